@@ -1,0 +1,111 @@
+ACLOCAL_AMFLAGS = -I m4
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/include -I$(srcdir)/src -I$(srcdir)/kernels -I$(srcdir)/tools
+WARNINGS = -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
+if WERROR
+WARNINGS += -Werror
+endif
+AM_CFLAGS = -std=c11 -pthread -fvisibility=hidden $(WARNINGS)
+SYSTEM_LIBS = -lOpenCL -lm -lpthread
+
+## The library. The command, the benchmarks and the tests link its internals.
+
+include_HEADERS = include/clnum.h
+pkgconfigdir = $(libdir)/pkgconfig
+pkgconfig_DATA = clnum.pc
+lib_LTLIBRARIES = libclnum.la
+libclnum_la_SOURCES =
+libclnum_la_LIBADD = libcore.la
+libclnum_la_LDFLAGS = -version-info 0:0:0 -no-undefined -Wl,--version-script=$(srcdir)/src/clnum.map
+
+noinst_LTLIBRARIES = libcore.la libtools.la
+libcore_la_LIBADD = $(SYSTEM_LIBS)
+libcore_la_SOURCES = \
+    src/blas/gemm.c src/blas/gemm.h src/blas/gemm_tiling.c src/fft/banks.c src/fft/butterflies.c \
+    src/fft/chain.c src/fft/cost.c src/fft/describe.c src/fft/factor.c src/fft/factor.h src/fft/fft.h \
+    src/fft/passes.c src/fft/plan.c src/fft/problem.c src/fft/quick.c src/fft/settings.c src/fft/source.c \
+    src/fft/stages.c src/fft/steps.c src/fft/tables.c src/fft/tables.h src/fft/tile.c \
+    src/reference/host_fft.c src/reference/roots.c src/reference/roots.h src/runtime/buffer.c \
+    src/runtime/build.c src/runtime/cache_folder.c src/runtime/call_check.c src/runtime/context.c \
+    src/runtime/context.h src/runtime/device.c src/runtime/device.h src/runtime/disk_cache.c \
+    src/runtime/disk_cache.h src/runtime/error.c src/runtime/error.h src/runtime/execute.c \
+    src/runtime/extent.c src/runtime/extent.h src/runtime/host_run.c src/runtime/inventory.c \
+    src/runtime/nvidia.c src/runtime/parameters.c src/runtime/parameters.h src/runtime/plan.c \
+    src/runtime/plan.h src/runtime/program.c src/runtime/program.h src/runtime/schedule.c \
+    src/runtime/schedule.h src/runtime/source.c src/runtime/source.h src/runtime/target.c \
+    src/runtime/target.h src/runtime/text.c src/runtime/text.h src/runtime/types.c src/runtime/types.h \
+    src/runtime/util.h src/scan/operator.c src/scan/reduce.c src/scan/scan.c src/scan/scan.h
+nodist_libcore_la_SOURCES = templates.c
+
+TEMPLATES = \
+    kernels/arithmetic.cl kernels/async_copy.cl kernels/common.cl kernels/fft_codes.h kernels/fft_common.cl \
+    kernels/fft_kernel.cl kernels/fft_pair_step.cl kernels/fft_quick.cl kernels/fft_quick_pass.cl \
+    kernels/fft_read.cl kernels/fft_step.cl kernels/fft_write.cl kernels/fill.cl kernels/gemm.cl \
+    kernels/gemm_common.cl kernels/gemm_cpu.cl kernels/gemm_fp64_units.cl kernels/gemm_shape.h \
+    kernels/matrix_units.cl kernels/prelude.cl kernels/progress.cl kernels/random.h kernels/reduce.cl \
+    kernels/scan.cl kernels/scan_cpu.cl kernels/scan_look_back.cl kernels/scan_operator.cl \
+    kernels/self_test.cl kernels/warp.cl
+
+templates.c: $(TEMPLATES) scripts/embed-kernels Makefile
+	$(AM_V_GEN)(cd $(srcdir) && scripts/embed-kernels $(TEMPLATES)) >$@.new && mv $@.new $@
+
+## The command and the examples.
+
+libtools_la_LIBADD = libcore.la
+libtools_la_SOURCES = \
+    src/problem/contest.c src/problem/contest.h src/problem/contestant.c src/problem/data.c \
+    src/problem/fft_problem.c src/problem/gemm_problem.c src/problem/list.c src/problem/parse.c \
+    src/problem/problem.h src/problem/scan_problem.c src/reference/line.c src/reference/line.h \
+    tools/command.h tools/defaults.c tools/options.c tools/report.c
+
+bin_PROGRAMS = clnum
+clnum_SOURCES = tools/clnum.c tools/info.c
+clnum_LDADD = libtools.la
+
+## bench/compare, with the peers that configure found.
+
+EXTRA_PROGRAMS = bench/compare
+bench_compare_SOURCES = bench/compare.c bench/copy.c bench/peers.c bench/peers.h
+bench_compare_CPPFLAGS = $(AM_CPPFLAGS)
+bench_compare_LDADD = libtools.la
+CUDA_ADAPTERS = bench/cub.cu bench/cublas.cu bench/cuda_space.cu bench/cufft.cu
+if HAVE_VKFFT
+bench_compare_SOURCES += bench/vkfft.c
+bench_compare_CPPFLAGS += -isystem $(VKFFT_DIRECTORY)
+endif
+if HAVE_CLFFT
+bench_compare_SOURCES += bench/clfft.c
+bench_compare_CPPFLAGS += $(CLFFT_CFLAGS)
+bench_compare_LDADD += $(CLFFT_LIBS)
+endif
+if HAVE_CLBLAST
+bench_compare_SOURCES += bench/clblast.cpp
+bench_compare_CPPFLAGS += $(CLBLAST_CFLAGS)
+bench_compare_LDADD += $(CLBLAST_LIBS)
+endif
+if HAVE_BOOST
+bench_compare_SOURCES += bench/boost.cpp
+endif
+if HAVE_FFTW
+bench_compare_SOURCES += bench/fftw.c
+bench_compare_CPPFLAGS += $(FFTW_CFLAGS)
+bench_compare_LDADD += -lfftw3_threads -lfftw3f_threads $(FFTW_LIBS)
+endif
+if HAVE_OPENBLAS
+bench_compare_SOURCES += bench/openblas.c
+bench_compare_CPPFLAGS += $(OPENBLAS_CFLAGS)
+bench_compare_LDADD += $(OPENBLAS_LIBS)
+endif
+if HAVE_CUDA
+bench_compare_LDADD += bench/cub.o bench/cublas.o bench/cuda_space.o bench/cufft.o \
+    -L$(CUDA_LIBDIR) -lcufft -lcublas -lcudart
+bench_compare_LDFLAGS = -R$(CUDA_LIBDIR)
+endif
+
+bench/%.o: bench/%.cu bench/peers.h src/problem/contest.h src/problem/problem.h include/clnum.h
+	$(AM_V_GEN)$(MKDIR_P) bench && $(NVCC) $(NVCCFLAGS) $(AM_CPPFLAGS) -c -o $@ $<
+
+.PHONY: bench
+bench: bench/compare$(EXEEXT)
+
+CLEANFILES = templates.c $(EXTRA_PROGRAMS) $(CUDA_ADAPTERS:.cu=.o)
+EXTRA_DIST = $(TEMPLATES) $(CUDA_ADAPTERS) src/clnum.map autogen.sh scripts doc LICENSE README.md

@@ -1,0 +1,59 @@
+// CUDA device memory as a space.
+#include "peers.h"
+
+#include <cuda_runtime.h>
+
+// The same generator again, for the device.
+namespace device {
+#undef CN_RANDOM_H
+#undef RANDOM_FUNCTION
+#define RANDOM_FUNCTION __device__ static inline
+#include "random.h"
+
+template <typename T> __global__ void fill(T *numbers, size_t count, cn_pattern pattern, int width, T unit) {
+    const size_t index = blockIdx.x * size_t{blockDim.x} + threadIdx.x;
+    if (index < count)
+        numbers[index] = static_cast<T>(device::cn_random_number(pattern, index, width)) * unit;
+}
+} // namespace device
+
+namespace {
+
+clnum_status allocate(clnum_context *, size_t bytes, void **array) {
+    return peer_status(cudaMalloc(array, bytes), "cudaMalloc");
+}
+
+void release(void *array) {
+    cudaFree(array);
+}
+
+template <typename T> void fill_as(const cn_data *data, void *array) {
+    const size_t count = data->count * cn_types[data->type].bytes / sizeof(T);
+    device::fill<<<cn_divide_up(count, 256), 256>>>(
+        static_cast<T *>(array), count, {data->pattern.seed, data->pattern.real_row},
+        cn_random_width(data->type), static_cast<T>(cn_random_unit(data->type)));
+}
+
+clnum_status fill(clnum_context *, const cn_data *data, void *array) {
+    const cn_type &type = cn_types[data->type];
+    if (!data->pattern.seed)
+        return peer_status(cudaMemset(array, 0xff, data->count * type.bytes), "cudaMemset");
+    if (type.floating)
+        (cn_is_double(data->type) ? fill_as<double> : fill_as<float>)(data, array);
+    else
+        (type.bytes == 8 ? fill_as<int64_t> : fill_as<int32_t>)(data, array);
+    return peer_status(cudaGetLastError(), "the filling kernel");
+}
+
+clnum_status read_array(clnum_context *, void *array, size_t offset, size_t bytes, void *host) {
+    return peer_status(cudaMemcpy(host, static_cast<char *>(array) + offset, bytes, cudaMemcpyDeviceToHost),
+                       "cudaMemcpy");
+}
+
+clnum_status finish(clnum_context *) {
+    return peer_status(cudaDeviceSynchronize(), "cudaDeviceSynchronize");
+}
+
+} // namespace
+
+const cn_space cuda_space = {allocate, release, fill, read_array, finish};

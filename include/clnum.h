@@ -1,0 +1,429 @@
+/* libclnum: FFT, BLAS and scan/reduce on any OpenCL device.
+ *
+ * Rules that hold throughout:
+ * - A call that can fail returns a clnum_status, and clnum_error_message() then names the cause.
+ * - Zero-initialise a descriptor and set what you need: zero means the default. Its `reserved` words are
+ *   room for later fields and must stay zero.
+ * - Offsets and strides count elements of the array's own type. Only clnum_buffer_* counts bytes.
+ * - Contexts and plans may be used from many threads at once.
+ */
+#ifndef CLNUM_H
+#define CLNUM_H
+
+#ifndef CL_TARGET_OPENCL_VERSION
+#define CL_TARGET_OPENCL_VERSION 120
+#endif
+#include <CL/cl.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define CLNUM_API __attribute__((visibility("default")))
+
+/* ---- Errors and types ---- */
+
+typedef enum clnum_status {
+    CLNUM_OK,
+    CLNUM_ERROR_ARGUMENT,    /**< A bad argument. Nothing was enqueued or written. */
+    CLNUM_ERROR_NO_DEVICE,   /**< No driver, no device, or none that matches the request. */
+    CLNUM_ERROR_UNSUPPORTED, /**< A valid request that this device cannot serve. */
+    CLNUM_ERROR_MEMORY,      /**< Too little host or device memory. */
+    CLNUM_ERROR_BUILD,       /**< A kernel did not compile. The message holds the build log. */
+    CLNUM_ERROR_OPENCL,      /**< An OpenCL call failed. The message names it and its code. */
+    CLNUM_ERROR_FILE         /**< A file could not be read or removed. */
+} clnum_status;
+
+/** The cause of the calling thread's latest failure; valid until its next library call. */
+CLNUM_API const char *clnum_error_message(void);
+
+/** The library's version, as "major.minor.patch". */
+CLNUM_API const char *clnum_version(void);
+
+/** Element types. A complex element is a real part followed by an imaginary part. */
+typedef enum clnum_type {
+    CLNUM_F32,
+    CLNUM_F64,
+    CLNUM_CF32,
+    CLNUM_CF64,
+    CLNUM_I32,
+    CLNUM_U32,
+    CLNUM_I64,
+    CLNUM_U64,
+    CLNUM_I8,
+    CLNUM_U8,
+    CLNUM_I16,
+    CLNUM_U16
+} clnum_type;
+
+/* ---- Devices ---- */
+
+typedef enum clnum_fp64 {
+    CLNUM_FP64_NONE,
+    CLNUM_FP64_KHR, /**< Through cl_khr_fp64. */
+    CLNUM_FP64_AMD, /**< Through cl_amd_fp64. */
+    CLNUM_FP64_CORE /**< As an optional core feature, with no extension listed. */
+} clnum_fp64;
+
+/** Owned by the library; later versions may append fields. */
+typedef struct clnum_platform_info {
+    cl_platform_id id;
+    const char *name, *vendor, *version, *extensions;
+} clnum_platform_info;
+
+/** Owned by the library; later versions may append fields. */
+typedef struct clnum_device_info {
+    cl_device_id id;
+    cl_platform_id platform;
+    cl_device_type type;
+    const char *name, *vendor, *version, *driver_version, *language_version, *extensions;
+    clnum_fp64 fp64;
+    cl_uint compute_units, clock_mhz;
+    cl_uint vector_floats; /**< Floats in a native vector. */
+    size_t max_group_size;
+    cl_ulong global_bytes, max_buffer_bytes, local_bytes, cache_bytes;
+    bool shares_host_memory;
+} clnum_device_info;
+
+/** Every platform, and every device in platform order. A platform may have no device. */
+typedef struct clnum_inventory {
+    size_t platform_count, device_count;
+    const clnum_platform_info **platforms;
+    const clnum_device_info **devices;
+} clnum_inventory;
+
+/** Lists the machine's platforms and devices. Fails with CLNUM_ERROR_NO_DEVICE if no driver is installed. */
+CLNUM_API clnum_status clnum_inventory_create(clnum_inventory **inventory);
+
+/** Finds the index of the device that `request` selects; see clnum_context_desc.device. */
+CLNUM_API clnum_status clnum_inventory_choose(const clnum_inventory *inventory, const char *request,
+                                              size_t *index);
+
+/** Frees an inventory and all it points to. NULL is allowed. */
+CLNUM_API void clnum_inventory_release(clnum_inventory *inventory);
+
+/* ---- Contexts ---- */
+
+typedef struct clnum_context clnum_context;
+
+typedef struct clnum_context_desc {
+    /** "gpu", "cpu", "accelerator", an inventory index, or part of a name.
+     *  Default: $CLNUM_DEVICE, else the best GPU, else an accelerator, else a CPU. */
+    const char *device;
+    /** A queue to adopt, in or out of order, in place of `device`. The context retains it. */
+    cl_command_queue queue;
+    /** "portable", "nvidia" or "cpu". Default: $CLNUM_KERNELS, else the fastest that the device can run. */
+    const char *kernels;
+    /** Folder of cached binaries. Default: $CLNUM_CACHE_DIR, else $XDG_CACHE_HOME/clnum. */
+    const char *cache_directory;
+    /** Bound on that folder's size. Default: 256 MiB. */
+    size_t cache_bytes;
+    /** Neither read nor write cached binaries on disk. */
+    bool no_disk_cache;
+    uint64_t reserved[8];
+} clnum_context_desc;
+
+/** Creates a context. `desc` may be NULL. */
+CLNUM_API clnum_status clnum_context_create(const clnum_context_desc *desc, clnum_context **context);
+
+/** Drops the caller's reference; plans keep their context alive. NULL is allowed.
+ *  When the last reference goes, a queue that the library created is finished first. */
+CLNUM_API void clnum_context_release(clnum_context *context);
+
+/** Waits for everything on the context's queue. */
+CLNUM_API clnum_status clnum_context_finish(clnum_context *context);
+
+/** The context's OpenCL context, not retained. */
+CLNUM_API cl_context clnum_context_opencl(const clnum_context *context);
+
+/** The queue on which plans run, not retained. */
+CLNUM_API cl_command_queue clnum_context_queue(const clnum_context *context);
+
+/** The context's device. */
+CLNUM_API const clnum_device_info *clnum_context_device(const clnum_context *context);
+
+/** The kernel family in use: "portable", "nvidia" or "cpu". */
+CLNUM_API const char *clnum_context_kernels(const clnum_context *context);
+
+/** Builds the caller's OpenCL C through the binary cache and returns its kernel `name`, to be released with
+ *  clReleaseKernel. The source sees `element` as `type`, `real` and `real2` at its precision, and the
+ *  device's fp64 pragma. On CLNUM_ERROR_BUILD the message holds the build log. */
+CLNUM_API clnum_status clnum_kernel_build(clnum_context *context, clnum_type type, const char *source,
+                                          const char *name, cl_kernel *kernel);
+
+/* ---- The binary cache ---- */
+
+typedef struct clnum_cache_info {
+    char directory[4096];
+    size_t entries, bytes;
+    uint64_t reserved[4];
+} clnum_cache_info;
+
+/** Measures a cache folder; NULL means the default one. Needs no device. */
+CLNUM_API clnum_status clnum_cache_inspect(const char *directory, clnum_cache_info *info);
+
+/** Removes the cached binaries, and no other file, from a cache folder; NULL means the default one. */
+CLNUM_API clnum_status clnum_cache_clear(const char *directory);
+
+/* ---- Buffers ----
+ * A buffer is a plain cl_mem, and any buffer of the context's cl_context will do. Read, write, map and unmap
+ * block, and come after everything that was enqueued before them, on an out-of-order queue too. */
+
+/** Creates a buffer, filled from `contents` unless that is NULL. */
+CLNUM_API clnum_status clnum_buffer_create(clnum_context *context, size_t bytes, const void *contents,
+                                           cl_mem *buffer);
+
+/** Releases a buffer; enqueued work keeps it alive. NULL is allowed. */
+CLNUM_API void clnum_buffer_release(cl_mem buffer);
+
+/** Copies `bytes` from `host` to the buffer at byte `offset`. */
+CLNUM_API clnum_status clnum_buffer_write(clnum_context *context, cl_mem buffer, size_t offset, size_t bytes,
+                                          const void *host);
+
+/** Copies `bytes` from the buffer at byte `offset` to `host`. */
+CLNUM_API clnum_status clnum_buffer_read(clnum_context *context, cl_mem buffer, size_t offset, size_t bytes,
+                                         void *host);
+
+/** Maps part of a buffer for reading and writing. Unmap it before a plan uses the buffer. */
+CLNUM_API clnum_status clnum_buffer_map(clnum_context *context, cl_mem buffer, size_t offset, size_t bytes,
+                                        void **host);
+
+/** Ends a mapping made by clnum_buffer_map. */
+CLNUM_API clnum_status clnum_buffer_unmap(clnum_context *context, cl_mem buffer, void *host);
+
+/* ---- Plans ---- */
+
+typedef struct clnum_plan clnum_plan;
+
+/** Device data: a buffer and the offset of the element whose indices are all zero. */
+typedef struct clnum_array {
+    cl_mem buffer;
+    size_t offset;
+} clnum_array;
+
+static inline clnum_array clnum_at(cl_mem buffer, size_t offset) {
+    const clnum_array array = {buffer, offset};
+    return array;
+}
+
+/** Ordering of a run. A NULL pointer to this means no wait list and no event. */
+typedef struct clnum_events {
+    cl_uint wait_count;
+    const cl_event *wait; /**< The run starts after these. */
+    cl_event *done;       /**< If set, receives one event that covers the whole run; release it. */
+} clnum_events;
+
+typedef enum clnum_effort {
+    CLNUM_EFFORT_DEFAULT, /**< Compile kernels for this problem. */
+    CLNUM_EFFORT_QUICK    /**< Use kernels that take their sizes as arguments, and so are compiled once. */
+} clnum_effort;
+
+/** How a plan is made; part of every descriptor. */
+typedef struct clnum_plan_options {
+    clnum_effort effort;
+    /** Allocate no scratch: the caller gives it with clnum_plan_set_scratch. */
+    bool caller_scratch;
+    /** Planner parameters as "name=value" separated by spaces; a plan's description lists the names. */
+    const char *parameters;
+    uint64_t reserved[7];
+} clnum_plan_options;
+
+/** Enqueues an FFT, scan or reduction. Never compiles, allocates or waits. */
+CLNUM_API clnum_status clnum_run(clnum_plan *plan, clnum_array input, clnum_array output,
+                                 const clnum_events *events);
+
+/** Runs an FFT, scan or reduction on host arrays, and waits for it. */
+CLNUM_API clnum_status clnum_run_host(clnum_plan *plan, const void *input, void *output);
+
+/** Passes, radices, tiles, scratch and parameters, as lines of text that live as long as the plan. */
+CLNUM_API const char *clnum_plan_description(const clnum_plan *plan);
+
+/** The OpenCL C of the plan's kernels, to be freed with free(). */
+CLNUM_API clnum_status clnum_plan_source(const clnum_plan *plan, char **source);
+
+/** Device memory that the plan needs for intermediate results. */
+CLNUM_API size_t clnum_plan_scratch_bytes(const clnum_plan *plan);
+
+/** Makes the plan use, and retain, `buffer` as its scratch. Plans may share one, but on an out-of-order queue
+ *  the caller must then order their runs by events. */
+CLNUM_API clnum_status clnum_plan_set_scratch(clnum_plan *plan, cl_mem buffer);
+
+/** Frees a plan; runs already enqueued complete. NULL is allowed. */
+CLNUM_API void clnum_plan_release(clnum_plan *plan);
+
+/* ---- FFT ---- */
+
+#define CLNUM_MAX_RANK 16
+#define CLNUM_MAX_BATCH_RANK 8
+
+/** The cosine and sine kinds are FFTW's REDFT00, 10, 01, 11 and RODFT00, 10, 01, 11. */
+typedef enum clnum_fft_kind {
+    CLNUM_C2C,
+    CLNUM_R2C, /**< Forward. The last axis of the output holds n/2 + 1 elements. */
+    CLNUM_C2R, /**< Inverse. The last axis of the input holds n/2 + 1 elements. */
+    CLNUM_DCT1,
+    CLNUM_DCT2,
+    CLNUM_DCT3,
+    CLNUM_DCT4,
+    CLNUM_DST1,
+    CLNUM_DST2,
+    CLNUM_DST3,
+    CLNUM_DST4
+} clnum_fft_kind;
+
+typedef enum clnum_fft_norm {
+    CLNUM_UNNORMALISED,
+    CLNUM_NORMALISED, /**< Divide by what an unnormalised transform and its inverse multiply by. */
+    CLNUM_ORTHONORMAL /**< Preserve the L2 norm; cosine and sine kinds weight their end points for that. */
+} clnum_fft_norm;
+
+/** Where an array's elements lie. If every stride is zero the array is contiguous, with the batch axes
+ * slowest and, for a real array that shares its place with a complex one, rows padded to 2 (n/2 + 1). */
+typedef struct clnum_fft_layout {
+    ptrdiff_t strides[CLNUM_MAX_RANK];
+    ptrdiff_t batch_strides[CLNUM_MAX_BATCH_RANK];
+    bool split; /**< Complex data lies in two real arrays with these strides; see clnum_fft_run. */
+} clnum_fft_layout;
+
+typedef struct clnum_fft_desc {
+    clnum_type precision; /**< CLNUM_F32 or CLNUM_F64. */
+    /** Lengths of the transformed axes, slowest first; for real kinds, of the real array. A zero ends the
+     * list. */
+    size_t shape[CLNUM_MAX_RANK];
+    /** Lengths of the axes that are not transformed. A zero ends the list. */
+    size_t batch[CLNUM_MAX_BATCH_RANK];
+    clnum_fft_kind kind;
+    /** With a cosine or sine `kind`: another such kind for single axes. */
+    clnum_fft_kind axis_kinds[CLNUM_MAX_RANK];
+    bool inverse;  /**< CLNUM_C2C only: use exp(+2 pi i jk/n). */
+    bool in_place; /**< The output starts where the input does. Otherwise the input is preserved. */
+    clnum_fft_layout input, output;
+    clnum_fft_norm norm;
+    double scale; /**< A further factor. Default: 1. */
+    /** OpenCL C that defines `T load_hook(T value, long index, global void *data)`, which sees each element
+     * as it is read, perhaps more than once. T is `real` or `real2`; `index` is the element's offset in its
+     * array. */
+    const char *load_hook;
+    /** Likewise `T store_hook(T value, long index, global void *data)`, called once for each output element.
+     */
+    const char *store_hook;
+    clnum_plan_options options;
+    uint64_t reserved[8];
+} clnum_fft_desc;
+
+/** Plans a transform, to be run with clnum_run or clnum_fft_run. */
+CLNUM_API clnum_status clnum_fft_plan(clnum_context *context, const clnum_fft_desc *desc, clnum_plan **plan);
+
+/** A circular convolution over fft.shape. Padding with zeros makes it a linear one. */
+typedef struct clnum_convolution_desc {
+    /** Its kind is CLNUM_C2C for complex data or CLNUM_R2C for real data; the layouts describe the data,
+     * whose rows are never padded. The result is the plain sum of products times `scale`. */
+    clnum_fft_desc fft;
+    /** The leading part of each axis that the input has, the rest being zero. Default: all of it. */
+    size_t input_shape[CLNUM_MAX_RANK];
+    /** The leading part of each axis that is stored. Default: all of it. */
+    size_t output_shape[CLNUM_MAX_RANK];
+    bool correlate;       /**< Use the conjugate of the filter's spectrum. */
+    bool filter_per_item; /**< Each item of the batch has its own filter; they follow one another. */
+    uint64_t reserved[8];
+} clnum_convolution_desc;
+
+/** Plans a convolution, to be run with clnum_fft_run. */
+CLNUM_API clnum_status clnum_convolution_plan(clnum_context *context, const clnum_convolution_desc *desc,
+                                              clnum_plan **plan);
+
+/** Set the arrays that the plan uses. */
+typedef struct clnum_fft_arrays {
+    clnum_array input, output;                     /**< Of split data, the real parts. */
+    clnum_array input_imaginary, output_imaginary; /**< Of split data. */
+    /** A convolution's filter: the contiguous, unnormalised forward transform, of the same kind and shape. */
+    clnum_array filter;
+    clnum_array hook_data; /**< Optional; the hooks' `data`. Its offset counts bytes. */
+} clnum_fft_arrays;
+
+/** Enqueues a transform or convolution. */
+CLNUM_API clnum_status clnum_fft_run(clnum_plan *plan, const clnum_fft_arrays *arrays,
+                                     const clnum_events *events);
+
+/* ---- BLAS ---- */
+
+/** Element (i, j) of matrix b of a batch lies at i * row_stride + j * column_stride + b * batch_stride.
+ *  If the row and column strides are both zero the matrices are column-major and, unless `batch_stride` is
+ *  set, follow one another. Otherwise a batch stride of zero repeats one input matrix. */
+typedef struct clnum_layout {
+    ptrdiff_t row_stride, column_stride, batch_stride;
+    bool conjugate; /**< Read the conjugate of each element. */
+} clnum_layout;
+
+static inline clnum_layout clnum_column_major(ptrdiff_t leading_dimension) {
+    const clnum_layout layout = {1, leading_dimension, 0, false};
+    return layout;
+}
+
+/** Also the transpose of a column-major matrix. */
+static inline clnum_layout clnum_row_major(ptrdiff_t leading_dimension) {
+    const clnum_layout layout = {leading_dimension, 1, 0, false};
+    return layout;
+}
+
+/** A factor such as alpha, rounded to the operation's precision. */
+typedef struct clnum_scalar {
+    double real, imaginary;
+} clnum_scalar;
+
+static inline clnum_scalar clnum_real(double value) {
+    const clnum_scalar scalar = {value, 0};
+    return scalar;
+}
+
+/** C = alpha A B + beta C, where A is m x k, B is k x n and C is m x n. Sizes may be zero. */
+typedef struct clnum_gemm_desc {
+    clnum_type type;
+    size_t m, n, k;
+    clnum_layout a, b, c;
+    size_t batch; /**< Default: 1. */
+    clnum_plan_options options;
+    uint64_t reserved[8];
+} clnum_gemm_desc;
+
+/** Plans a matrix product. */
+CLNUM_API clnum_status clnum_gemm_plan(clnum_context *context, const clnum_gemm_desc *desc,
+                                       clnum_plan **plan);
+
+/** Enqueues a matrix product. With alpha zero, A and B are not read; with beta zero, C is not. */
+CLNUM_API clnum_status clnum_gemm_run(clnum_plan *plan, clnum_scalar alpha, clnum_array a, clnum_array b,
+                                      clnum_scalar beta, clnum_array c, const clnum_events *events);
+
+/** Runs a matrix product on host arrays, and waits for it. */
+CLNUM_API clnum_status clnum_gemm_run_host(clnum_plan *plan, clnum_scalar alpha, const void *a, const void *b,
+                                           clnum_scalar beta, void *c);
+
+/* ---- Scans and reductions ---- */
+
+/** Integers wrap. Min and max of floats return NaN if any input is NaN. */
+typedef enum clnum_operator { CLNUM_SUM, CLNUM_MIN, CLNUM_MAX } clnum_operator;
+
+typedef struct clnum_scan_desc {
+    clnum_type type;
+    clnum_operator op;
+    size_t length;  /**< May be zero. */
+    bool exclusive; /**< Scans only: output i leaves out input i, and output 0 is the identity. */
+    clnum_plan_options options;
+    uint64_t reserved[8];
+} clnum_scan_desc;
+
+/** Plans a prefix scan, to be run with clnum_run. The output may be the input array. */
+CLNUM_API clnum_status clnum_scan_plan(clnum_context *context, const clnum_scan_desc *desc,
+                                       clnum_plan **plan);
+
+/** Plans a reduction to one element, to be run with clnum_run. No input gives the operator's identity. */
+CLNUM_API clnum_status clnum_reduce_plan(clnum_context *context, const clnum_scan_desc *desc,
+                                         clnum_plan **plan);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

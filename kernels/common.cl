@@ -1,0 +1,46 @@
+/* What all of the library's own kernels share. */
+#define INLINE static inline __attribute__((always_inline))
+#define UNROLL _Pragma("unroll")
+#define ALIGNED __attribute__((aligned(128)))
+#define DIVIDE_UP(value, divisor) (((value) + (divisor)-1) / (divisor))
+#define PASTE(a, b) a##b
+#define JOIN(a, b) PASTE(a, b)
+
+/* NVIDIA's compiler ignores a limit on registers if the group size is declared. */
+#if REGISTERS
+#define KERNEL kernel
+#else
+#define KERNEL kernel __attribute__((reqd_work_group_size(THREADS, 1, 1)))
+#endif
+
+/* The inline-PTX type and register constraint of `real`. */
+#if CLNUM_DOUBLE
+#define PTX_REAL "f64"
+#define REAL_REGISTER "d"
+#else
+#define PTX_REAL "f32"
+#define REAL_REGISTER "f"
+#endif
+
+INLINE uint thread_index(void) {
+    /* The mask tells the compiler the range. */
+    return (uint)get_local_id(0) & (THREADS & (THREADS - 1) ? 1023 : THREADS - 1);
+}
+
+INLINE void sync_local(void) {
+#if THREADS > 1
+    barrier(CLK_LOCAL_MEM_FENCE);
+#endif
+}
+
+INLINE real2 conjugate(real2 a) {
+    return (real2)(a.x, -a.y);
+}
+
+INLINE real2 times_minus_i(real2 a) {
+    return (real2)(a.y, -a.x);
+}
+
+INLINE real2 complex_product(real2 a, real2 b) {
+    return (real2)(fma(a.x, b.x, -(a.y * b.y)), fma(a.x, b.y, a.y * b.x));
+}

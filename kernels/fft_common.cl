@@ -1,0 +1,118 @@
+/* What every FFT kernel needs before its butterflies and passes. */
+#include "fft_codes.h"
+
+typedef struct fft_array {
+    global real *buffer;
+    long offset; /* in elements */
+} fft_array;
+
+typedef struct fft_place {
+    long of[FORM_COUNT];
+} fft_place;
+
+typedef struct fft_job {
+    fft_array arrays[ARRAY_COUNT], input_imaginary, output_imaginary;
+    global const real2 *tables, *filter;
+    global void *hook_data;
+    real scale;
+    local real2 *tile;
+    uint unit, member; /* which tile of the pass this is */
+    /* Of a quick plan: its settings, and the place of the tile. */
+    global const long *pass, *step;
+    fft_place origin;
+} fft_job;
+
+/* A kernel may hold several passes, each with its own copy of these functions. */
+#define OF_PASS(name) JOIN(name, PASS)
+#define read_complex OF_PASS(read_complex_)
+#define read_real OF_PASS(read_real_)
+#define read_sample OF_PASS(read_sample_)
+#define read_spectrum OF_PASS(read_spectrum_)
+#define read_point OF_PASS(read_point_)
+#define write_complex OF_PASS(write_complex_)
+#define write_real OF_PASS(write_real_)
+#define write_sample OF_PASS(write_sample_)
+#define write_sample_pair OF_PASS(write_sample_pair_)
+#define write_spectrum OF_PASS(write_spectrum_)
+#define write_point OF_PASS(write_point_)
+
+#if CLNUM_DOUBLE
+#define SQRT_TWO M_SQRT2
+#else
+#define SQRT_TWO M_SQRT2_F
+#endif
+
+/* No dynamic index, which would keep the job out of registers. */
+INLINE fft_array array_of(const fft_job *job, int array) {
+    return array == ARRAY_INPUT    ? job->arrays[ARRAY_INPUT]
+           : array == ARRAY_OUTPUT ? job->arrays[ARRAY_OUTPUT]
+           : array == ARRAY_HELD   ? job->arrays[ARRAY_HELD]
+                                   : job->arrays[ARRAY_WORK];
+}
+
+INLINE global real *real_at(fft_array array, long index) {
+    return array.buffer + array.offset + index;
+}
+
+INLINE global real2 *complex_at(fft_array array, long index) {
+    return (global real2 *)array.buffer + array.offset + index;
+}
+
+/* `streaming` data will not be used again, and should leave the cache first. */
+INLINE real2 load_complex(global const real2 *address, bool streaming) {
+#if CLNUM_PTX
+    if (streaming) {
+        real x, y;
+        asm volatile("ld.global.cs.v2." PTX_REAL " {%0, %1}, [%2];"
+                     : "=" REAL_REGISTER(x), "=" REAL_REGISTER(y)
+                     : "l"(address));
+        return (real2)(x, y);
+    }
+#endif
+    return *address;
+}
+
+INLINE void store_complex(global real2 *address, real2 value, bool streaming) {
+#if CLNUM_PTX
+    if (streaming) {
+        asm volatile("st.global.cs.v2." PTX_REAL " [%2], {%0, %1};" ::REAL_REGISTER(value.x),
+                     REAL_REGISTER(value.y), "l"(address));
+        return;
+    }
+#endif
+    *address = value;
+}
+
+/* Entry k of a table of roots of unity. A long one is stored as 2^bits fine steps, less one, then coarse
+ * steps. */
+INLINE real2 root_of_unity(global const real2 *table, int bits, long k) {
+    if (bits == 0)
+        return table[k];
+    const real2 coarse = table[(1 << bits) + (uint)(k >> bits)];
+    return coarse + complex_product(coarse, table[(uint)k & ((1 << bits) - 1)]);
+}
+
+/* Multiplies v[r] by w^r, and by `base` if `based`. The rows of `powers` hold w, w^2, w^3, w^4, w^8, w^12...:
+ * a product costs less than a load, and a single one keeps the error low. */
+INLINE void rotate_points(real2 *v, int radix, global const real2 *powers, long row, bool based, real2 base) {
+    real2 low[4];
+    low[0] = base;
+    UNROLL for (int r = 1; r < 4; r++) {
+        if (r < radix)
+            low[r] = based ? complex_product(base, powers[(r - 1) * row]) : powers[(r - 1) * row];
+    }
+    UNROLL for (int r = 0; r < radix; r++) {
+        const bool has_low = based || r % 4;
+        if (r >= 4) {
+            const real2 high = powers[(2 + r / 4) * row];
+            v[r] = complex_product(v[r], has_low ? complex_product(high, low[r % 4]) : high);
+        } else if (has_low) {
+            v[r] = complex_product(v[r], low[r]);
+        }
+    }
+}
+
+INLINE real2 apply_filter(const fft_job *job, int filter, long index, real2 value) {
+    const real2 factor = job->filter[index];
+    return complex_product(value, filter == FILTER_CALLER_CONJUGATE ? conjugate(factor) : factor);
+}

@@ -1,0 +1,25 @@
+/* A quick plan keeps in a table what other plans compile in. A list of digits there is a count, then for each
+ * digit, fastest first, its length and its weight in every form. */
+#define DIGIT_WORDS (1 + FORM_COUNT)
+
+INLINE fft_place add_digits(fft_place place, global const long *digits, uint index) {
+    const int count = *digits++;
+    for (int i = 0; i < count; i++, digits += DIGIT_WORDS) {
+        const uint length = digits[0], rest = index / length, digit = index - rest * length;
+        UNROLL for (int form = 0; form < FORM_COUNT; form++) {
+            place.of[form] += digit * digits[1 + form];
+        }
+        index = rest;
+    }
+    return place;
+}
+
+INLINE fft_place place_in(global const long *digits, uint index) {
+    const fft_place origin = {{0}};
+    return add_digits(origin, digits, index);
+}
+
+#define FLAT_AT(position) ((uint)place_in(job->pass + FLAT_DIGITS, position).of[FORM_TILE])
+#define ACROSS place_in(job->pass + ACROSS_DIGITS, 1)
+#define PLACE add_digits(job->origin, job->pass + ITEM_DIGITS, item)
+#define UNROLL_ROUNDS

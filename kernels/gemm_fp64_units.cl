@@ -1,0 +1,180 @@
+/* GEMM on the fp64 matrix units. Slabs of TILE_K go through a ring of STAGES buffers by asynchronous copies,
+ * and each warp owns EACH_M x EACH_N of the tile. Fragments are read one step ahead, also across the barrier.
+ */
+#include "async_copy.cl"
+#include "gemm_common.cl"
+#include "matrix_units.cl"
+
+#define CHUNK (16 / (int)sizeof(element))
+#define PARTS (1 + CLNUM_COMPLEX)
+#define STAGE_ELEMENTS ((TILE_M + TILE_N) * TILE_K)
+#define SLAB_STEPS (TILE_K / MMA_K)
+
+/* Slabs keep their orientation. The exclusive or puts the elements of a fragment in different banks. */
+INLINE uint slab_address(uint line, uint k, int lines, bool deep) {
+    return deep ? line * TILE_K + (k ^ line % (2 * CHUNK) * 4) : k * lines + (line ^ k % 4 * 2 * CHUNK);
+}
+
+/* Copies `width` elements at a time. Lines and depths that do not exist become zero, unless all are `known`
+ * to. */
+INLINE void copy_slab(local element *slab, const gemm_panel *panel, long start, long depth, int lines,
+                      bool deep, int width, bool known) {
+    const uint run = (deep ? TILE_K : lines) / width, runs = THREADS / run;
+    const uint along_run = thread_index() % run * width, first_run = thread_index() / run;
+    const long far = deep ? panel->across : panel->along, near = width > 1 ? 1
+                                                                 : deep    ? panel->along
+                                                                           : panel->across;
+    global const element *from = panel->origin + start * panel->along + first_run * far + along_run * near;
+    const int rest = clamp(depth - start, 0L, (long)TILE_K);
+    const int in_run = clamp((deep ? rest : panel->lines) - (int)along_run, 0, width) * sizeof(element);
+    UNROLL for (uint i = 0; i < lines * TILE_K / width / THREADS; i++) {
+        const uint other = first_run + i * runs;
+        const int valid = known                                       ? width * sizeof(element)
+                          : (int)other < (deep ? panel->lines : rest) ? in_run
+                                                                      : 0;
+        copy_async(slab + (deep ? slab_address(other, along_run, lines, true)
+                                : slab_address(along_run, other, lines, false)),
+                   from, width * sizeof(element), valid);
+        from += runs * far;
+    }
+}
+
+INLINE void copy_any_slab(local element *slab, const gemm_panel *panel, long start, long depth, int lines,
+                          bool deep) {
+    if (CHUNK > 1 && has_chunks(panel, deep))
+        copy_slab(slab, panel, start, depth, lines, deep, CHUNK, false);
+    else
+        copy_slab(slab, panel, start, depth, lines, deep, 1, false);
+}
+
+INLINE void fill_stage(local element *stage, const gemm_tile *tile, long start, bool whole) {
+    if (whole) {
+        copy_slab(stage, &tile->a, start, tile->depth, TILE_M, A_DEEP, CHUNK, true);
+        copy_slab(stage + TILE_M * TILE_K, &tile->b, start, tile->depth, TILE_N, B_DEEP, CHUNK, true);
+    } else if (start < tile->depth) {
+        copy_any_slab(stage, &tile->a, start, tile->depth, TILE_M, A_DEEP);
+        copy_any_slab(stage + TILE_M * TILE_K, &tile->b, start, tile->depth, TILE_N, B_DEEP);
+    }
+    commit_copies();
+}
+
+typedef struct fragments {
+    double a[PARTS][EACH_M / 16][MMA_K / 2], b[PARTS][EACH_N / 8][MMA_K / 4];
+} fragments;
+
+INLINE uint2 warp_origin(void) {
+    const uint warp = thread_index() / 32;
+    return (uint2)(warp % (TILE_M / EACH_M) * EACH_M, warp / (TILE_M / EACH_M) * EACH_N);
+}
+
+INLINE double part_of(element value, int part) {
+#if CLNUM_COMPLEX
+    return part ? value.y : value.x;
+#else
+    return value;
+#endif
+}
+
+/* The swizzle leaves multiples of 16 lines, and of 8 for a deep operand, outside: they become constant
+ * offsets. */
+INLINE element fragment_element(local const element *slab, uint first, int line, int k, int lines,
+                                bool deep) {
+    const uint g = thread_index() % 32 / 4, t = thread_index() % 4;
+    if (deep)
+        return slab[slab_address(first + g, t + k % 16, lines, true) + line * TILE_K + k / 16 * 16];
+    return slab[slab_address(first + g + line % 16, t, lines, false) + k * lines + line / 16 * 16];
+}
+
+INLINE void read_fragments(fragments *to, local const element *stage, int k) {
+    UNROLL for (int i = 0; i < EACH_M / 16 * (MMA_K / 2); i++) {
+        const int block = i / (MMA_K / 2), r = i % (MMA_K / 2);
+        const element value =
+            fragment_element(stage, warp_origin().x, 16 * block + r % 2 * 8, k + r / 2 * 4, TILE_M, A_DEEP);
+        UNROLL for (int part = 0; part < PARTS; part++) {
+            to->a[part][block][r] = part_of(conjugate_if(A_CONJUGATE, value), part);
+        }
+    }
+    UNROLL for (int j = 0; j < EACH_N / 8 * (MMA_K / 4); j++) {
+        const int block = j / (MMA_K / 4), r = j % (MMA_K / 4);
+        const element value =
+            fragment_element(stage + TILE_M * TILE_K, warp_origin().y, 8 * block, k + 4 * r, TILE_N, B_DEEP);
+        UNROLL for (int part = 0; part < PARTS; part++) {
+            to->b[part][block][r] = part_of(conjugate_if(B_CONJUGATE, value), part);
+        }
+    }
+}
+
+typedef struct warp_sums {
+    double of[PARTS][EACH_M / 16][EACH_N / 8][4];
+} warp_sums;
+
+INLINE void multiply_fragments(warp_sums *sums, const fragments *from, local mma_exchange *exchange) {
+    UNROLL for (int pair = 0; pair < PARTS * PARTS; pair++) {
+        UNROLL for (int j = 0; j < EACH_N / 8; j++) {
+            double b[MMA_K / 4];
+            UNROLL for (int r = 0; r < MMA_K / 4; r++) {
+                b[r] = pair == 3 ? -from->b[pair % 2][j][r] : from->b[pair % 2][j][r];
+            }
+            UNROLL for (int i = 0; i < EACH_M / 16; i++) {
+                mma(sums->of[pair % 2 ^ pair / 2][i][j], from->a[pair / 2][i], b, exchange);
+            }
+        }
+    }
+}
+
+typedef struct pipeline {
+    local element *stages;
+    uint stage;
+    long start; /* of the slab in that stage */
+    fragments held[2];
+} pipeline;
+
+INLINE void multiply_slab(warp_sums *sums, pipeline *pipe, const gemm_tile *tile, bool whole,
+                          local mma_exchange *exchange) {
+    UNROLL for (int step = 0; step < SLAB_STEPS; step++) {
+        if (step == SLAB_STEPS - 1) {
+            await_copies(STAGES - 2);
+            sync_local();
+            pipe->stage = pipe->stage == STAGES - 1 ? 0 : pipe->stage + 1;
+        }
+        read_fragments(&pipe->held[(step + 1) % 2], pipe->stages + pipe->stage * STAGE_ELEMENTS,
+                       (step + 1) % SLAB_STEPS * MMA_K);
+        multiply_fragments(sums, &pipe->held[step % 2], exchange);
+        if (step == 0)
+            fill_stage(pipe->stages + (pipe->stage ? pipe->stage - 1 : STAGES - 1) * STAGE_ELEMENTS, tile,
+                       pipe->start + (STAGES - 1) * TILE_K, whole);
+    }
+    pipe->start += TILE_K;
+}
+
+KERNEL void gemm(GEMM_ARGUMENTS) {
+    local element stages[STAGES * STAGE_ELEMENTS] ALIGNED;
+    local mma_exchange exchange;
+    if (!c)
+        return;
+    const gemm_tile tile = LOCATE_TILE();
+    for (int i = 0; i < STAGES - 1; i++)
+        fill_stage(stages + i * STAGE_ELEMENTS, &tile, i * TILE_K, false);
+    await_copies(STAGES - 2);
+    sync_local();
+    warp_sums sums = {{{{{0}}}}};
+    pipeline pipe = {stages, 0, 0};
+    read_fragments(&pipe.held[0], stages, 0);
+    const bool whole = has_chunks(&tile.a, A_DEEP) && has_chunks(&tile.b, B_DEEP) && tile.a.lines == TILE_M &&
+                       tile.b.lines == TILE_N;
+    for (const long last = whole ? tile.depth - STAGES * TILE_K : -1; pipe.start <= last;)
+        multiply_slab(&sums, &pipe, &tile, true, &exchange);
+    while (pipe.start < tile.depth)
+        multiply_slab(&sums, &pipe, &tile, false, &exchange);
+
+    const uint2 first = warp_origin() + (uint2)(thread_index() % 32 / 4, thread_index() % 4 * 2);
+    UNROLL for (int e = 0; e < EACH_M * EACH_N / 32; e++) {
+        const int r = e % 4, i = e / 4 % (EACH_M / 16), j = e / 4 / (EACH_M / 16);
+#if CLNUM_COMPLEX
+        const element product = (element)(sums.of[0][i][j][r], sums.of[1][i][j][r]);
+#else
+        const element product = sums.of[0][i][j][r];
+#endif
+        store_product(&tile, first.x + 16 * i + r / 2 * 8, first.y + 8 * j + r % 2, product);
+    }
+}

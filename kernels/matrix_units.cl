@@ -1,0 +1,31 @@
+/* A warp's product of a 16 x MMA_K by an MMA_K x 8 matrix of doubles. Lane 4 g + t holds
+ * A[g + 8 (i % 2)][t + 4 (i / 2)] in a[i], B[t + 4 i][g] in b[i], and C[g + 8 (i / 2)][2 t + i % 2] in c[i].
+ * The portable form, which lets any device test the kernels, must be reached by the whole group. */
+typedef struct mma_exchange {
+    double a[CLNUM_PTX ? 1 : THREADS][MMA_K / 2], b[CLNUM_PTX ? 1 : THREADS][MMA_K / 4];
+} mma_exchange;
+
+INLINE void mma(double *c, const double *a, const double *b, local mma_exchange *exchange) {
+#if CLNUM_PTX && MMA_K == 4
+    asm("mma.sync.aligned.m16n8k4.row.col.f64.f64.f64.f64 {%0, %1, %2, %3}, {%4, %5}, {%6}, {%0, %1, %2, %3};"
+        : "+d"(c[0]), "+d"(c[1]), "+d"(c[2]), "+d"(c[3])
+        : "d"(a[0]), "d"(a[1]), "d"(b[0]));
+#elif CLNUM_PTX
+    asm("mma.sync.aligned.m16n8k8.row.col.f64.f64.f64.f64 {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, "
+        "{%0, %1, %2, %3};"
+        : "+d"(c[0]), "+d"(c[1]), "+d"(c[2]), "+d"(c[3])
+        : "d"(a[0]), "d"(a[1]), "d"(a[2]), "d"(a[3]), "d"(b[0]), "d"(b[1]));
+#else
+    const uint thread = thread_index(), warp = thread / 32 * 32, g = thread % 32 / 4, t = thread % 4;
+    sync_local();
+    for (int i = 0; i < MMA_K / 2; i++) {
+        exchange->a[thread][i] = a[i];
+        exchange->b[thread][i / 2] = b[i / 2];
+    }
+    sync_local();
+    for (int i = 0; i < 4; i++)
+        for (int k = 0; k < MMA_K; k++)
+            c[i] = fma(exchange->a[warp + 4 * g + k % 4][k / 4 * 2 + i / 2],
+                       exchange->b[warp + 4 * (2 * t + i % 2) + k % 4][k / 4], c[i]);
+#endif
+}

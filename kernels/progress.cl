@@ -1,0 +1,67 @@
+/* Lets a group wait for groups that drew earlier tickets. Only for devices on which started groups keep
+ * running. */
+
+/* Numbers the groups of a launch in the order in which they start, and leaves the counter at zero again. */
+INLINE uint draw_ticket(global uint *counter, local uint *shared) {
+    if (thread_index() == 0) {
+        const uint ticket = atomic_inc(counter);
+        if (ticket == get_num_groups(0) - 1)
+            atomic_xchg(counter, 0);
+        *shared = ticket;
+    }
+    sync_local();
+    return *shared;
+}
+
+/* Counts this group as done, once all that it wrote is visible. */
+INLINE void announce(global uint *counter) {
+    barrier(CLK_GLOBAL_MEM_FENCE);
+    if (thread_index() == 0) {
+#if CLNUM_PTX
+        asm volatile("red.release.gpu.global.add.u32 [%0], 1;" ::"l"(counter) : "memory");
+#else
+        mem_fence(CLK_GLOBAL_MEM_FENCE);
+        atomic_inc(counter);
+#endif
+    }
+}
+
+INLINE uint read_counter(global uint *counter) {
+#if CLNUM_PTX
+    uint value;
+    asm volatile("ld.acquire.gpu.global.u32 %0, [%1];" : "=r"(value) : "l"(counter) : "memory");
+    return value;
+#else
+    return atomic_or(counter, 0);
+#endif
+}
+
+/* Returns once `counter` has reached `count`; what the counted groups wrote is then visible. */
+INLINE void await_count(global uint *counter, uint count) {
+    if (thread_index() == 0)
+        while (read_counter(counter) != count) {
+        }
+    barrier(CLK_GLOBAL_MEM_FENCE);
+}
+
+/* Whether this group is the last of the launch to get here; it then sees what work-item 0 of each group
+ * wrote. */
+INLINE bool finishes_last(global uint *counter, local uint *shared) {
+    if (thread_index() == 0) {
+        uint earlier;
+#if CLNUM_PTX
+        asm volatile("atom.acq_rel.gpu.global.add.u32 %0, [%1], 1;"
+                     : "=r"(earlier)
+                     : "l"(counter)
+                     : "memory");
+#else
+        mem_fence(CLK_GLOBAL_MEM_FENCE);
+        earlier = atomic_inc(counter);
+#endif
+        *shared = earlier == get_num_groups(0) - 1;
+        if (*shared)
+            *counter = 0;
+    }
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    return *shared;
+}

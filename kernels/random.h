@@ -1,0 +1,28 @@
+/* Test data as a function of its index, so that a device can fill an array and the host can check any part of
+ * it. This is C, OpenCL C and CUDA; the includer supplies `uint64_t`, `int64_t` and RANDOM_FUNCTION. */
+#ifndef CN_RANDOM_H
+#define CN_RANDOM_H
+
+typedef struct cn_pattern {
+    uint64_t seed;
+    /* If not 0, the data is half spectra of real rows of this length, whose first and middle terms are then
+     * zero: libraries disagree about what a value there that no real data has should do. */
+    uint64_t real_row;
+} cn_pattern;
+
+RANDOM_FUNCTION uint64_t cn_random_bits(uint64_t seed, uint64_t index) {
+    uint64_t bits = (index + 1) * 0x9e3779b97f4a7c15UL + seed * 0xd1b54a32d192ed03UL;
+    bits = (bits ^ bits >> 32) * 0xd6e8feb86659fd93UL;
+    bits = (bits ^ bits >> 32) * 0xd6e8feb86659fd93UL;
+    return bits ^ bits >> 32;
+}
+
+/* Number `index` of an array, where a complex element is two, as a signed integer of `bits` bits. A
+ * floating-point number is that integer over 2^(bits - 1), with as many bits as its significand has. */
+RANDOM_FUNCTION int64_t cn_random_number(cn_pattern pattern, uint64_t index, int bits) {
+    if (pattern.real_row && index / 2 % (pattern.real_row / 2 + 1) * 2 % pattern.real_row == 0)
+        return 0;
+    return (int64_t)cn_random_bits(pattern.seed, index) >> (64 - bits);
+}
+
+#endif

@@ -1,0 +1,54 @@
+/* Tests what the nvidia family uses beyond the OpenCL specification. data[i] starts as i; each work-item that
+ * gets the right answers leaves PASSED there. */
+#define PASSED 0x600d
+
+#if CLNUM_DOUBLE
+#define MMA_K 8
+#include "matrix_units.cl"
+
+/* With A[i][k] = i + 16 k and B[k][j] = k + 8 j. */
+KERNEL void test_fp64_matrix_units(global uint *data) {
+    local mma_exchange exchange;
+    const uint g = data[thread_index()] % 32 / 4, t = thread_index() % 4;
+    const double a[4] = {g + 16 * t, g + 8 + 16 * t, g + 16 * (t + 4), g + 8 + 16 * (t + 4)};
+    const double b[2] = {t + 8 * g, t + 4 + 8 * g};
+    double c[4] = {1, 1, 1, 1};
+    mma(c, a, b, &exchange);
+    bool right = true;
+    UNROLL for (uint i = 0; i < 4; i++) {
+        uint sum = 1;
+        for (uint k = 0; k < 8; k++)
+            sum += (g + i / 2 * 8 + 16 * k) * (k + 8 * (2 * t + i % 2));
+        right &= c[i] == sum;
+    }
+    data[thread_index()] = right ? PASSED : 0;
+}
+#else
+typedef uint accumulator;
+#define identity() 0
+#define combine(a, b) ((a) + (b))
+#include "async_copy.cl"
+#include "progress.cl"
+#include "warp.cl"
+
+/* Copies to both ends of a large local array, and scans what arrives. */
+KERNEL void test_primitives(global uint *data) {
+    local uint memory[(LOCAL_BYTES - 128) / 4] ALIGNED;
+    local group_exchange exchange;
+    const uint thread = thread_index();
+    local uint *end = memory + (LOCAL_BYTES - 128) / 4 - THREADS;
+    copy_async(end + thread, data + thread, 4, 4);
+    if (thread < THREADS / 4)
+        copy_async(memory + 4 * thread, data + 4 * thread, 16, 8);
+    commit_copies();
+    await_copies(0);
+    sync_local();
+    uint total;
+    const uint before = scan_group(end[thread], &total, &exchange);
+    const bool right = before == thread * (thread - 1) / 2 && total == THREADS * (THREADS - 1) / 2 &&
+                       memory[thread] == (thread % 4 < 2 ? thread : 0);
+    announce(data);
+    await_count(data, 1);
+    data[thread] = right ? PASSED : 0;
+}
+#endif

@@ -1,0 +1,159 @@
+/* Lays a tile out in local memory, with padding found by simulating the bank conflicts of its steps. */
+#include "fft/fft.h"
+
+enum { BANK_BYTES = 128, SIMULATED_ITEMS = 64 };
+
+typedef struct layout {
+    cn_pass *pass;
+    size_t banks; /* points that local memory serves at once */
+    size_t order[CN_MAX_TILE_DIGITS], pads[CN_MAX_TILE_DIGITS];
+} layout;
+
+/* Axes and lanes nest as they do in the input. */
+static void order_digits(const cn_fft_planner *planner, layout *tile) {
+    const cn_pass *pass = tile->pass;
+    size_t keys[CN_MAX_TILE_DIGITS];
+    for (size_t i = 0; i < pass->digit_count; i++) {
+        const size_t owner = pass->owners[i];
+        keys[i] = cn_pass_pitch(planner, pass,
+                                owner < pass->axis_count ? &pass->axes[owner] : &pass->digits[i], false);
+        size_t at = i;
+        for (; at > 0 && keys[tile->order[at - 1]] > keys[i]; at--)
+            tile->order[at] = tile->order[at - 1];
+        tile->order[at] = i;
+    }
+}
+
+static void place_digits(const layout *tile) {
+    cn_pass *pass = tile->pass;
+    const bool spare = pass->work.tangle || pass->work.untangle || pass->rader;
+    size_t extent = 1, below_first_axis = 1;
+    for (size_t i = 0; i < pass->digit_count; i++) {
+        const size_t index = tile->order[i], stride = extent + tile->pads[i];
+        cn_digit *digit = &pass->digits[index];
+        digit->weights[FORM_TILE] = (ptrdiff_t)stride;
+        if (index == 0)
+            below_first_axis = extent;
+        extent += (digit->length - 1) * stride;
+        if (spare && index == pass->first_axis_digits - 1) {
+            pass->settings.spare_slot = (ptrdiff_t)(digit->length * stride);
+            extent = digit->length * stride + below_first_axis;
+        }
+    }
+    pass->tile_points = pass->step_count > 1 ? extent : 1;
+}
+
+static size_t flat_address(const cn_pass *pass, size_t position) {
+    size_t address = 0;
+    for (size_t i = 0; i < pass->first_axis_digits; i++) {
+        const size_t length = pass->digits[i].length + (i + 1 == pass->first_axis_digits);
+        address += position % length * (size_t)pass->digits[i].weights[FORM_TILE];
+        position /= length;
+    }
+    return address;
+}
+
+/* How many extra turns the first items of a step need. */
+static size_t conflicts(const layout *tile, const cn_fft_step *step) {
+    const cn_pass *pass = tile->pass;
+    size_t counters[CN_MAX_TILE_DIGITS] = {0}, address = 0, flat = 0, extra = 0;
+    const size_t items =
+        step->settings.rader_move ? 0 : cn_min(SIMULATED_ITEMS, (size_t)step->settings.items);
+    for (size_t first = 0; first < items; first += tile->banks) {
+        unsigned char hits[BANK_BYTES / 8] = {0}, most = 0;
+        for (size_t item = first; item < cn_min(items, first + tile->banks); item++) {
+            const unsigned char count = ++hits[(address + flat) & (tile->banks - 1)];
+            most = count > most ? count : most;
+            for (size_t i = 0; i < step->count; i++) {
+                const bool is_flat = step->order[i] == CN_FLAT;
+                const cn_digit *digit = &pass->digits[is_flat ? 0 : step->order[i]];
+                const size_t before = counters[i];
+                counters[i] = before + 1 == (is_flat ? step->flat_length : digit->length) ? 0 : before + 1;
+                if (is_flat)
+                    flat = flat_address(pass, counters[i]);
+                else
+                    address += (counters[i] - before) * (size_t)digit->weights[FORM_TILE];
+                if (counters[i])
+                    break;
+            }
+        }
+        extra += most - 1U;
+    }
+    return extra * (step->settings.from_array || step->settings.to_array ? 1 : 2);
+}
+
+/* Tries each digit as the fastest of a step that is free to choose. */
+static size_t least_conflicts(const layout *tile, cn_fft_step *step) {
+    size_t least = conflicts(tile, step);
+    cn_fft_step turned = *step;
+    for (size_t turn = 1; turn < step->count && step->free_order && least > 0; turn++) {
+        const unsigned char fastest = turned.order[0];
+        for (size_t i = 1; i < step->count; i++)
+            turned.order[i - 1] = turned.order[i];
+        turned.order[step->count - 1] = fastest;
+        const size_t own = conflicts(tile, &turned);
+        if (own < least) {
+            least = own;
+            *step = turned;
+        }
+    }
+    return least;
+}
+
+static size_t total_conflicts(const layout *tile, bool keep_orders) {
+    place_digits(tile);
+    size_t total = 0;
+    for (size_t i = 0; i < tile->pass->step_count; i++) {
+        cn_fft_step trial = tile->pass->steps[i];
+        total += least_conflicts(tile, keep_orders ? &tile->pass->steps[i] : &trial);
+    }
+    return total;
+}
+
+static void order_free_steps(const layout *tile) {
+    cn_pass *pass = tile->pass;
+    for (cn_fft_step *step = pass->steps; step < pass->steps + pass->step_count; step++) {
+        const cn_fft_step given = *step;
+        size_t count = 0;
+        for (size_t i = 0; i < pass->digit_count && step->free_order; i++)
+            for (size_t j = 0; j < given.count; j++)
+                if ((given.order[j] == CN_FLAT ? 0 : given.order[j]) == tile->order[i])
+                    step->order[count++] = given.order[j];
+    }
+}
+
+/* Padding may not cost a resident group. */
+static size_t room_for_padding(const cn_fft_planner *planner, size_t points) {
+    const size_t local = planner->target->local_bytes, overhead = CN_KIB;
+    const size_t resident = cn_min(4, (local + overhead) / (points * planner->point_bytes + overhead));
+    const size_t share =
+        resident > 1 ? ((local + overhead) / resident - overhead) / planner->point_bytes : SIZE_MAX;
+    return cn_min(cn_min(points + points / 6 + 16, planner->tuning.largest_tile),
+                  planner->target->family == CN_NVIDIA ? share : SIZE_MAX);
+}
+
+void cn_pass_lay_out(const cn_fft_planner *planner, cn_pass *pass) {
+    layout tile = {.pass = pass, .banks = BANK_BYTES / planner->point_bytes};
+    order_digits(planner, &tile);
+    order_free_steps(&tile);
+    place_digits(&tile);
+    if (planner->target->family == CN_CPU || pass->step_count == 1)
+        return;
+    const size_t room = room_for_padding(planner, pass->tile_points);
+    size_t least = total_conflicts(&tile, false);
+    for (size_t sweep = 0, before = SIZE_MAX; sweep < 2 && least < before; sweep++) {
+        before = least;
+        for (size_t i = pass->digit_count; i-- > 1;) {
+            size_t best = tile.pads[i];
+            for (tile.pads[i] = 0; tile.pads[i] < tile.banks && least > 0; tile.pads[i]++) {
+                const size_t own = total_conflicts(&tile, false);
+                if (own < least && pass->tile_points <= room) {
+                    least = own;
+                    best = tile.pads[i];
+                }
+            }
+            tile.pads[i] = best;
+        }
+    }
+    total_conflicts(&tile, true);
+}

@@ -1,0 +1,135 @@
+/* Joins passes into one launch where the later ones can then read from the cache, and sizes that launch. */
+#include "fft/fft.h"
+
+#include <string.h>
+
+enum { WARP = 32, REGISTER_FILE = 65536, MOST_REGISTERS = 255, MOST_RESIDENT_THREADS = 2048 };
+
+static size_t find_loop(const cn_pass *pass, const cn_digit *loop) {
+    size_t i = 0;
+    for (; i < pass->loops.count; i++) {
+        const cn_digit *own = &pass->loops.of[i];
+        if (own->id == loop->id && own->block == loop->block && own->length == loop->length)
+            break;
+    }
+    return i;
+}
+
+/* The loops over tiles that all the passes have: no data crosses from one of their turns to another. */
+static cn_digits shared_loops(const cn_pass *passes, size_t count) {
+    cn_digits shared;
+    shared.count = 0;
+    for (const cn_digit *loop = passes->loops.of; loop < passes->loops.of + passes->loops.count; loop++) {
+        size_t having = 1;
+        while (having < count && find_loop(&passes[having], loop) < passes[having].loops.count)
+            having++;
+        if (having == count)
+            shared.of[shared.count++] = *loop;
+    }
+    return shared;
+}
+
+static size_t tile_data(const cn_pass *pass) {
+    size_t points = pass->pairs_only ? 2 : 1;
+    for (size_t i = 0; i < pass->digit_count; i++)
+        points *= pass->digits[i].length;
+    return points;
+}
+
+static size_t unit_bytes(const cn_fft_planner *planner, const cn_pass *passes, size_t count) {
+    const cn_digits shared = shared_loops(passes, count);
+    size_t most = 0;
+    for (size_t i = 0; i < count; i++)
+        most = cn_max(most, cn_digits_product(&passes[i].loops) / cn_digits_product(&shared) *
+                                tile_data(&passes[i]));
+    return most * planner->point_bytes;
+}
+
+static bool can_chain(const cn_fft_planner *planner, const cn_pass *passes, size_t count) {
+    const cn_pass *last = &passes[count - 1];
+    for (const cn_pass *pass = passes; pass < last; pass++)
+        if (pass->piece != last->piece ||
+            (pass->work_owner && last->work_owner && pass->work_owner != last->work_owner))
+            return false;
+    return unit_bytes(planner, passes, count) * (count - 1) <= planner->tuning.chain * CN_KIB;
+}
+
+static void put_shared_loops_first(cn_pass *pass, const cn_digits *shared) {
+    for (size_t i = 0; i < shared->count; i++) {
+        const size_t at = find_loop(pass, &shared->of[i]);
+        const cn_digit loop = pass->loops.of[at];
+        memmove(&pass->loops.of[i + 1], &pass->loops.of[i], (at - i) * sizeof loop);
+        pass->loops.of[i] = loop;
+    }
+}
+
+static const cn_step_settings *widest_step(const cn_pass *pass) {
+    const cn_step_settings *widest = &pass->steps[0].settings;
+    for (size_t i = 1; i < pass->step_count; i++)
+        if (pass->steps[i].settings.radix > widest->radix)
+            widest = &pass->steps[i].settings;
+    return widest;
+}
+
+/* As many work-items as the widest butterflies need, unless registers would then keep tiles from being
+ * resident. */
+static void choose_threads(const cn_fft_planner *planner, cn_chain *chain) {
+    const cn_target *target = planner->target;
+    size_t items = 1, radix = 1;
+    for (const cn_pass *pass = chain->passes; pass < chain->passes + chain->count; pass++) {
+        const cn_step_settings *widest = widest_step(pass);
+        items =
+            cn_max(items, cn_divide_up((size_t)widest->items * (size_t)(widest->radix ? widest->radix : 2),
+                                       cn_max(8, (size_t)widest->radix)));
+        radix = cn_max(radix, (size_t)widest->radix);
+    }
+    const size_t needed = cn_min(MOST_REGISTERS, 16 + cn_max(radix, 8) * planner->point_bytes * 3 / 8);
+    const size_t resident =
+        cn_max(1, (target->local_bytes + CN_KIB) / (chain->tile_points * planner->point_bytes + CN_KIB));
+    size_t limit = 256;
+    if (target->family == CN_NVIDIA)
+        limit = cn_max(128, REGISTER_FILE / cn_round_up(needed, 8) / resident / WARP * WARP);
+    limit = cn_min(limit, target->max_threads);
+    chain->threads = cn_min(limit, cn_round_up(cn_divide_up(items, cn_divide_up(items, limit)), WARP));
+    if (planner->tuning.threads)
+        chain->threads = planner->tuning.threads;
+    if (!target->inline_ptx)
+        return;
+    const size_t groups = cn_min(cn_min(resident, MOST_RESIDENT_THREADS / chain->threads),
+                                 cn_max(1, REGISTER_FILE / cn_round_up(needed, 8) / chain->threads));
+    /* Each quarter of a multiprocessor has its own registers. */
+    const size_t held = cn_round_up(groups * chain->threads, (size_t)4 * WARP);
+    chain->registers = planner->tuning.registers ? planner->tuning.registers
+                                                 : cn_min(MOST_REGISTERS, REGISTER_FILE / held / 8 * 8);
+}
+
+cn_chain cn_fft_take_chain(const cn_fft_planner *planner, cn_pass *passes, size_t count) {
+    cn_chain chain = {.passes = passes, .count = 1, .units = 1};
+    while (chain.count < cn_min(count, CN_MAX_CHAIN) && can_chain(planner, passes, chain.count + 1))
+        chain.count++;
+    if (chain.count > 1) {
+        const cn_digits shared = shared_loops(passes, chain.count);
+        chain.shared_loops = shared.count;
+        chain.units = cn_digits_product(&shared);
+        for (size_t i = 0; i < chain.count; i++)
+            put_shared_loops_first(&passes[i], &shared);
+    }
+    for (size_t i = 0; i < chain.count; i++) {
+        chain.members[i] = cn_digits_product(&passes[i].loops) / chain.units;
+        chain.most_members = cn_max(chain.most_members, chain.members[i]);
+        chain.tile_points = cn_max(chain.tile_points, passes[i].tile_points);
+    }
+    choose_threads(planner, &chain);
+    if (chain.count == 1)
+        return chain;
+    /* A tile waits for a whole unit, whose last tiles should have finished by the time that it starts. */
+    const size_t slack =
+        planner->tuning.lag * CN_KIB / (tile_data(passes) * planner->point_bytes) / (chain.count - 1);
+    chain.lag = cn_min(chain.most_members + slack, chain.units * chain.most_members);
+    const bool outgrows_cache =
+        unit_bytes(planner, passes, chain.count) * chain.units > planner->target->cache_bytes / 2;
+    passes[0].in.streaming =
+        outgrows_cache && planner->tuning.stream & 1 && passes[0].in.array != passes[0].out.array;
+    passes[chain.count - 1].out.streaming = outgrows_cache && planner->tuning.stream & 2;
+    return chain;
+}

@@ -1,0 +1,117 @@
+/* The cost model. Its unit is the time in which one compute unit copies one byte through device memory. */
+#include "fft/fft.h"
+
+#include <math.h>
+
+static const double launch_cost = 32e3;
+
+/* What it costs to touch memory in runs of `bytes`, relative to long runs. */
+static double run_penalty(size_t bytes) {
+    return bytes >= 128 ? 1 : bytes >= 64 ? 1.06 : 1.35 * 32 / (double)bytes;
+}
+
+/* A compute unit overlaps one tile's loads with another's arithmetic only if several fit. */
+static double occupancy_penalty(const cn_fft_planner *planner, size_t tile_bytes) {
+    const size_t resident = planner->target->local_bytes / (tile_bytes + CN_KIB);
+    return planner->target->family != CN_NVIDIA || resident > 3 ? 1
+           : resident == 3                                      ? 1.03
+           : resident == 2                                      ? 1.1
+                                                                : 1.25;
+}
+
+double cn_fft_pass_cost(const cn_fft_planner *planner, size_t points, bool strided, size_t total_points,
+                        size_t *lanes) {
+    const double share =
+        (double)(total_points * planner->point_bytes) / (double)planner->target->compute_units;
+    double best = INFINITY;
+    *lanes = 1;
+    for (size_t count = strided ? 128 / planner->point_bytes : 1; count > 0; count /= 2) {
+        const size_t tile_bytes = points * count * planner->point_bytes;
+        const double cost = launch_cost + (strided ? run_penalty(count * planner->point_bytes) : 1) *
+                                              occupancy_penalty(planner, tile_bytes) *
+                                              fmax(share, (double)tile_bytes);
+        if (points * count <= planner->tuning.largest_tile && cost < best) {
+            best = cost;
+            *lanes = count;
+        }
+    }
+    return best;
+}
+
+double cn_fft_following_cost(const cn_fft_planner *planner, double cost) {
+    return planner->tuning.chain ? cost * 0.55 : cost;
+}
+
+size_t cn_stage_points(const cn_fft_planner *planner, const cn_stage *stage) {
+    size_t points = 1;
+    for (size_t i = 0; i < planner->problem.dimensions; i++)
+        points *= stage->lengths[i];
+    return points;
+}
+
+static bool runs_across(const cn_fft_planner *planner, const cn_stage *stage, const cn_side *side) {
+    size_t along = SIZE_MAX;
+    for (size_t i = 0; i < stage->axis_count; i++)
+        along = cn_min(along, cn_magnitude(side->strides[stage->axes[i]]));
+    for (size_t i = 0; i < planner->problem.dimensions; i++)
+        if (stage->lengths[i] > 1 && side->strides[i] && cn_magnitude(side->strides[i]) < along)
+            return true;
+    return false;
+}
+
+bool cn_stage_is_strided(const cn_fft_planner *planner, const cn_stage *stage) {
+    return runs_across(planner, stage, &stage->in) || runs_across(planner, stage, &stage->out);
+}
+
+double cn_fft_one_pass_cost(const cn_fft_planner *planner, const cn_stage *stage, size_t core_length) {
+    size_t points = core_length + (stage->work.tangle || stage->work.untangle), lanes;
+    for (size_t i = 1; i < stage->axis_count; i++)
+        points *= stage->lengths[stage->axes[i]];
+    const size_t total = cn_stage_points(planner, stage) / stage->lengths[stage->axes[0]] * core_length;
+    return cn_fft_pass_cost(planner, points, cn_stage_is_strided(planner, stage), total, &lanes);
+}
+
+/* Factor 0 is the one that is contiguous in a line; a convolution passes over each of the others twice. */
+static double cost_of_factors(const cn_fft_planner *planner, const cn_stage *stage, const cn_factors *factors,
+                              size_t total, bool convolve) {
+    double sum = 0, dearest = 0;
+    for (size_t i = 0; i < factors->count && isfinite(sum); i++) {
+        size_t lanes;
+        const bool strided = i > 0 || !convolve || cn_stage_is_strided(planner, stage);
+        double cost = cn_fft_pass_cost(planner, factors->of[i], strided, total, &lanes);
+        if (isfinite(cost))
+            cost *= 0.94 + 0.03 * (double)cn_radices(factors->of[i], &planner->radix_rules).count +
+                    1e-6 * (double)factors->of[i];
+        sum += convolve && i > 0 ? 2 * cost : cost;
+        dearest = fmax(dearest, cost);
+    }
+    const size_t passes = convolve ? 2 * factors->count - 1 : factors->count;
+    const double pairs = stage->work.tangle || stage->work.untangle ? sum / (double)passes : 0;
+    return isfinite(sum) ? dearest + cn_fft_following_cost(planner, sum - dearest + pairs) : sum;
+}
+
+cn_factors cn_fft_choose_passes(const cn_fft_planner *planner, const cn_stage *stage, size_t length,
+                                bool convolve, double *cost) {
+    cn_factors best = {1, {length}};
+    *cost = cn_fft_one_pass_cost(planner, stage, length);
+    const bool one_tile_only = stage->axis_count > 1 || (stage->work.convolve && stage->work.untangle);
+    const size_t total = cn_stage_points(planner, stage) / stage->lengths[stage->axes[0]] * length;
+    const size_t limit = planner->tuning.largest_tile;
+    for (size_t count = 2; count <= CN_MAX_AXIS_PASSES && !one_tile_only; count++) {
+        const double fewer = *cost;
+        for (size_t first = 2; first <= cn_min(limit, length / 2); first++) {
+            cn_factors factors = {count, {first}};
+            if (length % first || !cn_balanced_factors(length / first, count - 1, limit, factors.of + 1) ||
+                factors.of[count - 1] == 1)
+                continue;
+            const double own = cost_of_factors(planner, stage, &factors, total, convolve);
+            if (own < *cost) {
+                best = factors;
+                *cost = own;
+            }
+        }
+        if (isfinite(fewer) && *cost == fewer)
+            break;
+    }
+    return best;
+}

@@ -1,0 +1,194 @@
+/* The FFT's public functions, and the order in which the planner's parts run. */
+#include "fft/fft.h"
+#include "runtime/parameters.h"
+#include "runtime/types.h"
+
+#include <stdlib.h>
+
+enum { QUICK_TILE_BYTES = 32 * 1024, QUICK_THREADS = 256, COUNTER_BYTES = 32 };
+
+static clnum_status choose_tuning(cn_fft_planner *planner, const clnum_plan_options *options) {
+    const cn_target *target = planner->target;
+    const bool cpu = target->family == CN_CPU, quick = planner->quick = options->effort == CLNUM_EFFORT_QUICK;
+    /* Beyond 256 KiB a tile would leave a CPU's second-level cache. The last bytes are the ticket's. */
+    const size_t local = cn_min(target->local_bytes, quick ? QUICK_TILE_BYTES : 256 * CN_KIB);
+    const size_t capacity = (local - 256) / planner->point_bytes;
+    const bool chains = target->groups_progress && !quick;
+    cn_fft_tuning *tuning = &planner->tuning;
+    *tuning = (cn_fft_tuning){.tile = cn_min(capacity, 2048),
+                              .largest_tile = capacity,
+                              .run = cpu ? 0 : 32,
+                              .planes = !quick,
+                              .rader = !quick,
+                              .chain = chains ? target->cache_bytes / CN_KIB / 3 : 0,
+                              .lag = 6 * CN_KIB,
+                              .piece = cn_min(512 * CN_MIB, target->max_buffer_bytes / 4) / CN_KIB,
+                              .stream = 3};
+    planner->radix_rules = (cn_radix_rules){quick ? 13 : 31, 16, planner->point_bytes == 8 ? 32 : 20, quick};
+    const cn_parameter parameters[] = {
+        {"tile", &tuning->tile, 1, capacity, false},
+        {"largest_tile", &tuning->largest_tile, 32, capacity, false},
+        {"threads", &tuning->threads, 0, target->max_threads, false},
+        {"registers", &tuning->registers, 0, 255, false},
+        {"radix", &planner->radix_rules.usual, 4, 32, false},
+        {"largest_radix", &planner->radix_rules.largest, 4, 32, false},
+        {"run", &tuning->run, 0, 1024, false},
+        {"planes", &tuning->planes, 0, !quick, false},
+        {"rader", &tuning->rader, 0, !quick, false},
+        {"chain", &tuning->chain, 0, chains ? CN_MIB : 0, false},
+        {"lag", &tuning->lag, 0, CN_MIB, false},
+        {"piece", &tuning->piece, 1, target->max_buffer_bytes / CN_KIB, false},
+        {"stream", &tuning->stream, 0, 3, false},
+    };
+    CN_TRY(cn_parameters_apply(parameters, CN_COUNT(parameters), options, planner->schedule));
+    if (quick && !tuning->threads)
+        tuning->threads = cn_min(QUICK_THREADS, target->max_threads);
+    return CLNUM_OK;
+}
+
+/* Passes that may share a launch share its local memory and group size, so they aim for one tile size. */
+static void shape_passes(cn_fft_planner *planner) {
+    size_t points = planner->tuning.tile;
+    for (size_t i = 0; i < planner->pass_count && planner->tuning.chain && planner->pass_count > 1; i++)
+        points = cn_max(points, cn_pass_least_points(planner, &planner->passes[i]));
+    const clnum_fft_desc *desc = planner->problem.desc;
+    for (cn_pass *pass = planner->passes; pass < planner->passes + planner->pass_count; pass++) {
+        cn_pass_choose_tile(planner, pass, points);
+        cn_pass_build_steps(planner, pass);
+        cn_pass_lay_out(planner, pass);
+        /* Only hooks see where a piece starts; other pieces then share their kernels. */
+        pass->in.shift = desc->load_hook && pass->in.outermost ? pass->origins[pass->in.array] : 0;
+        pass->out.shift = desc->store_hook && pass->out.outermost ? pass->origins[pass->out.array] : 0;
+    }
+}
+
+static void pass_arrays(const cn_fft_planner *planner, const cn_chain *chain, const size_t *regions,
+                        cn_step *step) {
+    ptrdiff_t origins[ARRAY_COUNT] = {0};
+    size_t element_bytes[ARRAY_COUNT] = {1, 1, 1, 1};
+    for (const cn_pass *pass = chain->passes; pass < chain->passes + chain->count; pass++) {
+        const cn_port *const ports[] = {&pass->in, &pass->out};
+        for (size_t i = 0; i < CN_COUNT(ports); i++) {
+            origins[ports[i]->array] = pass->origins[ports[i]->array];
+            element_bytes[ports[i]->array] =
+                planner->point_bytes / (ports[i]->storage == STORAGE_REAL ? 2 : 1);
+        }
+    }
+    cn_pass_operand(step, CN_INPUT, origins[ARRAY_INPUT]);
+    cn_pass_operand(step, CN_OUTPUT, origins[ARRAY_OUTPUT]);
+    for (size_t array = ARRAY_HELD; array < ARRAY_COUNT; array++)
+        cn_pass_scratch(step, regions[array] / element_bytes[array] + (size_t)origins[array]);
+    cn_pass_operand(step, CN_INPUT_IMAGINARY, origins[ARRAY_INPUT]);
+    cn_pass_operand(step, CN_OUTPUT_IMAGINARY, origins[ARRAY_OUTPUT]);
+    cn_pass_operand(step, CN_FILTER, chain->passes->filter_origin);
+    cn_pass_operand(step, CN_HOOK_DATA, 0);
+}
+
+static clnum_status add_launch(cn_fft_planner *planner, cn_chain *chain, const size_t *regions,
+                               size_t tables) {
+    cn_schedule *schedule = planner->schedule;
+    size_t counters = 0;
+    if (chain->count > 1)
+        CN_TRY(cn_schedule_state(schedule, (chain->units + 1) * COUNTER_BYTES, &counters));
+    ptrdiff_t settings = 0;
+    if (planner->quick) {
+        chain->tile_points = planner->tuning.largest_tile;
+        chain->registers = 0;
+    }
+    const size_t slots = chain->units * chain->most_members + (chain->count - 1) * chain->lag;
+    cn_step *step;
+    CN_TRY(cn_schedule_step(schedule,
+                            planner->quick ? cn_fft_quick_source(planner, chain, &settings)
+                                           : cn_fft_source(planner, chain),
+                            slots * chain->count, chain->threads, &step));
+    pass_arrays(planner, chain, regions, step);
+    cn_pass_table(step, tables);
+    if (cn_is_double(schedule->type))
+        cn_pass_constant(step, &planner->problem.scale, sizeof(double));
+    else
+        cn_pass_constant(step, &(float){(float)planner->problem.scale}, sizeof(float));
+    if (chain->count > 1)
+        cn_pass_table(step, counters);
+    else
+        cn_pass_null(step);
+    cn_pass_launch_number(step);
+    cn_pass_size(step, chain->units);
+    cn_pass_long(step, settings);
+    cn_fft_describe_chain(planner, chain);
+    return CLNUM_OK;
+}
+
+static clnum_status add_launches(cn_fft_planner *planner) {
+    cn_schedule *schedule = planner->schedule;
+    size_t regions[ARRAY_COUNT] = {0}, tables;
+    for (size_t array = ARRAY_HELD; array < ARRAY_COUNT; array++)
+        if (planner->scratch_bytes[array])
+            regions[array] = cn_schedule_scratch(schedule, planner->scratch_bytes[array]);
+    CN_TRY(cn_schedule_table(schedule, calloc(1, 16), 16, &tables));
+    for (size_t done = 0; done < planner->pass_count;) {
+        cn_chain chain = cn_fft_take_chain(planner, planner->passes + done, planner->pass_count - done);
+        CN_TRY(add_launch(planner, &chain, regions, tables));
+        done += chain.count;
+    }
+    if (planner->tables.failed)
+        return CN_OUT_OF_MEMORY();
+    if (planner->tables.count) {
+        free(schedule->tables[tables].contents);
+        schedule->tables[tables] =
+            (cn_table){.contents = planner->tables.bytes, .bytes = cn_tables_bytes(&planner->tables)};
+        planner->tables.bytes = NULL;
+    }
+    return CLNUM_OK;
+}
+
+static clnum_status plan_passes(cn_fft_planner *planner, const clnum_fft_desc *desc,
+                                const clnum_convolution_desc *convolution) {
+    if (desc->precision != CLNUM_F32 && desc->precision != CLNUM_F64)
+        return CN_BAD_ARGUMENT("precision: must be CLNUM_F32 or CLNUM_F64");
+    CN_TRY(cn_target_check_type(planner->target, desc->precision));
+    planner->schedule->type = planner->tables.precision = desc->precision;
+    planner->point_bytes = 2 * cn_types[desc->precision].bytes;
+    CN_TRY(cn_fft_read_problem(planner, desc, convolution));
+    CN_TRY(choose_tuning(planner, &desc->options));
+    CN_TRY(cn_fft_add_stages(planner));
+    shape_passes(planner);
+    return add_launches(planner);
+}
+
+static clnum_status run_planner(const cn_target *target, const clnum_fft_desc *desc,
+                                const clnum_convolution_desc *convolution, cn_schedule *schedule) {
+    cn_fft_planner planner = {.target = target, .schedule = schedule, .next_id = CN_MAX_DIMENSIONS};
+    const clnum_status status = plan_passes(&planner, desc, convolution);
+    free(planner.passes);
+    free(planner.tables.bytes);
+    return status;
+}
+
+clnum_status cn_plan_fft(const cn_target *target, const void *problem, cn_schedule *schedule) {
+    return run_planner(target, problem, NULL, schedule);
+}
+
+clnum_status cn_plan_convolution(const cn_target *target, const void *problem, cn_schedule *schedule) {
+    const clnum_convolution_desc *convolution = problem;
+    return run_planner(target, &convolution->fft, convolution, schedule);
+}
+
+clnum_status clnum_fft_plan(clnum_context *context, const clnum_fft_desc *desc, clnum_plan **plan) {
+    return cn_plan_create(context, cn_plan_fft, desc, plan);
+}
+
+clnum_status clnum_convolution_plan(clnum_context *context, const clnum_convolution_desc *desc,
+                                    clnum_plan **plan) {
+    return cn_plan_create(context, cn_plan_convolution, desc, plan);
+}
+
+clnum_status clnum_fft_run(clnum_plan *plan, const clnum_fft_arrays *arrays, const clnum_events *events) {
+    CN_REQUIRE(arrays);
+    const cn_call call = {CN_INPUT_OUTPUT, .arrays = {[CN_INPUT] = arrays->input,
+                                                      [CN_OUTPUT] = arrays->output,
+                                                      [CN_INPUT_IMAGINARY] = arrays->input_imaginary,
+                                                      [CN_OUTPUT_IMAGINARY] = arrays->output_imaginary,
+                                                      [CN_FILTER] = arrays->filter,
+                                                      [CN_HOOK_DATA] = arrays->hook_data}};
+    return cn_plan_run(plan, &call, events);
+}

@@ -1,0 +1,197 @@
+/* Checks an FFT descriptor, fills in its defaults, and declares the arrays that a run must supply. */
+#include "fft/fft.h"
+#include "runtime/types.h"
+
+#include <math.h>
+
+/* Keeps products of lengths, periods and element sizes far from overflow. */
+#define MAX_POINTS ((size_t)1 << 48)
+
+static bool is_cosine_or_sine(clnum_fft_kind kind) {
+    return kind >= CLNUM_DCT1 && kind <= CLNUM_DST4;
+}
+
+size_t cn_fft_period(clnum_fft_kind kind, size_t length) {
+    if (kind == CLNUM_DCT1 || kind == CLNUM_DST1)
+        return 2 * (kind == CLNUM_DCT1 ? length - 1 : length + 1);
+    return (kind == CLNUM_DCT4 || kind == CLNUM_DST4) && length % 2 ? 2 * length : length;
+}
+
+static clnum_status read_lengths(cn_fft_problem *problem) {
+    const clnum_fft_desc *desc = problem->desc;
+    for (; problem->rank < CLNUM_MAX_RANK && desc->shape[problem->rank]; problem->rank++)
+        problem->lengths[problem->dimensions++] = desc->shape[problem->rank];
+    if (problem->rank == 0)
+        return CN_BAD_ARGUMENT("shape: the first length is 0; a transform needs at least one axis");
+    for (size_t i = problem->rank; i < CLNUM_MAX_RANK; i++)
+        if (desc->shape[i])
+            return CN_BAD_ARGUMENT("shape: length %zu is 0, but length %zu is not", problem->rank, i);
+    for (size_t i = 0; i < CLNUM_MAX_BATCH_RANK; i++) {
+        if (desc->batch[i] && problem->dimensions != problem->rank + i)
+            return CN_BAD_ARGUMENT("batch: length %zu is 0, but length %zu is not",
+                                   problem->dimensions - problem->rank, i);
+        if (desc->batch[i])
+            problem->lengths[problem->dimensions++] = desc->batch[i];
+    }
+    size_t points = 1;
+    for (size_t i = 0; i < problem->dimensions; i++) {
+        if (__builtin_mul_overflow(points, problem->lengths[i], &points) || points > MAX_POINTS)
+            return CN_BAD_ARGUMENT("shape and batch: the number of elements overflows");
+        problem->input_lengths[i] = problem->output_lengths[i] = problem->lengths[i];
+    }
+    return CLNUM_OK;
+}
+
+static clnum_status read_kinds(cn_fft_problem *problem) {
+    const clnum_fft_desc *desc = problem->desc;
+    if ((unsigned)desc->kind > CLNUM_DST4)
+        return CN_BAD_ARGUMENT("kind: %d is not a clnum_fft_kind", (int)desc->kind);
+    if (desc->inverse && desc->kind != CLNUM_C2C && desc->kind != CLNUM_C2R)
+        return CN_BAD_ARGUMENT(
+            "inverse: only a complex transform has a direction; plan the inverse kind instead");
+    for (size_t i = 0; i < problem->rank; i++) {
+        const clnum_fft_kind own = desc->axis_kinds[i];
+        if (own && !(is_cosine_or_sine(own) && is_cosine_or_sine(desc->kind)))
+            return CN_BAD_ARGUMENT("axis_kinds[%zu]: only cosine and sine kinds can be mixed", i);
+        problem->kinds[i] = own                                                       ? own
+                            : is_cosine_or_sine(desc->kind) || i == problem->rank - 1 ? desc->kind
+                                                                                      : CLNUM_C2C;
+        if (problem->kinds[i] == CLNUM_DCT1 && problem->lengths[i] < 2)
+            return CN_BAD_ARGUMENT("shape[%zu]: a DCT-I needs at least 2 elements", i);
+    }
+    return CLNUM_OK;
+}
+
+static clnum_status read_scale(cn_fft_problem *problem) {
+    const clnum_fft_desc *desc = problem->desc;
+    if ((unsigned)desc->norm > CLNUM_ORTHONORMAL)
+        return CN_BAD_ARGUMENT("norm: %d is not a clnum_fft_norm", (int)desc->norm);
+    double round_trip = 1;
+    for (size_t i = 0; i < problem->rank; i++) {
+        const clnum_fft_kind kind = problem->kinds[i];
+        const size_t n = problem->lengths[i];
+        round_trip *= (double)(kind == CLNUM_DCT1 || kind == CLNUM_DST1 ? cn_fft_period(kind, n)
+                               : is_cosine_or_sine(kind)                ? 2 * n
+                                                                        : n);
+    }
+    const bool normalised = desc->norm == CLNUM_NORMALISED || problem->filtering;
+    problem->scale =
+        (desc->scale != 0 ? desc->scale : 1) / (normalised                        ? round_trip
+                                                : desc->norm == CLNUM_ORTHONORMAL ? sqrt(round_trip)
+                                                                                  : 1);
+    return CLNUM_OK;
+}
+
+static void contiguous_strides(const cn_fft_problem *problem, const size_t *lengths, size_t row,
+                               ptrdiff_t *strides) {
+    size_t stride = 1;
+    for (size_t i = problem->rank; i-- > 0; stride *= i == problem->rank - 1 ? row : lengths[i])
+        strides[i] = (ptrdiff_t)stride;
+    for (size_t i = problem->dimensions; i-- > problem->rank; stride *= lengths[i])
+        strides[i] = (ptrdiff_t)stride;
+}
+
+static clnum_status read_layout(const cn_fft_problem *problem, const clnum_fft_layout *layout,
+                                const size_t *lengths, bool real, cn_side *side) {
+    const clnum_fft_desc *desc = problem->desc;
+    if (layout->split && real)
+        return CN_BAD_ARGUMENT("%s: real data cannot be split", layout == &desc->input ? "input" : "output");
+    bool given = false;
+    for (size_t i = 0; i < problem->dimensions; i++) {
+        side->strides[i] = i < problem->rank ? layout->strides[i] : layout->batch_strides[i - problem->rank];
+        given |= side->strides[i] != 0;
+    }
+    const size_t row = lengths[problem->rank - 1];
+    const bool padded = real && desc->in_place && !is_cosine_or_sine(desc->kind) && !problem->filtering;
+    if (!given)
+        contiguous_strides(problem, lengths, padded ? 2 * (row / 2 + 1) : row, side->strides);
+    side->port.storage = real ? STORAGE_REAL : layout->split ? STORAGE_SPLIT : STORAGE_INTERLEAVED;
+    side->port.outermost = true;
+    return CLNUM_OK;
+}
+
+static cn_operand *declare(cn_fft_planner *planner, size_t index, const char *name, cn_access access,
+                           const cn_side *side, const size_t *lengths) {
+    const size_t bytes = planner->point_bytes / (side->port.storage == STORAGE_INTERLEAVED ? 1 : 2);
+    cn_operand *operand = cn_schedule_operand(planner->schedule, index, name, access, bytes);
+    for (size_t i = 0; i < planner->problem.dimensions; i++)
+        cn_extent_add(&operand->extent, lengths[i], side->strides[i]);
+    return operand;
+}
+
+static clnum_status declare_data(cn_fft_planner *planner) {
+    const cn_fft_problem *problem = &planner->problem;
+    const clnum_fft_desc *desc = problem->desc;
+    if (desc->in_place && (desc->input.split || desc->output.split) &&
+        problem->input.port.storage != problem->output.port.storage)
+        return CN_BAD_ARGUMENT("in_place: split data can share its place only with split data");
+    const cn_access input_access = desc->in_place ? CN_UPDATE : CN_READ;
+    for (size_t part = 0; part < 2; part++) {
+        const size_t input = part ? CN_INPUT_IMAGINARY : CN_INPUT;
+        if (!part || desc->input.split)
+            declare(planner, input, part ? "input_imaginary" : "input", input_access, &problem->input,
+                    problem->input_lengths);
+        if (!part || desc->output.split) {
+            cn_operand *output =
+                declare(planner, part ? CN_OUTPUT_IMAGINARY : CN_OUTPUT, part ? "output_imaginary" : "output",
+                        CN_UPDATE, &problem->output, problem->output_lengths);
+            output->aliasing = desc->in_place ? CN_MUST_ALIAS : CN_DISTINCT;
+            output->alias = input;
+        }
+    }
+    if (desc->load_hook || desc->store_hook)
+        cn_schedule_operand(planner->schedule, CN_HOOK_DATA, "hook_data", CN_READ, 1)->optional = true;
+    return CLNUM_OK;
+}
+
+static clnum_status read_convolution(cn_fft_planner *planner, const clnum_convolution_desc *convolution) {
+    cn_fft_problem *problem = &planner->problem;
+    const clnum_fft_desc *desc = problem->desc;
+    CN_TRY(CN_CHECK_RESERVED(convolution));
+    if (desc->kind > CLNUM_R2C || desc->inverse || desc->norm)
+        return CN_BAD_ARGUMENT(
+            "a convolution's kind must be CLNUM_C2C or CLNUM_R2C, without inverse or norm");
+    size_t filter_lengths[CN_MAX_DIMENSIONS] = {0};
+    for (size_t i = 0; i < problem->dimensions; i++)
+        filter_lengths[i] = i < problem->rank || convolution->filter_per_item ? problem->lengths[i] : 1;
+    for (size_t i = 0; i < problem->rank; i++) {
+        const size_t input = convolution->input_shape[i], output = convolution->output_shape[i];
+        if (cn_max(input, output) > problem->lengths[i])
+            return CN_BAD_ARGUMENT("%s_shape[%zu] is longer than the transform's %zu",
+                                   input > output ? "input" : "output", i, problem->lengths[i]);
+        problem->input_lengths[i] = input ? input : problem->lengths[i];
+        problem->output_lengths[i] = output ? output : problem->lengths[i];
+    }
+    size_t *row = &filter_lengths[problem->rank - 1];
+    *row = desc->kind == CLNUM_R2C ? *row / 2 + 1 : *row;
+    contiguous_strides(problem, filter_lengths, *row, problem->filter.strides);
+    for (size_t i = problem->rank; i < problem->dimensions && !convolution->filter_per_item; i++)
+        problem->filter.strides[i] = 0;
+    problem->filtering = convolution->correlate ? FILTER_CALLER_CONJUGATE : FILTER_CALLER;
+    declare(planner, CN_FILTER, "filter", CN_READ, &problem->filter, filter_lengths);
+    return CLNUM_OK;
+}
+
+clnum_status cn_fft_read_problem(cn_fft_planner *planner, const clnum_fft_desc *desc,
+                                 const clnum_convolution_desc *convolution) {
+    cn_fft_problem *problem = &planner->problem;
+    problem->desc = desc;
+    CN_TRY(CN_CHECK_RESERVED(desc));
+    CN_TRY(read_lengths(problem));
+    CN_TRY(read_kinds(problem));
+    const size_t last = problem->rank - 1;
+    if (convolution)
+        CN_TRY(read_convolution(planner, convolution));
+    else if (desc->kind == CLNUM_R2C || desc->kind == CLNUM_C2R)
+        (desc->kind == CLNUM_R2C ? problem->output_lengths : problem->input_lengths)[last] =
+            problem->lengths[last] / 2 + 1;
+    CN_TRY(read_scale(problem));
+    const bool real_input = desc->kind != CLNUM_C2C && desc->kind != CLNUM_C2R;
+    const bool real_output = convolution ? real_input : desc->kind >= CLNUM_C2R;
+    CN_TRY(read_layout(problem, &desc->input, problem->input_lengths, real_input, &problem->input));
+    CN_TRY(read_layout(problem, &desc->output, problem->output_lengths, real_output, &problem->output));
+    problem->output.port.array = ARRAY_OUTPUT;
+    problem->output.port.scaled = problem->scale != 1;
+    CN_TRY(declare_data(planner));
+    return cn_schedule_check_operands(planner->schedule, planner->target);
+}

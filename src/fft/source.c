@@ -1,0 +1,131 @@
+/* The source of a specialised FFT kernel: the templates, with every setting a constant. */
+#include "fft/fft.h"
+
+/* A step's loop is unrolled, which puts more loads in flight, up to this many points for each work-item. */
+enum { MOST_UNROLLED_POINTS = 40 };
+
+static void add_hook(cn_source *source, const char *text, const char *end, const cn_side *side) {
+    if (text)
+        cn_text_printf(&source->text, "#define %s_%s_HOOK\n#line 1\n%s\n",
+                       side->port.storage == STORAGE_REAL ? "REAL" : "COMPLEX", end, text);
+}
+
+cn_source cn_fft_source_begin(const cn_fft_planner *planner, const cn_chain *chain) {
+    const cn_fft_problem *problem = &planner->problem;
+    cn_source source = cn_source_begin(planner->target, problem->desc->precision, "fft");
+    add_hook(&source, problem->desc->load_hook, "LOAD", &problem->input);
+    add_hook(&source, problem->desc->store_hook, "STORE", &problem->output);
+    cn_source_for_groups(&source, chain->threads, chain->registers);
+    cn_define(&source, "TILE_POINTS", chain->tile_points);
+    cn_define(&source, "PASSES", chain->count);
+    cn_include(&source, "fft_common.cl");
+    return source;
+}
+
+static void define_settings(cn_source *source, const char *prefix, const cn_setting *names,
+                            const void *settings) {
+    for (; names->name; names++) {
+        cn_text_printf(&source->text, "#define %s%s (%td)\n", prefix, names->name,
+                       cn_setting_value(names, settings));
+    }
+}
+
+/* Appends one form of the digits that `index` counts through. Digits that continue each other become one
+ * term, and the slowest needs no remainder, which keeps the batch's length out of the source. */
+static void add_form(cn_text *text, const cn_digit *digits, size_t count, size_t form, const char *index,
+                     bool wide) {
+    size_t reach = 0, below = 1;
+    for (size_t i = 0; i < count; i++)
+        reach += digits[i].length * cn_magnitude(digits[i].weights[form]);
+    cn_text_add(text, "(0");
+    for (size_t i = 0; i < count;) {
+        const ptrdiff_t weight = digits[i].weights[form];
+        size_t length = digits[i++].length;
+        while (i < count && digits[i].weights[form] == weight * (ptrdiff_t)length)
+            length *= digits[i++].length;
+        if (weight) {
+            cn_text_printf(text, i < count ? " + (int)(%s / %zuu %% %zuu)" : " + (int)(%s / %zuu)", index,
+                           below, length);
+            cn_text_printf(text, " * %td%s", weight, wide || reach > INT32_MAX ? "L" : "");
+        }
+        below *= length;
+    }
+    cn_text_add(text, ")");
+}
+
+static void define_place(cn_text *text, const cn_chain *chain, const cn_pass *pass, const cn_fft_step *step) {
+    const cn_digits items = cn_step_items(pass, step), flat = cn_step_flat_digits(pass, step);
+    const cn_digit across = cn_step_digit(pass, step, step->across);
+    const size_t shared = chain->shared_loops;
+    cn_text_add(text, "#define PLACE {{");
+    for (size_t form = 0; form < FORM_COUNT; form++) {
+        add_form(text, pass->loops.of, shared, form, "job->unit", true);
+        cn_text_add(text, " + ");
+        add_form(text, pass->loops.of + shared, pass->loops.count - shared, form, "job->member", true);
+        cn_text_add(text, " + ");
+        add_form(text, items.of, items.count, form, "item", false);
+        cn_text_add(text, ", ");
+    }
+    cn_text_add(text, "}}\n#define ACROSS {{");
+    for (size_t form = 0; form < FORM_COUNT; form++)
+        cn_text_printf(text, "%td, ", across.weights[form]);
+    cn_text_add(text, "}}\n#define FLAT_AT(position) ");
+    add_form(text, flat.of, flat.count, FORM_TILE, "(position)", false);
+    cn_text_add(text, "\n");
+}
+
+static void add_pass(cn_source *source, const cn_chain *chain, size_t number) {
+    const cn_pass *pass = &chain->passes[number];
+    cn_text *text = &source->text;
+    const size_t pass_mark = text->length;
+    cn_define(source, "PASS", number);
+    define_settings(source, "IN_", cn_port_names, &pass->in);
+    define_settings(source, "OUT_", cn_port_names, &pass->out);
+    define_settings(source, "", cn_pass_names, &pass->settings);
+    cn_include(source, "fft_read.cl");
+    cn_include(source, "fft_write.cl");
+    for (size_t i = 0; i < pass->step_count; i++) {
+        const cn_step_settings *settings = &pass->steps[i].settings;
+        const size_t step_mark = text->length, rounds = cn_divide_up((size_t)settings->items, chain->threads);
+        const bool unrolled =
+            rounds * (size_t)(settings->radix ? settings->radix : 2) <= MOST_UNROLLED_POINTS;
+        cn_text_printf(text, "#define STEP step_%zu_%zu\n#define BUTTERFLY dft%td\n", number, i,
+                       settings->radix);
+        cn_source_name(source, "UNROLL_ROUNDS", unrolled && chain->threads > 1 ? "UNROLL" : "");
+        define_settings(source, "", cn_step_names, settings);
+        define_place(text, chain, pass, &pass->steps[i]);
+        cn_include(source, settings->radix ? "fft_step.cl" : "fft_pair_step.cl");
+        cn_undefine_since(source, step_mark);
+    }
+    cn_undefine_since(source, pass_mark);
+}
+
+cn_source cn_fft_source(const cn_fft_planner *planner, const cn_chain *chain) {
+    cn_source source = cn_fft_source_begin(planner, chain);
+    cn_text *text = &source.text;
+    uint64_t defined = 1; /* a pair step has no butterfly */
+    for (const cn_pass *pass = chain->passes; pass < chain->passes + chain->count; pass++)
+        for (size_t i = 0; i < pass->step_count; i++)
+            cn_fft_add_butterfly(text, planner->problem.desc->precision,
+                                 (size_t)pass->steps[i].settings.radix, &defined);
+    for (size_t number = 0; number < chain->count; number++)
+        add_pass(&source, chain, number);
+    cn_text_add(text, "INLINE void run_pass(const fft_job *job, int pass) {\n");
+    for (size_t number = 0; number < chain->count; number++) {
+        cn_text_printf(text, "    if (pass == %zu) {\n", number);
+        for (size_t i = 0; i < chain->passes[number].step_count; i++)
+            cn_text_printf(text, "%s        step_%zu_%zu(job);\n", i ? "        sync_local();\n" : "", number,
+                           i);
+        cn_text_add(text, "    }\n");
+    }
+    cn_text_add(text, "}\n");
+    if (chain->count > 1) {
+        cn_text_printf(text, "#define LAG %zu\n#define MOST_MEMBERS %zu\n#define MEMBERS {", chain->lag,
+                       chain->most_members);
+        for (size_t number = 0; number < chain->count; number++)
+            cn_text_printf(text, "%zu, ", chain->members[number]);
+        cn_text_add(text, "}\n");
+    }
+    cn_include(&source, "fft_kernel.cl");
+    return source;
+}

@@ -1,0 +1,186 @@
+#include "problem/contest.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+enum { ROUNDS = 5, WINDOW_BYTES = 16384 };
+
+/* A round lasts about this long, but has at least 20 calls where a call is under a millisecond. */
+static const double round_seconds = 0.004;
+
+typedef struct contestant {
+    cn_entry entry;
+    cn_result *result;
+    bool owns_arrays, prepared;
+    size_t calls;
+    double times[ROUNDS];
+} contestant;
+
+double cn_seconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+static bool shares_input(const cn_problem *problem, size_t array) {
+    return problem->in_place && array == problem->output;
+}
+
+/* Libraries of one space work on the same arrays. */
+static clnum_status find_arrays(contestant *all, contestant *own) {
+    const cn_space *space = own->result->library->space;
+    const cn_problem *problem = own->entry.problem;
+    for (const contestant *other = all; other < own; other++)
+        if (other->result->library->space == space && other->prepared) {
+            memcpy(own->entry.arrays, other->entry.arrays, sizeof own->entry.arrays);
+            return CLNUM_OK;
+        }
+    own->owns_arrays = true;
+    for (size_t i = 0; i < problem->array_count; i++) {
+        const cn_data *data = &problem->arrays[i];
+        if (shares_input(problem, i))
+            own->entry.arrays[i] = own->entry.arrays[0];
+        else
+            CN_TRY(space->allocate(own->entry.context, cn_max(1, data->count) * cn_types[data->type].bytes,
+                                   &own->entry.arrays[i]));
+    }
+    return CLNUM_OK;
+}
+
+static clnum_status fill_arrays(const contestant *own) {
+    const cn_space *space = own->result->library->space;
+    const cn_problem *problem = own->entry.problem;
+    for (size_t i = 0; i < problem->array_count; i++)
+        if (!shares_input(problem, i) && problem->arrays[i].count)
+            CN_TRY(space->fill(own->entry.context, &problem->arrays[i], own->entry.arrays[i]));
+    return space->finish(own->entry.context);
+}
+
+static clnum_status time_calls(contestant *own, size_t calls, double *seconds) {
+    const cn_library *library = own->result->library;
+    const double start = cn_seconds();
+    for (size_t i = 0; i < calls; i++)
+        CN_TRY(library->run(&own->entry));
+    CN_TRY(library->space->finish(own->entry.context));
+    *seconds = (cn_seconds() - start) / (double)calls;
+    return CLNUM_OK;
+}
+
+static clnum_status judge(const contestant *own, const cn_expectation *expected) {
+    const cn_problem *problem = own->entry.problem;
+    const cn_data *output = &problem->arrays[problem->output];
+    const size_t bytes = cn_types[output->type].bytes;
+    unsigned char window[WINDOW_BYTES];
+    size_t first = 0, held = 0;
+    long double wrong = 0, whole = 0;
+    bool within = true;
+    for (const cn_sample *sample = expected->samples; sample < expected->samples + expected->count;
+         sample++) {
+        if (sample->index - first >= held) {
+            first = sample->index;
+            held = cn_min(WINDOW_BYTES / bytes, output->count - first);
+            CN_TRY(own->result->library->space->read(own->entry.context, own->entry.arrays[problem->output],
+                                                     first * bytes, held * bytes, window));
+        }
+        const cn_complex got = cn_element_value(output->type, window + (sample->index - first) * bytes),
+                         right = sample->value;
+        const long double distance =
+            got.re == right.re ? fabsl(got.im - right.im) : hypotl(got.re - right.re, got.im - right.im);
+        within &= distance <= sample->tolerance;
+        wrong += distance * distance;
+        whole += isinf(right.re) ? 0 : right.re * right.re + right.im * right.im;
+    }
+    cn_result *result = own->result;
+    result->error = wrong == 0 ? 0 : (double)sqrtl(wrong / whole);
+    result->bound = expected->norm_bound;
+    /* Peers promise other bounds; they only have to be computing the same thing. */
+    const double plausible = cn_types[output->type].floating ? 2e4 * cn_unit_roundoff(output->type) : 0;
+    result->right = result->library == &cn_clnum_library ? within && result->error <= result->bound
+                                                         : result->error <= plausible;
+    return CLNUM_OK;
+}
+
+static clnum_status enter(contestant *all, contestant *own, cn_expectation *expected) {
+    const cn_library *library = own->result->library;
+    CN_TRY(find_arrays(all, own));
+    own->prepared = true;
+    const double start = cn_seconds();
+    CN_TRY(library->prepare(&own->entry));
+    const double planning = cn_seconds() - start;
+    CN_TRY(fill_arrays(own));
+    CN_TRY(time_calls(own, 1, &own->result->plan_seconds));
+    own->result->plan_seconds += planning;
+    if (library->computes_nothing) {
+        own->result->right = true;
+        return CLNUM_OK;
+    }
+    if (expected->count == 0) {
+        const clnum_status status = own->entry.problem->methods->expect(own->entry.problem, expected);
+        expected->count = status == CLNUM_OK ? expected->count : 0;
+        CN_TRY(status);
+    }
+    return judge(own, expected);
+}
+
+static clnum_status time_round(contestant *own, size_t round) {
+    double once;
+    /* Data that a call overwrites would drift towards infinity, or hold another library's leavings. */
+    CN_TRY(fill_arrays(own));
+    CN_TRY(time_calls(own, 1, &once));
+    if (round == 0)
+        own->calls = (size_t)fmax(once < 1.05e-3 ? 20
+                                  : once < 0.02  ? 3
+                                                 : 1,
+                                  round_seconds / fmax(once, 1e-5));
+    return time_calls(own, own->calls, &own->times[round]);
+}
+
+static int compare_times(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+static void record(cn_result *result, clnum_status status) {
+    result->status = status;
+    result->right &= status == CLNUM_OK;
+    if (status != CLNUM_OK)
+        snprintf(result->message, sizeof result->message, "%s", clnum_error_message());
+}
+
+static void leave(contestant *own) {
+    const cn_library *library = own->result->library;
+    library->space->finish(own->entry.context);
+    if (own->prepared)
+        library->release(&own->entry);
+    for (size_t i = 0; i < CN_MAX_ARRAYS && own->owns_arrays; i++)
+        if (own->entry.arrays[i] && !shares_input(own->entry.problem, i))
+            library->space->release(own->entry.arrays[i]);
+    qsort(own->times, ROUNDS, sizeof *own->times, compare_times);
+    own->result->seconds = own->result->right ? own->times[ROUNDS / 2] : 0;
+}
+
+size_t cn_contest(clnum_context *context, const cn_problem *problem, const cn_library *const *libraries,
+                  size_t count, bool timed, cn_result *results) {
+    contestant all[CN_MAX_LIBRARIES];
+    cn_expectation expected = {0};
+    size_t entered = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (!libraries[i]->serves(problem))
+            continue;
+        results[entered] = (cn_result){.library = libraries[i]};
+        all[entered] =
+            (contestant){.entry = {.problem = problem, .context = context}, .result = &results[entered]};
+        record(&results[entered], enter(all, &all[entered], &expected));
+        entered++;
+    }
+    for (size_t round = 0; round < ROUNDS && timed; round++)
+        for (size_t i = 0; i < entered; i++)
+            if (results[i].right)
+                record(&results[i], time_round(&all[i], round));
+    for (size_t i = entered; i-- > 0;)
+        leave(&all[i]);
+    free(expected.samples);
+    return entered;
+}

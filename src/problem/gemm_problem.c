@@ -1,0 +1,97 @@
+/* Matrix products as problems. */
+#include "problem/problem.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Multiplications that a check may spend. */
+enum { CHECKED_PRODUCTS = 1 << 22 };
+
+static clnum_status parse(cn_words *words, cn_problem *problem) {
+    if (!cn_types[problem->type].floating)
+        return CN_BAD_ARGUMENT("a matrix product's type is f32, f64, cf32 or cf64");
+    CN_TRY(cn_parse_shape(words, 2, 0, problem));
+    if (problem->rank != 3)
+        return CN_BAD_ARGUMENT("a matrix product's size is MxNxK");
+    CN_TRY(cn_parse_count(words, "batch", &problem->batch));
+    const char *letters = cn_parse_value(words, "op");
+    if (letters && (strlen(letters) != 2 || strspn(letters, "ntc") != 2))
+        return CN_BAD_ARGUMENT("op=%s: the value is not two of the letters N, T and C", letters);
+    memcpy(problem->transposes, letters ? letters : "nn", 2);
+    const size_t m = problem->shape[0], n = problem->shape[1], k = problem->shape[2];
+    const size_t sides[3][2] = {{m, k}, {k, n}, {m, n}};
+    for (size_t i = 0; i < 3; i++) {
+        size_t count;
+        if (__builtin_mul_overflow(sides[i][0], sides[i][1], &count))
+            return CN_BAD_ARGUMENT("the number of elements overflows");
+        CN_TRY(cn_problem_add_array(problem, problem->type, count, problem->batch, i < 2));
+    }
+    problem->flops = (cn_types[problem->type].complex_valued ? 8 : 2) * (double)m * (double)n * (double)k *
+                     (double)problem->batch;
+    return CLNUM_OK;
+}
+
+static clnum_layout layout_of(char letter, size_t rows, size_t columns) {
+    clnum_layout layout =
+        letter == 'n' ? clnum_column_major((ptrdiff_t)rows) : clnum_row_major((ptrdiff_t)columns);
+    layout.batch_stride = (ptrdiff_t)(rows * columns);
+    layout.conjugate = letter == 'c';
+    return layout;
+}
+
+static clnum_gemm_desc describe(const cn_problem *problem) {
+    const size_t m = problem->shape[0], n = problem->shape[1], k = problem->shape[2];
+    return (clnum_gemm_desc){.type = problem->type,
+                             .m = m,
+                             .n = n,
+                             .k = k,
+                             .a = layout_of(problem->transposes[0], m, k),
+                             .b = layout_of(problem->transposes[1], k, n),
+                             .c = layout_of('n', m, n),
+                             .batch = problem->batch,
+                             .options = cn_problem_options(problem)};
+}
+
+static clnum_status plan(const cn_problem *problem, clnum_context *context, clnum_plan **made) {
+    const clnum_gemm_desc desc = describe(problem);
+    return clnum_gemm_plan(context, &desc, made);
+}
+
+static clnum_status run(const cn_problem *problem, clnum_plan *made, const clnum_array *arrays) {
+    (void)problem;
+    return clnum_gemm_run(made, clnum_real(1), arrays[0], arrays[1], clnum_real(0), arrays[2], NULL);
+}
+
+static cn_complex entry(const cn_data *data, const clnum_layout *layout, size_t item, size_t row,
+                        size_t column) {
+    const cn_complex value =
+        cn_data_element(data, item * (size_t)layout->batch_stride + row * (size_t)layout->row_stride +
+                                  column * (size_t)layout->column_stride);
+    return layout->conjugate ? cn_conjugate(value) : value;
+}
+
+static clnum_status expect(const cn_problem *problem, cn_expectation *expected) {
+    const clnum_gemm_desc desc = describe(problem);
+    const size_t outputs = problem->arrays[2].count;
+    const size_t count = cn_min(outputs, cn_max(8, cn_min(4096, CHECKED_PRODUCTS / cn_max(1, desc.k))));
+    const double roundoff = cn_unit_roundoff(desc.type) * (cn_types[desc.type].complex_valued ? 2 : 1);
+    /* A plain loop's error on random data is near 0.3 sqrt(k) roundoffs; few outputs give no such average. */
+    expected->norm_bound = count >= 1000 ? roundoff * (1 + 0.5 * sqrt((double)desc.k)) : INFINITY;
+    for (size_t i = 0; i < count; i++) {
+        const size_t spacing = outputs / count;
+        const size_t index = i + 1 == count ? outputs - 1 : i * spacing + cn_random_bits(0, i) % spacing;
+        const size_t row = index % desc.m, column = index / desc.m % desc.n, item = index / desc.m / desc.n;
+        cn_complex sum = {0, 0};
+        long double magnitude = 0;
+        for (size_t l = 0; l < desc.k; l++) {
+            const cn_complex term = cn_complex_product(entry(&problem->arrays[0], &desc.a, item, row, l),
+                                                       entry(&problem->arrays[1], &desc.b, item, l, column));
+            sum = (cn_complex){sum.re + term.re, sum.im + term.im};
+            magnitude += sqrtl(term.re * term.re + term.im * term.im);
+        }
+        CN_TRY(cn_expect(expected, index, sum, (long double)(desc.k + 8) * roundoff * magnitude));
+    }
+    return CLNUM_OK;
+}
+
+const cn_problem_class cn_gemm_problems = {parse, plan, run, expect};

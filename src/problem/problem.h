@@ -1,0 +1,105 @@
+/* Problems as the `clnum` command and the benchmarks name them, with their test data and expected results. */
+#ifndef CN_PROBLEM_H
+#define CN_PROBLEM_H
+
+#include "reference/roots.h"
+#include "runtime/types.h"
+
+#define RANDOM_FUNCTION static inline
+#include "random.h"
+
+enum { CN_MAX_PROBLEM_TEXT = 512, CN_MAX_WORDS = 32, CN_MAX_ARRAYS = 4 };
+
+/* An array of a problem. One without a seed is only written, and starts out poisoned. */
+typedef struct cn_data {
+    clnum_type type;
+    size_t count;
+    cn_pattern pattern;
+} cn_data;
+
+long double cn_data_number(const cn_data *data, size_t index);
+cn_complex cn_data_element(const cn_data *data, size_t index);
+
+/* The bits of a number that are random, and what they are multiplied by. */
+int cn_random_width(clnum_type type);
+double cn_random_unit(clnum_type type);
+
+cn_complex cn_element_value(clnum_type type, const void *element);
+void cn_element_store(clnum_type type, cn_complex value, void *element);
+double cn_unit_roundoff(clnum_type type);
+
+/* Some elements of the right output. */
+typedef struct cn_sample {
+    size_t index;
+    cn_complex value;
+    long double tolerance;
+} cn_sample;
+
+typedef struct cn_expectation {
+    cn_sample *samples;
+    size_t count;
+    double norm_bound; /* on the relative L2 error */
+} cn_expectation;
+
+clnum_status cn_expect(cn_expectation *expected, size_t index, cn_complex value, long double tolerance);
+
+typedef enum cn_operation { CN_FFT, CN_CONVOLUTION, CN_GEMM, CN_SCAN, CN_REDUCE } cn_operation;
+
+typedef struct cn_problem cn_problem;
+
+/* The colon-separated words of a problem, in lower case. A parser clears those that it has understood. */
+typedef struct cn_words {
+    size_t count;
+    char *of[CN_MAX_WORDS];
+} cn_words;
+
+typedef struct cn_problem_class {
+    clnum_status (*parse)(cn_words *words, cn_problem *problem);
+    clnum_status (*plan)(const cn_problem *problem, clnum_context *context, clnum_plan **plan);
+    clnum_status (*run)(const cn_problem *problem, clnum_plan *plan, const clnum_array *arrays);
+    clnum_status (*expect)(const cn_problem *problem, cn_expectation *expected);
+} cn_problem_class;
+
+extern const cn_problem_class cn_fft_problems, cn_gemm_problems, cn_scan_problems;
+
+struct cn_problem {
+    char text[CN_MAX_PROBLEM_TEXT], parameters[CN_MAX_PROBLEM_TEXT];
+    const cn_problem_class *methods;
+    cn_operation operation;
+    clnum_type type;
+    size_t rank, shape[CLNUM_MAX_RANK], batch;
+    bool in_place, inverse, exclusive, quick;
+    clnum_fft_kind kind;
+    clnum_operator op;
+    char transposes[3]; /* 'n', 't' or 'c' for each matrix */
+    size_t array_count, output;
+    cn_data arrays[CN_MAX_ARRAYS];
+    double flops;
+    size_t bytes; /* that must be read and written */
+};
+
+clnum_status cn_problem_parse(const char *text, cn_problem *problem);
+clnum_plan_options cn_problem_options(const cn_problem *problem);
+
+/* For parsers. Each names what is wrong. */
+clnum_status cn_parse_choice(cn_words *words, size_t at, const char *what, const char *const *names,
+                             size_t count, size_t *choice);
+clnum_status cn_parse_shape(cn_words *words, size_t at, size_t least_length, cn_problem *problem);
+clnum_status cn_parse_count(cn_words *words, const char *name, size_t *count);
+bool cn_parse_flag(cn_words *words, const char *name);
+const char *cn_parse_value(cn_words *words, const char *name);
+
+/* Adds an array of the product of `count` and `batch` elements, and counts its bytes. */
+clnum_status cn_problem_add_array(cn_problem *problem, clnum_type type, size_t count, size_t batch,
+                                  bool is_read);
+
+/* A growing list of problems. */
+typedef struct cn_problem_list {
+    cn_problem *problems;
+    size_t count;
+} cn_problem_list;
+
+clnum_status cn_list_add(cn_problem_list *list, const char *text);
+clnum_status cn_list_read(cn_problem_list *list, const char *path);
+
+#endif

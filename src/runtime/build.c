@@ -1,0 +1,159 @@
+/* Builds one program, from a cached binary or from source. */
+#include "runtime/context.h"
+#include "runtime/schedule.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+typedef struct build_options {
+    char text[64];
+} build_options;
+
+static build_options options_of(const cn_source *source) {
+    /* Without -w, some drivers print warnings on the program's stderr. */
+    build_options options = {"-w"};
+    if (source->max_registers)
+        snprintf(options.text, sizeof options.text, "-w -cl-nv-maxrregcount=%zu", source->max_registers);
+    return options;
+}
+
+cn_text cn_program_key(const clnum_context *context, const cn_source *source) {
+    const clnum_device_info *device = context->device;
+    const build_options options = options_of(source);
+    cn_text key = {0};
+    cn_text_printf(&key, "%s\n%s\n%s\n%s\n%s\n%s\n%s\n%s\n", context->platform->name,
+                   context->platform->version, device->vendor, device->name, device->version,
+                   device->driver_version, device->extensions, options.text);
+    key.failed |= source->text.failed;
+    cn_source_expand(cn_text_string(&source->text), &key);
+    return key;
+}
+
+static clnum_status compile(const clnum_context *context, const cn_source *source, cl_program program) {
+    cl_device_id device = context->device->id;
+    const build_options options = options_of(source);
+    const cl_int code = clBuildProgram(program, 1, &device, options.text, NULL, NULL);
+    if (code != CL_BUILD_PROGRAM_FAILURE && code != CL_INVALID_BINARY)
+        return cn_opencl(code, "clBuildProgram");
+    size_t length = 0;
+    clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, 0, NULL, &length);
+    char *log = calloc(1, length + 1);
+    if (log)
+        clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, length, log, NULL);
+    cn_set_message("kernel %s did not build (CL_BUILD_PROGRAM_FAILURE):\n%s", source->kernel, log ? log : "");
+    free(log);
+    return CLNUM_ERROR_BUILD;
+}
+
+static clnum_status from_binary(const clnum_context *context, const cn_source *source,
+                                const unsigned char *binary, size_t length, cl_program *program) {
+    cl_int code;
+    *program =
+        clCreateProgramWithBinary(context->opencl, 1, &context->device->id, &length, &binary, NULL, &code);
+    CN_TRY(cn_opencl(code, "clCreateProgramWithBinary"));
+    return compile(context, source, *program);
+}
+
+static clnum_status from_source(const clnum_context *context, const cn_source *source, cl_program *program) {
+    cn_text expanded = {0};
+    cn_source_expand(source->text.data, &expanded);
+    cl_int code = CL_OUT_OF_HOST_MEMORY;
+    const char *text = expanded.data;
+    if (!expanded.failed)
+        *program = clCreateProgramWithSource(context->opencl, 1, &text, NULL, &code);
+    cn_text_free(&expanded);
+    CN_TRY(cn_opencl(code, "clCreateProgramWithSource"));
+    return compile(context, source, *program);
+}
+
+/* The program's binary for the context's device, with a NUL behind it, to be freed; or NULL. An adopted
+ * OpenCL context may have other devices too. */
+static unsigned char *fetch_binary(const clnum_context *context, cl_program program, size_t *length) {
+    enum { MAX_DEVICES = 256 };
+    cl_device_id devices[MAX_DEVICES];
+    size_t lengths[MAX_DEVICES] = {0}, list_bytes = 0, ours = 0;
+    unsigned char *binaries[MAX_DEVICES] = {0};
+    if (clGetProgramInfo(program, CL_PROGRAM_DEVICES, sizeof devices, devices, &list_bytes) != CL_SUCCESS)
+        return NULL;
+    const size_t count = list_bytes / sizeof(cl_device_id);
+    while (ours < count && devices[ours] != context->device->id)
+        ours++;
+    if (ours == count || clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, count * sizeof *lengths, lengths,
+                                          NULL) != CL_SUCCESS)
+        return NULL;
+    *length = lengths[ours];
+    binaries[ours] = *length ? calloc(1, *length + 1) : NULL;
+    if (binaries[ours] && clGetProgramInfo(program, CL_PROGRAM_BINARIES, count * sizeof *binaries, binaries,
+                                           NULL) == CL_SUCCESS)
+        return binaries[ours];
+    free(binaries[ours]);
+    return NULL;
+}
+
+static clnum_status check_group_size(const clnum_context *context, cl_kernel kernel, size_t threads) {
+    /* The nvidia family budgets registers itself, and its driver understates this limit. */
+    if (context->target.inline_ptx)
+        return CLNUM_OK;
+    size_t limit;
+    CN_TRY(CN_CL(clGetKernelWorkGroupInfo, kernel, context->device->id, CL_KERNEL_WORK_GROUP_SIZE,
+                 sizeof limit, &limit, NULL));
+    if (limit < threads)
+        return CN_FAIL(CLNUM_ERROR_UNSUPPORTED, "a kernel needs groups of %zu but may have only %zu", threads,
+                       limit);
+    return CLNUM_OK;
+}
+
+/* Drivers finish compiling at the first launch. A launch with all arguments zero, which every kernel takes as
+ * "no work", moves that into planning and into the saved binary. */
+static clnum_status launch_idle(const clnum_context *context, cl_kernel kernel, const cn_step *step) {
+    static const unsigned char zeros[CN_MAX_ARGUMENT_BYTES];
+    for (cl_uint i = 0; i < step->argument_count; i++)
+        CN_TRY(CN_CL(clSetKernelArg, kernel, i, step->arguments[i].bytes, zeros));
+    CN_TRY(CN_CL(clEnqueueNDRangeKernel, context->planning_queue, kernel, 1, NULL, &step->threads,
+                 &step->threads, 0, NULL, NULL));
+    return CN_CL(clFinish, context->planning_queue);
+}
+
+static clnum_status prepare_kernel(const clnum_context *context, const cn_step *step,
+                                   cn_cached_program *entry) {
+    cl_int code;
+    entry->kernel = clCreateKernel(entry->program, step->source.kernel, &code);
+    CN_TRY(cn_opencl(code, "clCreateKernel"));
+    CN_TRY(check_group_size(context, entry->kernel, step->threads));
+    return launch_idle(context, entry->kernel, step);
+}
+
+/* NULL on a miss, and if the driver refuses the stored binary. */
+static cl_program load_cached(const clnum_context *context, const cn_source *source, const cn_text *key) {
+    size_t length = 0;
+    unsigned char *binary = cn_disk_cache_load(&context->disk, key, &length);
+    cl_program program = NULL;
+    if (binary && from_binary(context, source, binary, length, &program) != CLNUM_OK && program) {
+        clReleaseProgram(program);
+        program = NULL;
+    }
+    free(binary);
+    return program;
+}
+
+static void store_cached(const clnum_context *context, cl_program program, const cn_text *key) {
+    size_t length = 0;
+    unsigned char *binary = context->disk.directory[0] ? fetch_binary(context, program, &length) : NULL;
+    if (binary)
+        cn_disk_cache_store(&context->disk, key, binary, length);
+    free(binary);
+}
+
+clnum_status cn_program_build(clnum_context *context, const cn_source *source, const cn_step *step,
+                              cn_cached_program *entry) {
+    cn_text key = cn_program_key(context, source);
+    entry->program = load_cached(context, source, &key);
+    const bool cached = entry->program;
+    clnum_status status = cached ? CLNUM_OK : from_source(context, source, &entry->program);
+    if (status == CLNUM_OK && step)
+        status = prepare_kernel(context, step, entry);
+    if (status == CLNUM_OK && !cached)
+        store_cached(context, entry->program, &key);
+    cn_text_free(&key);
+    return status;
+}

@@ -1,0 +1,79 @@
+/* Checks a run's arrays and events against its plan. */
+#include "runtime/plan.h"
+
+/* Where an operand's origin lies in device memory. */
+typedef struct location {
+    cl_mem root;
+    ptrdiff_t byte;
+} location;
+
+static clnum_status locate(const clnum_context *context, const cn_operand *operand, clnum_array array,
+                           location *found) {
+    const cn_extent *extent = &operand->extent;
+    cn_buffer_facts facts;
+    CN_TRY(cn_buffer_inspect(context, array.buffer, operand->name, &facts));
+    const size_t capacity = facts.bytes / extent->element_bytes, needed = (size_t)extent->highest + 1;
+    if (array.offset > capacity || needed > capacity - array.offset)
+        return CN_BAD_ARGUMENT(
+            "%s: the buffer is too short: it holds %zu elements of %zu bytes, but %zu are needed "
+            "after offset %zu",
+            operand->name, capacity, extent->element_bytes, needed, array.offset);
+    if (array.offset < cn_magnitude(extent->lowest))
+        return CN_BAD_ARGUMENT("%s: negative strides reach %zu elements before offset %zu", operand->name,
+                               cn_magnitude(extent->lowest), array.offset);
+    if (operand->access & CN_WRITE && facts.flags & CL_MEM_READ_ONLY)
+        return CN_BAD_ARGUMENT("%s: the buffer is CL_MEM_READ_ONLY, but the plan writes it", operand->name);
+    if (operand->access & CN_READ && facts.flags & CL_MEM_WRITE_ONLY)
+        return CN_BAD_ARGUMENT("%s: the buffer is CL_MEM_WRITE_ONLY, but the plan reads it", operand->name);
+    *found = (location){facts.root, (ptrdiff_t)(facts.origin + array.offset * extent->element_bytes)};
+    return CLNUM_OK;
+}
+
+static clnum_status check_pair(const cn_operand *operands, const location *at, size_t written, size_t other) {
+    const cn_operand *output = &operands[written];
+    const cn_aliasing aliasing = output->alias == other ? output->aliasing : CN_DISTINCT;
+    if (operands[other].alias == written && operands[other].aliasing != CN_DISTINCT)
+        return CLNUM_OK; /* judged from the other side */
+    const bool same_buffer = at[written].root == at[other].root;
+    if (aliasing != CN_DISTINCT && same_buffer && at[written].byte == at[other].byte)
+        return CLNUM_OK;
+    if (aliasing == CN_MUST_ALIAS)
+        return CN_BAD_ARGUMENT("the plan is in place, so %s must be the same array as %s", output->name,
+                               operands[other].name);
+    if (same_buffer &&
+        cn_extents_overlap(&output->extent, &operands[other].extent, at[other].byte - at[written].byte))
+        return CN_BAD_ARGUMENT("%s overlaps %s%s", output->name, operands[other].name,
+                               aliasing == CN_DISTINCT ? ", and the plan is not in place"
+                                                       : " without being the same array");
+    return CLNUM_OK;
+}
+
+static clnum_status check_events(const clnum_context *context, const clnum_events *events) {
+    if (events->wait_count && !events->wait)
+        return CN_BAD_ARGUMENT("events: wait_count is %u but wait is NULL", events->wait_count);
+    for (cl_uint i = 0; i < events->wait_count; i++) {
+        if (!events->wait[i])
+            return CN_BAD_ARGUMENT("events: wait[%u] is NULL", i);
+        cl_context owner;
+        CN_TRY(CN_CL(clGetEventInfo, events->wait[i], CL_EVENT_CONTEXT, sizeof(cl_context), &owner, NULL));
+        if (owner != context->opencl)
+            return CN_BAD_ARGUMENT("events: wait[%u] belongs to another OpenCL context", i);
+    }
+    return CLNUM_OK;
+}
+
+clnum_status cn_call_check(const clnum_plan *plan, const cn_call *call, const clnum_events *events) {
+    const cn_schedule *schedule = &plan->schedule;
+    const cn_operand *operands = schedule->operands;
+    if (schedule->scratch_bytes && !plan->scratch)
+        return CN_BAD_ARGUMENT("the plan has no scratch yet: call clnum_plan_set_scratch");
+    location at[CN_MAX_OPERANDS] = {0};
+    for (size_t i = 0; i < schedule->operand_count; i++)
+        if (cn_operand_is_touched(&operands[i]) && (!operands[i].optional || call->arrays[i].buffer))
+            CN_TRY(locate(plan->context, &operands[i], call->arrays[i], &at[i]));
+    for (size_t written = 0; written < schedule->operand_count; written++)
+        for (size_t other = 0; other < schedule->operand_count; other++)
+            if (other != written && operands[written].access & CN_WRITE && at[written].root && at[other].root)
+                CN_TRY(check_pair(operands, at, written, other));
+    return check_events(plan->context, events);
+}

@@ -1,0 +1,99 @@
+/* Decides which NVIDIA features beyond the OpenCL specification this device and driver really give. */
+#include "runtime/context.h"
+#include "runtime/device.h"
+#include "runtime/source.h"
+
+#include <CL/cl_ext.h>
+#include <stdlib.h>
+
+enum { TEST_THREADS = 128, PASSED = 0x600d };
+
+typedef struct self_test {
+    const char *kernel;
+    clnum_type type;
+    size_t local_bytes;
+} self_test;
+
+/* Major * 10 + minor; 0 for another vendor's device. */
+static unsigned compute_capability(const clnum_device_info *device) {
+    cl_uint major = 0, minor = 0;
+    if (cn_has_extension(device->extensions, "cl_nv_device_attribute_query")) {
+        clGetDeviceInfo(device->id, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, sizeof major, &major, NULL);
+        clGetDeviceInfo(device->id, CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV, sizeof minor, &minor, NULL);
+    }
+    return major * 10 + minor;
+}
+
+/* Runs a test kernel; each work-item reports PASSED or not. */
+static clnum_status run_test(clnum_context *sandbox, const cn_source *source, bool *passed) {
+    cl_uint verdicts[TEST_THREADS];
+    for (cl_uint i = 0; i < TEST_THREADS; i++)
+        verdicts[i] = i;
+    const size_t threads = TEST_THREADS;
+    cl_mem buffer = NULL;
+    cl_kernel kernel = NULL;
+    clnum_status status = clnum_buffer_create(sandbox, sizeof verdicts, verdicts, &buffer);
+    if (status == CLNUM_OK)
+        status = cn_program_kernel(sandbox, source, NULL, &kernel);
+    if (status == CLNUM_OK)
+        status = CN_CL(clSetKernelArg, kernel, 0, sizeof(cl_mem), &buffer);
+    if (status == CLNUM_OK)
+        status =
+            CN_CL(clEnqueueNDRangeKernel, sandbox->queue, kernel, 1, NULL, &threads, &threads, 0, NULL, NULL);
+    if (status == CLNUM_OK)
+        status = clnum_buffer_read(sandbox, buffer, 0, sizeof verdicts, verdicts);
+    *passed = status == CLNUM_OK;
+    for (size_t i = 0; i < TEST_THREADS; i++)
+        *passed = *passed && verdicts[i] == PASSED;
+    if (kernel)
+        clReleaseKernel(kernel);
+    clnum_buffer_release(buffer);
+    return status;
+}
+
+/* A faulting kernel ruins its OpenCL context, so tests run in one of their own, made on first need. */
+static bool passes(clnum_context *context, clnum_context **sandbox, self_test test) {
+    cn_target target = context->target;
+    target.inline_ptx = true;
+    cn_source source = cn_source_begin(&target, test.type, test.kernel);
+    cn_define(&source, "LOCAL_BYTES", test.local_bytes);
+    cn_source_for_groups(&source, TEST_THREADS, 0);
+    cn_include(&source, "self_test.cl");
+
+    cn_text key = cn_program_key(context, &source);
+    cn_text_add(&key, "verdict");
+    size_t length = 0;
+    unsigned char *stored = cn_disk_cache_load(&context->disk, &key, &length);
+    bool passed = stored && length == 1 && *stored;
+    if (!stored && (*sandbox || cn_context_open(context->device->id, sandbox) == CLNUM_OK)) {
+        const clnum_status status = run_test(*sandbox, &source, &passed);
+        /* Other failures, such as a full GPU, may not recur. */
+        if (status == CLNUM_OK || status == CLNUM_ERROR_BUILD)
+            cn_disk_cache_store(&context->disk, &key, &(unsigned char){passed}, 1);
+    }
+    free(stored);
+    cn_text_free(&key);
+    cn_text_free(&source.text);
+    return passed;
+}
+
+void cn_target_try_nvidia(clnum_context *context) {
+    const unsigned capability = compute_capability(context->device);
+    if (capability < 80)
+        return;
+    /* A group may have the multiprocessor's shared memory, less what the driver keeps. The driver reports
+     * neither that nor the L2 size. */
+    const bool data_centre = capability == 90 || capability / 10 == 10;
+    const size_t local_bytes = (data_centre ? 226 : capability == 80 ? 162 : 98) * CN_KIB;
+    cn_target *target = &context->target;
+    clnum_context *sandbox = NULL;
+    if (passes(context, &sandbox, (self_test){"test_primitives", CLNUM_U32, local_bytes})) {
+        target->family = CN_NVIDIA;
+        target->inline_ptx = target->groups_progress = true;
+        target->local_bytes = local_bytes;
+        target->cache_bytes = (data_centre ? 50 : capability == 80 ? 40 : 4) * CN_MIB;
+        target->fp64_matrix_units =
+            data_centre && passes(context, &sandbox, (self_test){"test_fp64_matrix_units", CLNUM_F64, 16});
+    }
+    clnum_context_release(sandbox);
+}

@@ -1,0 +1,145 @@
+/* The life of a plan: build its kernels, upload its tables, describe it, free it. */
+#include "runtime/plan.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void release_resources(clnum_plan *plan) {
+    cn_schedule *schedule = &plan->schedule;
+    for (size_t i = 0; i < schedule->step_count; i++)
+        if (schedule->steps[i].kernel)
+            clReleaseKernel(schedule->steps[i].kernel);
+    for (size_t i = 0; i < schedule->table_count; i++)
+        clnum_buffer_release(schedule->tables[i].buffer);
+    cn_schedule_free(schedule);
+}
+
+/* A kernel's own limit on its group size is known only once it is built; then plan again for smaller groups.
+ */
+static clnum_status schedule_and_build(clnum_plan *plan, cn_planner *planner, const void *problem) {
+    cn_target target = plan->context->target;
+    cn_schedule *schedule = &plan->schedule;
+    for (;;) {
+        CN_TRY(planner(&target, problem, schedule));
+        clnum_status status = CLNUM_OK;
+        size_t threads = 1;
+        for (size_t i = 0; i < schedule->step_count && status == CLNUM_OK; i++) {
+            cn_step *step = &schedule->steps[i];
+            threads = step->threads;
+            status = cn_program_kernel(plan->context, &step->source, step, &step->kernel);
+        }
+        if (status != CLNUM_ERROR_UNSUPPORTED || threads == 1 || threads > target.max_threads)
+            return status;
+        target.max_threads = cn_power_below(threads - 1);
+        release_resources(plan);
+    }
+}
+
+/* Drivers allocate lazily; a migration makes them do it, or fail, now. */
+static clnum_status create_resident(clnum_context *context, size_t bytes, const void *contents,
+                                    cl_mem *buffer) {
+    CN_TRY(clnum_buffer_create(context, bytes, contents, buffer));
+    if (context->device->shares_host_memory)
+        return CLNUM_OK;
+    CN_TRY(CN_CL(clEnqueueMigrateMemObjects, context->planning_queue, 1, buffer,
+                 contents ? 0 : CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED, 0, NULL, NULL));
+    return CN_CL(clFinish, context->planning_queue);
+}
+
+static clnum_status realise(clnum_plan *plan, cn_planner *planner, const void *problem) {
+    CN_TRY(schedule_and_build(plan, planner, problem));
+    cn_schedule *schedule = &plan->schedule;
+    for (size_t i = 0; i < schedule->table_count; i++) {
+        cn_table *table = &schedule->tables[i];
+        CN_TRY(create_resident(plan->context, table->bytes, table->contents, &table->buffer));
+        free(table->contents);
+        table->contents = NULL;
+    }
+    if (schedule->scratch_bytes && !schedule->caller_scratch)
+        CN_TRY(create_resident(plan->context, schedule->scratch_bytes, NULL, &plan->scratch));
+    cn_text_printf(&schedule->description, "kernels: %s\nlaunches: %zu\nscratch: %zu bytes\n",
+                   clnum_context_kernels(plan->context), schedule->step_count, schedule->scratch_bytes);
+    return cn_text_status(&schedule->description);
+}
+
+clnum_status cn_plan_create(clnum_context *context, cn_planner *planner, const void *problem,
+                            clnum_plan **plan) {
+    if (plan)
+        *plan = NULL;
+    if (!context || !problem || !plan)
+        return CN_BAD_ARGUMENT("cannot plan: %s is NULL", !context ? "context" : !problem ? "desc" : "plan");
+    clnum_plan *created = calloc(1, sizeof *created);
+    if (!created)
+        return CN_OUT_OF_MEMORY();
+    created->context = cn_context_retain(context);
+    cn_schedule_init(&created->schedule);
+    const clnum_status status = realise(created, planner, problem);
+    if (status == CLNUM_OK)
+        *plan = created;
+    else
+        clnum_plan_release(created);
+    return status;
+}
+
+void clnum_plan_release(clnum_plan *plan) {
+    if (!plan)
+        return;
+    release_resources(plan);
+    clnum_buffer_release(plan->scratch);
+    if (plan->last_run)
+        clReleaseEvent(plan->last_run);
+    clnum_context_release(plan->context);
+    free(plan);
+}
+
+const char *clnum_plan_description(const clnum_plan *plan) {
+    return plan ? cn_text_string(&plan->schedule.description) : "";
+}
+
+size_t clnum_plan_scratch_bytes(const clnum_plan *plan) {
+    return plan ? plan->schedule.scratch_bytes : 0;
+}
+
+clnum_status clnum_plan_set_scratch(clnum_plan *plan, cl_mem buffer) {
+    CN_REQUIRE(plan);
+    cn_buffer_facts facts;
+    CN_TRY(cn_buffer_inspect(plan->context, buffer, "scratch", &facts));
+    if (facts.bytes < plan->schedule.scratch_bytes)
+        return CN_BAD_ARGUMENT("scratch: the buffer is too short: it holds %zu bytes, but %zu are needed",
+                               facts.bytes, plan->schedule.scratch_bytes);
+    if (facts.flags & (CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY))
+        return CN_BAD_ARGUMENT("scratch: the buffer must be CL_MEM_READ_WRITE");
+    CN_TRY(CN_CL(clRetainMemObject, buffer));
+    pthread_mutex_lock(&plan->context->launch_lock);
+    clnum_buffer_release(plan->scratch);
+    plan->scratch = buffer;
+    pthread_mutex_unlock(&plan->context->launch_lock);
+    return CLNUM_OK;
+}
+
+static bool repeats_a_kernel(const cn_schedule *schedule, size_t step) {
+    for (size_t i = 0; i < step; i++)
+        if (schedule->steps[i].kernel == schedule->steps[step].kernel)
+            return true;
+    return false;
+}
+
+clnum_status clnum_plan_source(const clnum_plan *plan, char **source) {
+    CN_REQUIRE(plan);
+    CN_REQUIRE(source);
+    cn_text text = {0};
+    cn_text_add(&text, "");
+    for (size_t i = 0; i < plan->schedule.step_count; i++) {
+        const cn_step *step = &plan->schedule.steps[i];
+        if (repeats_a_kernel(&plan->schedule, i))
+            continue;
+        cn_text_printf(&text, "// ==== launch %zu: %s, %zu groups of %zu, register limit %zu ====\n", i + 1,
+                       step->source.kernel, step->groups, step->threads, step->source.max_registers);
+        cn_source_expand(step->source.text.data, &text);
+    }
+    const clnum_status status = cn_text_status(&text);
+    if (status != CLNUM_OK)
+        cn_text_free(&text);
+    *source = text.data;
+    return status;
+}

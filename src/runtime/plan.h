@@ -1,0 +1,36 @@
+/* A schedule made real on a context, and the one executor. */
+#ifndef CN_PLAN_H
+#define CN_PLAN_H
+
+#include "runtime/context.h"
+#include "runtime/schedule.h"
+
+struct clnum_plan {
+    clnum_context *context;
+    cn_schedule schedule;
+    cl_mem scratch;
+    cl_event last_run; /* on an out-of-order queue, the next use of scratch or state waits for this */
+};
+
+/* Validates `problem` and fills an empty schedule, which the caller frees whatever the outcome. */
+typedef clnum_status cn_planner(const cn_target *target, const void *problem, cn_schedule *schedule);
+
+clnum_status cn_plan_create(clnum_context *context, cn_planner *planner, const void *problem,
+                            clnum_plan **plan);
+
+/* What a run supplies. Arrays are indexed as the schedule's operands. */
+typedef struct cn_call {
+    cn_signature signature;
+    clnum_array arrays[CN_MAX_OPERANDS];
+    clnum_scalar scalars[CN_MAX_SCALARS];
+} cn_call;
+
+/* Refuses, before anything is enqueued, arrays and events that do not fit the plan. */
+clnum_status cn_call_check(const clnum_plan *plan, const cn_call *call, const clnum_events *events);
+
+clnum_status cn_plan_run(clnum_plan *plan, const cn_call *call, const clnum_events *events);
+
+/* Runs with the operands at `host` in place of call->arrays, and waits. */
+clnum_status cn_plan_run_host(clnum_plan *plan, cn_call *call, const void *const host[CN_MAX_OPERANDS]);
+
+#endif

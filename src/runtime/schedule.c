@@ -1,0 +1,151 @@
+#include "runtime/schedule.h"
+
+#include "runtime/types.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+void cn_schedule_init(cn_schedule *schedule) {
+    schedule->signature = CN_INPUT_OUTPUT;
+    schedule->type = CLNUM_F32;
+    schedule->operand_count = schedule->step_count = schedule->table_count = schedule->scratch_bytes = 0;
+    schedule->steps = NULL;
+    schedule->tables = NULL;
+    schedule->has_state = schedule->caller_scratch = false;
+    schedule->description = (cn_text){0};
+}
+
+void cn_schedule_free(cn_schedule *schedule) {
+    for (size_t i = 0; i < schedule->step_count; i++)
+        cn_text_free(&schedule->steps[i].source.text);
+    for (size_t i = 0; i < schedule->table_count; i++)
+        free(schedule->tables[i].contents);
+    free(schedule->steps);
+    free(schedule->tables);
+    cn_text_free(&schedule->description);
+    cn_schedule_init(schedule);
+}
+
+cn_operand *cn_schedule_operand(cn_schedule *schedule, size_t index, const char *name, cn_access access,
+                                size_t element_bytes) {
+    while (schedule->operand_count <= index)
+        schedule->operands[schedule->operand_count++].access = CN_UNUSED;
+    cn_operand *operand = &schedule->operands[index];
+    operand->name = name;
+    operand->access = access;
+    operand->aliasing = CN_DISTINCT;
+    operand->alias = 0;
+    operand->optional = false;
+    cn_extent_init(&operand->extent, element_bytes);
+    return operand;
+}
+
+clnum_status cn_schedule_check_operands(const cn_schedule *schedule, const cn_target *target) {
+    for (size_t i = 0; i < schedule->operand_count; i++) {
+        const cn_operand *operand = &schedule->operands[i];
+        if (!cn_operand_is_touched(operand))
+            continue;
+        if (operand->extent.overflows)
+            return CN_BAD_ARGUMENT("%s: the array's size overflows", operand->name);
+        if (cn_extent_bytes(&operand->extent) > target->max_buffer_bytes)
+            return CN_FAIL(CLNUM_ERROR_MEMORY,
+                           "%s: the array spans %zu bytes, but the device's largest buffer is %zu",
+                           operand->name, cn_extent_bytes(&operand->extent), target->max_buffer_bytes);
+        if (operand->access & CN_WRITE && cn_extent_overlaps_itself(&operand->extent))
+            return CN_BAD_ARGUMENT("%s: its strides make elements overlap each other", operand->name);
+    }
+    return CLNUM_OK;
+}
+
+clnum_status cn_schedule_step(cn_schedule *schedule, cn_source source, size_t groups, size_t threads,
+                              cn_step **step) {
+    const size_t count = schedule->step_count;
+    cn_step *steps = schedule->steps;
+    if ((count & (count - 1)) == 0)
+        steps = realloc(steps, cn_max(1, 2 * count) * sizeof *steps);
+    if (!steps) {
+        cn_text_free(&source.text);
+        return CN_OUT_OF_MEMORY();
+    }
+    schedule->steps = steps;
+    cn_step *added = *step = &steps[schedule->step_count++];
+    added->source = source;
+    added->groups = groups;
+    added->threads = threads;
+    added->argument_count = added->launches = 0;
+    added->kernel = NULL;
+    if (groups > INT32_MAX)
+        return CN_FAIL(CLNUM_ERROR_UNSUPPORTED, "the problem needs %zu groups in one launch; the limit is %d",
+                       groups, INT32_MAX);
+    return CLNUM_OK;
+}
+
+clnum_status cn_schedule_table(cn_schedule *schedule, void *contents, size_t bytes, size_t *index) {
+    cn_table *tables =
+        contents ? realloc(schedule->tables, (schedule->table_count + 1) * sizeof *tables) : NULL;
+    if (!tables) {
+        free(contents);
+        return CN_OUT_OF_MEMORY();
+    }
+    schedule->tables = tables;
+    *index = schedule->table_count++;
+    tables[*index] = (cn_table){.contents = contents, .bytes = bytes};
+    return CLNUM_OK;
+}
+
+clnum_status cn_schedule_state(cn_schedule *schedule, size_t bytes, size_t *index) {
+    schedule->has_state = true;
+    return cn_schedule_table(schedule, calloc(1, bytes), bytes, index);
+}
+
+size_t cn_schedule_scratch(cn_schedule *schedule, size_t bytes) {
+    const size_t offset = cn_round_up(schedule->scratch_bytes, 256);
+    schedule->scratch_bytes = offset + bytes;
+    return offset;
+}
+
+static cn_argument *add_argument(cn_step *step, cn_argument_kind kind, size_t bytes, size_t index) {
+    cn_argument *argument = &step->arguments[step->argument_count++];
+    argument->kind = kind;
+    argument->bytes = bytes;
+    argument->index = index;
+    return argument;
+}
+
+void cn_pass_constant(cn_step *step, const void *value, size_t bytes) {
+    memcpy(add_argument(step, CN_CONSTANT, bytes, 0)->constant, value, bytes);
+}
+
+void cn_pass_long(cn_step *step, ptrdiff_t value) {
+    cn_pass_constant(step, &(cl_long){value}, sizeof(cl_long));
+}
+
+void cn_pass_size(cn_step *step, size_t value) {
+    cn_pass_long(step, (ptrdiff_t)value);
+}
+
+void cn_pass_operand(cn_step *step, size_t operand, ptrdiff_t shift) {
+    add_argument(step, CN_OPERAND_BUFFER, sizeof(cl_mem), operand);
+    add_argument(step, CN_OPERAND_OFFSET, sizeof(cl_long), operand)->shift = shift;
+}
+
+void cn_pass_scratch(cn_step *step, size_t offset) {
+    add_argument(step, CN_SCRATCH, sizeof(cl_mem), 0);
+    cn_pass_size(step, offset);
+}
+
+void cn_pass_scalar(cn_step *step, size_t scalar, clnum_type type) {
+    add_argument(step, CN_SCALAR, cn_types[type].bytes, scalar);
+}
+
+void cn_pass_table(cn_step *step, size_t table) {
+    add_argument(step, CN_TABLE, sizeof(cl_mem), table);
+}
+
+void cn_pass_null(cn_step *step) {
+    cn_pass_constant(step, &(cl_mem){NULL}, sizeof(cl_mem));
+}
+
+void cn_pass_launch_number(cn_step *step) {
+    add_argument(step, CN_LAUNCH_NUMBER, sizeof(cl_uint), 0);
+}

@@ -1,0 +1,119 @@
+/* What a planner produces: kernel launches, the arrays they touch, and constant tables. No OpenCL objects. */
+#ifndef CN_SCHEDULE_H
+#define CN_SCHEDULE_H
+
+#include "runtime/extent.h"
+#include "runtime/source.h"
+
+enum { CN_MAX_OPERANDS = 8, CN_MAX_SCALARS = 2, CN_MAX_ARGUMENTS = 28, CN_MAX_ARGUMENT_BYTES = 160 };
+
+/* The operands of plans that clnum_run takes. */
+enum { CN_INPUT, CN_OUTPUT };
+
+typedef enum cn_access { CN_UNUSED, CN_READ = 1, CN_WRITE = 2, CN_UPDATE = CN_READ | CN_WRITE } cn_access;
+
+/* Whether a written operand is the same array as a read one. */
+typedef enum cn_aliasing { CN_DISTINCT, CN_MAY_ALIAS, CN_MUST_ALIAS } cn_aliasing;
+
+typedef struct cn_operand {
+    const char *name;
+    cn_access access;
+    bool optional; /* a run may leave its buffer NULL */
+    cn_aliasing aliasing;
+    size_t alias; /* the operand that `aliasing` speaks of */
+    cn_extent extent;
+} cn_operand;
+
+typedef enum cn_argument_kind {
+    CN_CONSTANT,
+    CN_OPERAND_BUFFER,
+    CN_OPERAND_OFFSET, /* a long: the run's offset plus `shift` */
+    CN_SCALAR,         /* a scalar of the run, as the schedule's type */
+    CN_SCRATCH,
+    CN_TABLE,
+    CN_LAUNCH_NUMBER /* a uint: how often the step was launched before; it spares kernels from resetting state
+                      */
+} cn_argument_kind;
+
+typedef struct cn_argument {
+    cn_argument_kind kind;
+    size_t bytes, index;
+    union {
+        unsigned char constant[CN_MAX_ARGUMENT_BYTES];
+        ptrdiff_t shift;
+    };
+} cn_argument;
+
+/* One launch. A kernel must do nothing when all its arguments are zero. */
+typedef struct cn_step {
+    cn_source source;
+    size_t groups, threads;
+    cl_uint argument_count;
+    cn_argument arguments[CN_MAX_ARGUMENTS];
+    /* Filled by the executor. */
+    cl_kernel kernel;
+    cl_uint launches;
+} cn_step;
+
+/* A buffer that belongs to the plan: constants, or counters that start at zero. */
+typedef struct cn_table {
+    void *contents; /* freed once uploaded */
+    size_t bytes;
+    cl_mem buffer;
+} cn_table;
+
+typedef enum cn_signature { CN_INPUT_OUTPUT, CN_MATRIX_PRODUCT } cn_signature;
+
+typedef struct cn_schedule {
+    cn_signature signature; /* which run function fits */
+    clnum_type type;
+    size_t operand_count;
+    cn_operand operands[CN_MAX_OPERANDS];
+    size_t step_count, table_count;
+    cn_step *steps;
+    cn_table *tables;
+    size_t scratch_bytes;
+    bool caller_scratch;
+    bool has_state; /* kernels write to a table */
+    cn_text description;
+} cn_schedule;
+
+void cn_schedule_init(cn_schedule *schedule);
+void cn_schedule_free(cn_schedule *schedule);
+
+static inline bool cn_operand_is_touched(const cn_operand *operand) {
+    return operand->access != CN_UNUSED && !operand->extent.empty;
+}
+
+/* Declares operand `index` as a single element; the caller adds its dimensions. */
+cn_operand *cn_schedule_operand(cn_schedule *schedule, size_t index, const char *name, cn_access access,
+                                size_t element_bytes);
+
+/* Refuses operands whose size overflows or exceeds the device, and written ones that overlap themselves. */
+clnum_status cn_schedule_check_operands(const cn_schedule *schedule, const cn_target *target);
+
+/* Appends a step, which takes over `source` even on failure. *step is valid until the next one is added. */
+clnum_status cn_schedule_step(cn_schedule *schedule, cn_source source, size_t groups, size_t threads,
+                              cn_step **step);
+
+/* Appends a table, which takes over `contents` even on failure. NULL contents report a failed allocation. */
+clnum_status cn_schedule_table(cn_schedule *schedule, void *contents, size_t bytes, size_t *index);
+
+/* Appends a zeroed table that kernels write to. */
+clnum_status cn_schedule_state(cn_schedule *schedule, size_t bytes, size_t *index);
+
+/* Reserves an aligned part of the scratch buffer and returns its byte offset. */
+size_t cn_schedule_scratch(cn_schedule *schedule, size_t bytes);
+
+/* Kernel arguments, in order. An operand and scratch are two each: the buffer, and a long offset. */
+void cn_pass_constant(cn_step *step, const void *value, size_t bytes);
+void cn_pass_long(cn_step *step, ptrdiff_t value);
+void cn_pass_size(cn_step *step, size_t value);
+void cn_pass_operand(cn_step *step, size_t operand, ptrdiff_t shift);
+void cn_pass_scratch(cn_step *step, size_t offset);
+void cn_pass_scalar(cn_step *step, size_t scalar, clnum_type type);
+void cn_pass_table(cn_step *step, size_t table);
+void cn_pass_null(cn_step *step);
+void cn_pass_launch_number(cn_step *step);
+
+#endif

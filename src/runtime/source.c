@@ -1,0 +1,107 @@
+#include "runtime/source.h"
+
+#include "runtime/types.h"
+
+#include <math.h>
+#include <string.h>
+
+void cn_source_name(cn_source *source, const char *name, const char *replacement) {
+    const char *const pieces[] = {"#define ", name, " ", replacement, "\n"};
+    for (size_t i = 0; i < CN_COUNT(pieces); i++)
+        cn_text_add(&source->text, pieces[i]);
+}
+
+/* Without printf, which would cost a one-call routine most of its host time. */
+void cn_define_signed(cn_source *source, const char *name, ptrdiff_t value) {
+    char digits[24] = "", *first = digits + sizeof digits - 1;
+    if (value < 0)
+        *--first = ')';
+    size_t rest = cn_magnitude(value);
+    do {
+        *--first = (char)('0' + rest % 10);
+    } while (rest /= 10);
+    if (value < 0) {
+        *--first = '-';
+        *--first = '(';
+    }
+    cn_source_name(source, name, first);
+}
+
+void cn_define(cn_source *source, const char *name, size_t value) {
+    cn_define_signed(source, name, (ptrdiff_t)value);
+}
+
+void cn_include(cn_source *source, const char *template_name) {
+    cn_text_add(&source->text, "#include \"");
+    cn_text_add(&source->text, template_name);
+    cn_text_add(&source->text, "\"\n");
+}
+
+cn_source cn_source_begin(const cn_target *target, clnum_type type, const char *kernel) {
+    cn_source source = {.kernel = kernel};
+    cn_define(&source, "CLNUM_FP64", target->fp64);
+    cn_define(&source, "CLNUM_PTX", target->inline_ptx);
+    cn_define(&source, "CLNUM_CPU", target->family == CN_CPU);
+    cn_define(&source, "CLNUM_DOUBLE", cn_is_double(type));
+    cn_define(&source, "CLNUM_COMPLEX", cn_types[type].complex_valued);
+    cn_source_name(&source, "CLNUM_ELEMENT", cn_types[type].opencl);
+    cn_include(&source, "prelude.cl");
+    return source;
+}
+
+void cn_source_for_groups(cn_source *source, size_t threads, size_t registers) {
+    source->max_registers = registers;
+    cn_define(source, "THREADS", threads);
+    cn_define(source, "REGISTERS", registers);
+    cn_include(source, "common.cl");
+}
+
+static const char *next_line(const char *line) {
+    const char *end = line + strcspn(line, "\n");
+    return *end ? end + 1 : end;
+}
+
+void cn_undefine_since(cn_source *source, size_t mark) {
+    static const char directive[] = "#define ";
+    cn_text lines = {0};
+    for (const char *line = cn_text_string(&source->text) + mark; *line; line = next_line(line))
+        if (strncmp(line, directive, strlen(directive)) == 0) {
+            const char *name = line + strlen(directive);
+            cn_text_printf(&lines, "#undef %.*s\n", (int)strcspn(name, " (\n"), name);
+        }
+    cn_text_add(&source->text, cn_text_string(&lines));
+    source->text.failed |= lines.failed;
+    cn_text_free(&lines);
+}
+
+void cn_text_add_real(cn_text *text, clnum_type type, long double value) {
+    const bool wide = cn_is_double(type);
+    const int bits = wide ? 53 : 24;
+    int exponent;
+    const double fraction = frexp(wide ? (double)value : (double)(float)value, &exponent);
+    cn_text_printf(text, "%s0x%llxp%d%s", fraction < 0 ? "-" : "",
+                   (unsigned long long)ldexp(fabs(fraction), bits), exponent - bits, wide ? "" : "f");
+}
+
+/* The template that `line` includes, if any. */
+static const char *included_template(const char *line) {
+    static const char directive[] = "#include \"";
+    if (strncmp(line, directive, strlen(directive)) != 0)
+        return NULL;
+    const char *name = line + strlen(directive);
+    const size_t length = strcspn(name, "\"\n");
+    for (const cn_template *entry = cn_templates; entry->name; entry++)
+        if (strlen(entry->name) == length && memcmp(entry->name, name, length) == 0)
+            return entry->text;
+    return NULL;
+}
+
+void cn_source_expand(const char *text, cn_text *expanded) {
+    for (const char *line = text; *line; line = next_line(line)) {
+        const char *included = included_template(line);
+        if (included)
+            cn_source_expand(included, expanded);
+        else
+            cn_text_append(expanded, line, (size_t)(next_line(line) - line));
+    }
+}

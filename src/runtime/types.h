@@ -1,0 +1,27 @@
+/* Facts about the element types. */
+#ifndef CN_TYPES_H
+#define CN_TYPES_H
+
+#include "clnum.h"
+
+enum { CN_TYPE_COUNT = CLNUM_U16 + 1 };
+
+typedef struct cn_type {
+    const char *name;   /* as in problem text */
+    const char *opencl; /* as in OpenCL C */
+    size_t bytes;
+    clnum_type part; /* the type of a complex type's two parts; otherwise the type itself */
+    bool floating, complex_valued, is_signed;
+} cn_type;
+
+extern const cn_type cn_types[CN_TYPE_COUNT];
+
+static inline bool cn_is_double(clnum_type type) {
+    return cn_types[type].part == CLNUM_F64;
+}
+
+static inline clnum_type cn_complex_of(clnum_type type) {
+    return cn_is_double(type) ? CLNUM_CF64 : CLNUM_CF32;
+}
+
+#endif

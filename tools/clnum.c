@@ -1,0 +1,104 @@
+/* The `clnum` command. */
+#include "command.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char usage[] =
+    "usage: clnum info                             platforms, devices and the default choice\n"
+    "       clnum check [--csv] [PROBLEM...]       compare with a CPU reference; with no problem, a "
+    "self-test\n"
+    "       clnum bench [--csv] [PROBLEM...]       check, then time\n"
+    "       clnum explain [--source] [PROBLEM...]  show the plan, and its kernels\n"
+    "       clnum cache [show|clear]               the cache of compiled kernels\n"
+    "       clnum --help | --version\n"
+    "\n"
+    "--file LIST reads problems, one a line. Problems look like this:\n"
+    "  fft:f32:c2c:1024:batch=64       kinds c2c r2c c2r dct1..4 dst1..4; options inverse, inplace, quick\n"
+    "  conv:f64:r2c:256x256:batch=8    circular convolution, c2c or r2c\n"
+    "  gemm:f64:512x256x128:op=NT      MxNxK, column-major; option batch=N\n"
+    "  scan:i32:sum:1000000:exclusive  operators sum min max; option inplace\n"
+    "  reduce:f32:max:4096\n"
+    "\n"
+    "Environment: CLNUM_DEVICE (gpu, cpu, accelerator, an index, part of a name), CLNUM_KERNELS (portable, "
+    "nvidia,\n"
+    "cpu), CLNUM_CACHE_DIR. Exit status: 0 fine, 1 a wrong result or a failure, 2 bad usage or a bad "
+    "problem.\n";
+
+static clnum_status explain(clnum_context *context, const cn_problem *problem, bool with_source) {
+    clnum_plan *plan;
+    CN_TRY(problem->methods->plan(problem, context, &plan));
+    char *source = NULL;
+    const clnum_status status = with_source ? clnum_plan_source(plan, &source) : CLNUM_OK;
+    printf("problem: %s\ndevice: %s\n%s%s", problem->text, clnum_context_device(context)->name,
+           clnum_plan_description(plan), source ? source : "");
+    free(source);
+    clnum_plan_release(plan);
+    return status;
+}
+
+static int explain_all(const command_line *line) {
+    clnum_context *context = NULL;
+    clnum_status status = clnum_context_create(NULL, &context);
+    for (size_t i = 0; i < line->list.count && status == CLNUM_OK; i++) {
+        const cn_problem *problem = &line->list.problems[i];
+        if (line->uses_defaults && cn_is_double(problem->type) && !clnum_context_device(context)->fp64)
+            continue;
+        printf("%s", i ? "\n" : "");
+        status = explain(context, problem, line->source);
+    }
+    const int outcome = status == CLNUM_OK ? EXIT_FINE : report_failure(status);
+    clnum_context_release(context);
+    return outcome;
+}
+
+static int work_on_problems(int argc, char **argv) {
+    const bool explaining = strcmp(argv[0], "explain") == 0, checking = strcmp(argv[0], "check") == 0;
+    command_line line = {0};
+    clnum_status status = read_command_line(argc, argv, explaining ? "s" : "c", &line);
+    if (status == CLNUM_OK && line.list.count == 0)
+        status = add_default_problems(&line, !checking);
+    const cn_library *const libraries[] = {&cn_clnum_library};
+    const int outcome = status != CLNUM_OK ? report_failure(status)
+                        : line.help        ? fputs(usage, stdout) < 0
+                        : explaining       ? explain_all(&line)
+                                           : run_contests(&line, libraries, 1, !checking);
+    free(line.list.problems);
+    return outcome;
+}
+
+static clnum_status manage_cache(const char *action) {
+    if (strcmp(action, "clear") == 0 || strcmp(action, "--clear") == 0)
+        CN_TRY(clnum_cache_clear(NULL));
+    else if (strcmp(action, "show") != 0)
+        return CN_BAD_ARGUMENT("cache: the action \"%s\" is neither show nor clear", action);
+    clnum_cache_info info;
+    CN_TRY(clnum_cache_inspect(NULL, &info));
+    printf("directory: %s\nentries: %zu\nbytes: %zu\n", info.directory, info.entries, info.bytes);
+    return CLNUM_OK;
+}
+
+static int dispatch(int argc, char **argv) {
+    const char *command = argc > 1 ? argv[1] : "";
+    if (strcmp(command, "check") == 0 || strcmp(command, "bench") == 0 || strcmp(command, "explain") == 0)
+        return work_on_problems(argc - 1, argv + 1);
+    if (strcmp(argv[argc - 1], "--help") == 0 || strcmp(command, "-h") == 0 || strcmp(command, "help") == 0)
+        return fputs(usage, stdout) < 0;
+    if (strcmp(command, "--version") == 0)
+        return printf("clnum %s\n", clnum_version()) < 0;
+    if (strcmp(command, "info") == 0 && argc == 2)
+        return show_info();
+    if (strcmp(command, "cache") == 0 && argc <= 3) {
+        const clnum_status status = manage_cache(argc == 3 ? argv[2] : "show");
+        return status == CLNUM_OK ? EXIT_FINE : report_failure(status);
+    }
+    if (argc > 1)
+        fprintf(stderr, "clnum: \"%s\" is not a command, or has too many arguments\n", command);
+    fputs(usage, stderr);
+    return EXIT_USAGE;
+}
+
+int main(int argc, char **argv) {
+    return finish_output(dispatch(argc, argv));
+}
