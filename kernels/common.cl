@@ -22,14 +22,23 @@
 #define REAL_REGISTER "f"
 #endif
 
+/* Tells the compiler the range of a work-item's index. */
+#define THREAD_MASK (THREADS & (THREADS - 1) ? 1023 : THREADS - 1)
+
 INLINE uint thread_index(void) {
-    /* The mask tells the compiler the range. */
-    return (uint)get_local_id(0) & (THREADS & (THREADS - 1) ? 1023 : THREADS - 1);
+    return (uint)get_local_id(0) & THREAD_MASK;
 }
 
 INLINE void sync_local(void) {
 #if THREADS > 1
     barrier(CLK_LOCAL_MEM_FENCE);
+#endif
+}
+
+/* Ends a kernel that has barriers. Otherwise PoCL 3 takes a branch to the end for one that all work-items take. */
+INLINE void end_group(void) {
+#if !CLNUM_PTX
+    sync_local();
 #endif
 }
 

@@ -42,6 +42,17 @@ typedef struct fft_job {
 #define SQRT_TWO M_SQRT2_F
 #endif
 
+/* Hides that the value is the one that earlier steps had, whose addresses the compiler would otherwise keep. */
+INLINE uint fresh_thread_index(void) {
+#if CLNUM_PTX
+    uint thread;
+    asm volatile("mov.u32 %0, %%tid.x;" : "=r"(thread));
+    return thread & THREAD_MASK;
+#else
+    return thread_index();
+#endif
+}
+
 /* No dynamic index, which would keep the job out of registers. */
 INLINE fft_array array_of(const fft_job *job, int array) {
     return array == ARRAY_INPUT    ? job->arrays[ARRAY_INPUT]

@@ -53,4 +53,5 @@ KERNEL void fft(global real *input, long input_offset, global real *output, long
 #else
     run_pass(&job, 0);
 #endif
+    end_group();
 }

@@ -2,8 +2,9 @@
  * k and HALF - k at once. UNTANGLE goes to the half spectrum; TANGLE comes from it and leaves conjugates,
  * which a forward transform then inverts. */
 INLINE void STEP(const fft_job *job) {
+    const uint thread = fresh_thread_index();
     UNROLL_ROUNDS for (uint first = 0; first < ITEMS; first += THREADS) {
-        const uint item = first + thread_index();
+        const uint item = first + thread;
         if (ITEMS % THREADS && item >= ITEMS)
             continue;
         const fft_place place = PLACE;

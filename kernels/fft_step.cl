@@ -5,9 +5,10 @@
 #define AT(form) (place.of[form] + r * across.of[form])
 
 INLINE void STEP(const fft_job *job) {
+    const uint thread = fresh_thread_index();
     const fft_place across = ACROSS;
     UNROLL_ROUNDS for (uint first = 0; first < ITEMS; first += THREADS) {
-        const uint item = first + thread_index();
+        const uint item = first + thread;
         if (ITEMS % THREADS && item >= ITEMS)
             continue;
         const fft_place place = PLACE;

@@ -118,4 +118,5 @@ KERNEL void gemm(GEMM_ARGUMENTS) {
                           (j / CHUNK * THREADS_N + across) * CHUNK + j % CHUNK, sums[j][i]);
         }
     }
+    end_group();
 }

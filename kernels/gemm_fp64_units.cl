@@ -129,22 +129,22 @@ typedef struct pipeline {
     fragments held[2];
 } pipeline;
 
-INLINE void multiply_slab(warp_sums *sums, pipeline *pipe, const gemm_tile *tile, bool whole,
+INLINE void multiply_slab(warp_sums *sums, pipeline *ring, const gemm_tile *tile, bool whole,
                           local mma_exchange *exchange) {
     UNROLL for (int step = 0; step < SLAB_STEPS; step++) {
         if (step == SLAB_STEPS - 1) {
             await_copies(STAGES - 2);
             sync_local();
-            pipe->stage = pipe->stage == STAGES - 1 ? 0 : pipe->stage + 1;
+            ring->stage = ring->stage == STAGES - 1 ? 0 : ring->stage + 1;
         }
-        read_fragments(&pipe->held[(step + 1) % 2], pipe->stages + pipe->stage * STAGE_ELEMENTS,
+        read_fragments(&ring->held[(step + 1) % 2], ring->stages + ring->stage * STAGE_ELEMENTS,
                        (step + 1) % SLAB_STEPS * MMA_K);
-        multiply_fragments(sums, &pipe->held[step % 2], exchange);
+        multiply_fragments(sums, &ring->held[step % 2], exchange);
         if (step == 0)
-            fill_stage(pipe->stages + (pipe->stage ? pipe->stage - 1 : STAGES - 1) * STAGE_ELEMENTS, tile,
-                       pipe->start + (STAGES - 1) * TILE_K, whole);
+            fill_stage(ring->stages + (ring->stage ? ring->stage - 1 : STAGES - 1) * STAGE_ELEMENTS, tile,
+                       ring->start + (STAGES - 1) * TILE_K, whole);
     }
-    pipe->start += TILE_K;
+    ring->start += TILE_K;
 }
 
 KERNEL void gemm(GEMM_ARGUMENTS) {
@@ -158,14 +158,14 @@ KERNEL void gemm(GEMM_ARGUMENTS) {
     await_copies(STAGES - 2);
     sync_local();
     warp_sums sums = {{{{{0}}}}};
-    pipeline pipe = {stages, 0, 0};
-    read_fragments(&pipe.held[0], stages, 0);
+    pipeline ring = {stages, 0, 0};
+    read_fragments(&ring.held[0], stages, 0);
     const bool whole = has_chunks(&tile.a, A_DEEP) && has_chunks(&tile.b, B_DEEP) && tile.a.lines == TILE_M &&
                        tile.b.lines == TILE_N;
-    for (const long last = whole ? tile.depth - STAGES * TILE_K : -1; pipe.start <= last;)
-        multiply_slab(&sums, &pipe, &tile, true, &exchange);
-    while (pipe.start < tile.depth)
-        multiply_slab(&sums, &pipe, &tile, false, &exchange);
+    for (const long last = whole ? tile.depth - STAGES * TILE_K : -1; ring.start <= last;)
+        multiply_slab(&sums, &ring, &tile, true, &exchange);
+    while (ring.start < tile.depth)
+        multiply_slab(&sums, &ring, &tile, false, &exchange);
 
     const uint2 first = warp_origin() + (uint2)(thread_index() % 32 / 4, thread_index() % 4 * 2);
     UNROLL for (int e = 0; e < EACH_M * EACH_N / 32; e++) {
@@ -177,4 +177,5 @@ KERNEL void gemm(GEMM_ARGUMENTS) {
 #endif
         store_product(&tile, first.x + 16 * i + r / 2 * 8, first.y + 8 * j + r % 2, product);
     }
+    end_group();
 }

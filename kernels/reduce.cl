@@ -115,4 +115,5 @@ KERNEL void reduce(global const source *x, long x_offset, long x_stride, global 
 #endif
     if (last && thread_index() == 0)
         output[output_offset] = finish(total, length == 0);
+    end_group();
 }

@@ -24,7 +24,8 @@ INLINE void load_tile(local chunk *tile, global const element *input, long count
         commit_copies();
         await_copies(0);
     } else {
-        UNROLL for (uint i = 0; i < CHUNKS * CHUNK; i++) {
+#pragma unroll 12
+        for (uint i = 0; i < CHUNKS * CHUNK; i++) {
             const uint at = i * THREADS + thread_index();
             tile[at / CHUNK].of[at % CHUNK] = at < count ? input[at] : identity();
         }
@@ -35,7 +36,8 @@ INLINE void load_tile(local chunk *tile, global const element *input, long count
 INLINE void store_tile(local const chunk *tile, global element *output, long count) {
     sync_local();
     if (count >= TILE_CHUNKS * CHUNK && (size_t)output % 16 == 0) {
-        UNROLL for (uint i = 0; i < CHUNKS; i++) {
+#pragma unroll 5
+        for (uint i = 0; i < CHUNKS; i++) {
             const uint at = i * THREADS + thread_index();
             ((global chunk *)output)[at].bits = tile[at].bits;
         }
@@ -49,7 +51,8 @@ INLINE void store_tile(local const chunk *tile, global element *output, long cou
  * carry. */
 INLINE accumulator scan_run(local chunk *run, accumulator carry, bool storing) {
     accumulator total = identity();
-    UNROLL for (int i = 0; i < CHUNKS; i++) {
+#pragma unroll 3
+    for (int i = 0; i < CHUNKS; i++) {
         chunk values = {run[i].bits};
         accumulator within = identity();
         UNROLL for (int j = 0; j < CHUNK; j++) {
@@ -97,4 +100,5 @@ KERNEL void scan(global const element *input, long input_offset, global element 
         run->of[0] = finish(identity(), true);
     store_tile(tile, output + output_offset + first, length - first);
 #endif
+    end_group();
 }

@@ -1,18 +1,25 @@
 /* Joins passes into one launch where the later ones can then read from the cache, and sizes that launch. */
 #include "fft/fft.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum { WARP = 32, REGISTER_FILE = 65536, MOST_REGISTERS = 255, MOST_RESIDENT_THREADS = 2048 };
 
-static size_t find_loop(const cn_pass *pass, const cn_digit *loop) {
+/* The tiles that a multiprocessor must hold to hide the latency of memory. */
+enum { BYTES_IN_FLIGHT = 112 * 1024 };
+
+static size_t find_loop(const cn_pass *pass, unsigned id) {
     size_t i = 0;
-    for (; i < pass->loops.count; i++) {
-        const cn_digit *own = &pass->loops.of[i];
-        if (own->id == loop->id && own->block == loop->block && own->length == loop->length)
-            break;
-    }
+    while (i < pass->loops.count && pass->loops.of[i].id != id)
+        i++;
     return i;
+}
+
+/* Whether whole turns of `fine` make up each turn of `coarse`; a guarded lane may overshoot. */
+static bool refines(const cn_digit *fine, const cn_digit *coarse) {
+    return coarse->block % fine->block == 0 && (fine->length * fine->block == coarse->length * coarse->block ||
+                                                fine->weights[FORM_LANE_0] || fine->weights[FORM_LANE_1]);
 }
 
 /* The loops over tiles that all the passes have: no data crosses from one of their turns to another. */
@@ -20,46 +27,73 @@ static cn_digits shared_loops(const cn_pass *passes, size_t count) {
     cn_digits shared;
     shared.count = 0;
     for (const cn_digit *loop = passes->loops.of; loop < passes->loops.of + passes->loops.count; loop++) {
-        size_t having = 1;
-        while (having < count && find_loop(&passes[having], loop) < passes[having].loops.count)
-            having++;
-        if (having == count)
-            shared.of[shared.count++] = *loop;
+        const cn_digit *own[CN_MAX_CHAIN], *coarsest = loop;
+        size_t having = 0, fitting = 0;
+        for (size_t at; having < count && (at = find_loop(&passes[having], loop->id)) < passes[having].loops.count; having++) {
+            own[having] = &passes[having].loops.of[at];
+            coarsest = own[having]->block > coarsest->block ? own[having] : coarsest;
+        }
+        while (fitting < having && refines(own[fitting], coarsest))
+            fitting++;
+        if (fitting == count)
+            shared.of[shared.count++] = *coarsest;
     }
     return shared;
 }
 
-static size_t tile_data(const cn_pass *pass) {
+static size_t tile_bytes(const cn_fft_planner *planner, const cn_pass *pass) {
     size_t points = pass->pairs_only ? 2 : 1;
-    for (size_t i = 0; i < pass->digit_count; i++)
-        points *= pass->digits[i].length;
-    return points;
+    for (size_t i = 0; i < pass->axis_count + pass->lane_count; i++)
+        points *= (i < pass->axis_count ? pass->axes[i] : pass->lanes[i - pass->axis_count]).length;
+    return points * planner->point_bytes;
 }
 
 static size_t unit_bytes(const cn_fft_planner *planner, const cn_pass *passes, size_t count) {
     const cn_digits shared = shared_loops(passes, count);
     size_t most = 0;
     for (size_t i = 0; i < count; i++)
-        most = cn_max(most, cn_digits_product(&passes[i].loops) / cn_digits_product(&shared) *
-                                tile_data(&passes[i]));
-    return most * planner->point_bytes;
+        most = cn_max(most, cn_digits_product(&passes[i].loops) / cn_digits_product(&shared) * tile_bytes(planner, &passes[i]));
+    return most;
 }
 
-static bool can_chain(const cn_fft_planner *planner, const cn_pass *passes, size_t count) {
+/* Passes of one launch share its local memory and group size, so they aim for one tile size. */
+static void choose_tiles(cn_fft_planner *planner, cn_pass *passes, size_t count) {
+    size_t points = count > 1 ? planner->tuning.chained_tile : planner->tuning.tile;
+    for (size_t i = 0; i < count; i++)
+        points = cn_max(points, cn_pass_least_points(planner, &passes[i]));
+    for (size_t i = 0; i < count; i++)
+        cn_pass_choose_tile(planner, &passes[i], points);
+}
+
+static bool can_chain(cn_fft_planner *planner, const cn_pass *passes, size_t count) {
     const cn_pass *last = &passes[count - 1];
     for (const cn_pass *pass = passes; pass < last; pass++)
-        if (pass->piece != last->piece ||
-            (pass->work_owner && last->work_owner && pass->work_owner != last->work_owner))
+        if (pass->piece != last->piece || (pass->work_owner && last->work_owner && pass->work_owner != last->work_owner))
             return false;
-    return unit_bytes(planner, passes, count) * (count - 1) <= planner->tuning.chain * CN_KIB;
+    cn_pass *trial = planner->tuning.chain ? malloc(count * sizeof *trial) : NULL;
+    if (!trial)
+        return false;
+    choose_tiles(planner, memcpy(trial, passes, count * sizeof *trial), count);
+    const bool fits = unit_bytes(planner, trial, count) * (count - 1) <= planner->tuning.chain * CN_KIB;
+    free(trial);
+    return fits;
 }
 
 static void put_shared_loops_first(cn_pass *pass, const cn_digits *shared) {
+    cn_digits *loops = &pass->loops;
     for (size_t i = 0; i < shared->count; i++) {
-        const size_t at = find_loop(pass, &shared->of[i]);
-        const cn_digit loop = pass->loops.of[at];
-        memmove(&pass->loops.of[i + 1], &pass->loops.of[i], (at - i) * sizeof loop);
-        pass->loops.of[i] = loop;
+        size_t at = find_loop(pass, shared->of[i].id);
+        cn_digit loop = loops->of[at];
+        const size_t within = shared->of[i].block / loop.block;
+        if (within > 1) {
+            loops->of[at].length = within;
+            at = loops->count++;
+        }
+        loop.length = shared->of[i].length;
+        for (size_t form = 0; form < FORM_COUNT; form++)
+            loop.weights[form] *= (ptrdiff_t)within;
+        memmove(&loops->of[i + 1], &loops->of[i], (at - i) * sizeof loop);
+        loops->of[i] = loop;
     }
 }
 
@@ -83,12 +117,13 @@ static void choose_threads(const cn_fft_planner *planner, cn_chain *chain) {
                                        cn_max(8, (size_t)widest->radix)));
         radix = cn_max(radix, (size_t)widest->radix);
     }
-    const size_t needed = cn_min(MOST_REGISTERS, 16 + cn_max(radix, 8) * planner->point_bytes * 3 / 8);
-    const size_t resident =
-        cn_max(1, (target->local_bytes + CN_KIB) / (chain->tile_points * planner->point_bytes + CN_KIB));
+    const size_t needed = cn_min(MOST_REGISTERS, cn_max(64, cn_round_up(16 + radix * planner->point_bytes * 3 / 8, 8)));
+    const size_t bytes = chain->tile_points * planner->point_bytes;
+    const size_t resident = cn_max(1, (target->local_bytes + CN_KIB) / (bytes + CN_KIB));
+    const size_t enough = cn_min(resident, cn_divide_up(BYTES_IN_FLIGHT, bytes));
     size_t limit = 256;
     if (target->family == CN_NVIDIA)
-        limit = cn_max(128, REGISTER_FILE / cn_round_up(needed, 8) / resident / WARP * WARP);
+        limit = cn_max(128, REGISTER_FILE / needed / enough / WARP * WARP);
     limit = cn_min(limit, target->max_threads);
     chain->threads = cn_min(limit, cn_round_up(cn_divide_up(items, cn_divide_up(items, limit)), WARP));
     if (planner->tuning.threads)
@@ -96,17 +131,18 @@ static void choose_threads(const cn_fft_planner *planner, cn_chain *chain) {
     if (!target->inline_ptx)
         return;
     const size_t groups = cn_min(cn_min(resident, MOST_RESIDENT_THREADS / chain->threads),
-                                 cn_max(1, REGISTER_FILE / cn_round_up(needed, 8) / chain->threads));
+                                 cn_max(1, REGISTER_FILE / needed / chain->threads));
     /* Each quarter of a multiprocessor has its own registers. */
     const size_t held = cn_round_up(groups * chain->threads, (size_t)4 * WARP);
     chain->registers = planner->tuning.registers ? planner->tuning.registers
                                                  : cn_min(MOST_REGISTERS, REGISTER_FILE / held / 8 * 8);
 }
 
-cn_chain cn_fft_take_chain(const cn_fft_planner *planner, cn_pass *passes, size_t count) {
+cn_chain cn_fft_take_chain(cn_fft_planner *planner, cn_pass *passes, size_t count) {
     cn_chain chain = {.passes = passes, .count = 1, .units = 1};
     while (chain.count < cn_min(count, CN_MAX_CHAIN) && can_chain(planner, passes, chain.count + 1))
         chain.count++;
+    choose_tiles(planner, passes, chain.count);
     if (chain.count > 1) {
         const cn_digits shared = shared_loops(passes, chain.count);
         chain.shared_loops = shared.count;
@@ -115,6 +151,8 @@ cn_chain cn_fft_take_chain(const cn_fft_planner *planner, cn_pass *passes, size_
             put_shared_loops_first(&passes[i], &shared);
     }
     for (size_t i = 0; i < chain.count; i++) {
+        cn_pass_build_steps(planner, &passes[i]);
+        cn_pass_lay_out(planner, &passes[i]);
         chain.members[i] = cn_digits_product(&passes[i].loops) / chain.units;
         chain.most_members = cn_max(chain.most_members, chain.members[i]);
         chain.tile_points = cn_max(chain.tile_points, passes[i].tile_points);
@@ -124,7 +162,7 @@ cn_chain cn_fft_take_chain(const cn_fft_planner *planner, cn_pass *passes, size_
         return chain;
     /* A tile waits for a whole unit, whose last tiles should have finished by the time that it starts. */
     const size_t slack =
-        planner->tuning.lag * CN_KIB / (tile_data(passes) * planner->point_bytes) / (chain.count - 1);
+        planner->tuning.lag * CN_KIB / tile_bytes(planner, passes) / (chain.count - 1);
     chain.lag = cn_min(chain.most_members + slack, chain.units * chain.most_members);
     const bool outgrows_cache =
         unit_bytes(planner, passes, chain.count) * chain.units > planner->target->cache_bytes / 2;

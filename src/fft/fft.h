@@ -14,11 +14,11 @@ enum { CN_INPUT_IMAGINARY = 2, CN_OUTPUT_IMAGINARY, CN_FILTER, CN_HOOK_DATA };
 
 enum {
     CN_MAX_TILE_AXES = 4,
+    CN_MAX_CHAIN = 5,
     CN_MAX_AXIS_PASSES = 8, /* factors of one axis */
-    CN_MAX_LOOPS = CN_MAX_DIMENSIONS + CN_MAX_AXIS_PASSES,
+    CN_MAX_LOOPS = CN_MAX_DIMENSIONS + CN_MAX_AXIS_PASSES + 2 * CN_MAX_CHAIN,
     CN_MAX_TILE_DIGITS = 20,
-    CN_MAX_FFT_STEPS = 24,
-    CN_MAX_CHAIN = 5
+    CN_MAX_FFT_STEPS = 24
 };
 
 /* How a kernel reads or writes lines of an array; fft_read.cl explains the settings. */
@@ -130,7 +130,7 @@ typedef struct cn_pass {
 
 /* The planner's parameters; doc/fft.md lists them. */
 typedef struct cn_fft_tuning {
-    size_t tile, largest_tile, threads, registers, run, planes, rader, chain, lag, piece, stream;
+    size_t tile, chained_tile, largest_tile, threads, registers, run, planes, rader, chain, lag, piece, stream;
 } cn_fft_tuning;
 
 typedef struct cn_fft_planner {
@@ -210,8 +210,8 @@ typedef struct cn_chain {
     size_t threads, tile_points, registers;
 } cn_chain;
 
-/* chain.c: takes the first of `count` passes, and as many more as gain from it. */
-cn_chain cn_fft_take_chain(const cn_fft_planner *planner, cn_pass *passes, size_t count);
+/* chain.c: takes the first of `count` passes, and as many more as gain from it, and shapes them. */
+cn_chain cn_fft_take_chain(cn_fft_planner *planner, cn_pass *passes, size_t count);
 
 /* source.c and quick.c. A quick kernel's settings go into the tables, at *settings. */
 cn_source cn_fft_source_begin(const cn_fft_planner *planner, const cn_chain *chain);

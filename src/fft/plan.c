@@ -16,7 +16,8 @@ static clnum_status choose_tuning(cn_fft_planner *planner, const clnum_plan_opti
     const bool chains = target->groups_progress && !quick;
     cn_fft_tuning *tuning = &planner->tuning;
     *tuning = (cn_fft_tuning){.tile = cn_min(capacity, 2048),
-                              .largest_tile = capacity,
+                              .chained_tile = cn_min(capacity, 32 * CN_KIB / planner->point_bytes),
+.largest_tile = capacity,
                               .run = cpu ? 0 : 32,
                               .planes = !quick,
                               .rader = !quick,
@@ -27,6 +28,7 @@ static clnum_status choose_tuning(cn_fft_planner *planner, const clnum_plan_opti
     planner->radix_rules = (cn_radix_rules){quick ? 13 : 31, 16, planner->point_bytes == 8 ? 32 : 20, quick};
     const cn_parameter parameters[] = {
         {"tile", &tuning->tile, 1, capacity, false},
+        {"chained_tile", &tuning->chained_tile, 1, capacity, false},
         {"largest_tile", &tuning->largest_tile, 32, capacity, false},
         {"threads", &tuning->threads, 0, target->max_threads, false},
         {"registers", &tuning->registers, 0, 255, false},
@@ -46,17 +48,10 @@ static clnum_status choose_tuning(cn_fft_planner *planner, const clnum_plan_opti
     return CLNUM_OK;
 }
 
-/* Passes that may share a launch share its local memory and group size, so they aim for one tile size. */
-static void shape_passes(cn_fft_planner *planner) {
-    size_t points = planner->tuning.tile;
-    for (size_t i = 0; i < planner->pass_count && planner->tuning.chain && planner->pass_count > 1; i++)
-        points = cn_max(points, cn_pass_least_points(planner, &planner->passes[i]));
+/* Only hooks see where a piece starts; without them, pieces share their kernels. */
+static void set_hook_shifts(cn_fft_planner *planner) {
     const clnum_fft_desc *desc = planner->problem.desc;
     for (cn_pass *pass = planner->passes; pass < planner->passes + planner->pass_count; pass++) {
-        cn_pass_choose_tile(planner, pass, points);
-        cn_pass_build_steps(planner, pass);
-        cn_pass_lay_out(planner, pass);
-        /* Only hooks see where a piece starts; other pieces then share their kernels. */
         pass->in.shift = desc->load_hook && pass->in.outermost ? pass->origins[pass->in.array] : 0;
         pass->out.shift = desc->store_hook && pass->out.outermost ? pass->origins[pass->out.array] : 0;
     }
@@ -151,7 +146,7 @@ static clnum_status plan_passes(cn_fft_planner *planner, const clnum_fft_desc *d
     CN_TRY(cn_fft_read_problem(planner, desc, convolution));
     CN_TRY(choose_tuning(planner, &desc->options));
     CN_TRY(cn_fft_add_stages(planner));
-    shape_passes(planner);
+    set_hook_shifts(planner);
     return add_launches(planner);
 }
 

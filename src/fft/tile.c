@@ -74,7 +74,7 @@ static cn_digit add_lane(cn_fft_planner *planner, cn_pass *pass, bool output, si
     const size_t run = cn_min(cn_power_below(room), 128 / planner->point_bytes);
     size_t block = in_runs ? room / run * run : room;
     cn_digit whole = remove_loop(&pass->loops, closest_loop(planner, pass, output));
-    for (size_t i = 0; i < pass->loops.count && whole.length % block;) {
+    for (size_t i = 0; i < pass->loops.count && (in_runs ? whole.length % block : whole.length < block);) {
         if (!continues(&whole, &pass->loops.of[i++]))
             continue;
         whole.length *= remove_loop(&pass->loops, i - 1).length;
@@ -82,9 +82,8 @@ static cn_digit add_lane(cn_fft_planner *planner, cn_pass *pass, bool output, si
         i = 0;
     }
     const size_t even = cn_divide_up(whole.length, cn_divide_up(whole.length, block));
-    block = in_runs && whole.length % run == 0 ? cn_round_up(even, run)
-            : whole.length < 8 * block         ? even
-                                               : block;
+    const bool aligned = in_runs && whole.length % run == 0;
+    block = aligned ? cn_round_up(even, run) : in_runs && whole.length >= 8 * block ? block : even;
 
     const size_t form = FORM_LANE_0 + pass->lane_count;
     if (whole.length % block) {
