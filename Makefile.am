@@ -1,5 +1,6 @@
 ACLOCAL_AMFLAGS = -I m4
-AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/include -I$(srcdir)/src -I$(srcdir)/kernels -I$(srcdir)/tools
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/include -I$(srcdir)/src -I$(srcdir)/kernels -I$(srcdir)/tools \
+    $(CHECK_CFLAGS) $(FFTWL_CFLAGS)
 WARNINGS = -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
 if WERROR
 WARNINGS += -Werror
@@ -61,6 +62,40 @@ bin_PROGRAMS = clnum
 clnum_SOURCES = tools/clnum.c tools/info.c
 clnum_LDADD = libtools.la
 
+noinst_PROGRAMS = examples/first_fft examples/poisson
+LDADD = libclnum.la -lOpenCL -lm
+
+## Tests. They share one cache of binaries, apart from the user's.
+
+if TESTABLE
+check_LIBRARIES = tests/libsupport.a
+check_PROGRAMS = tests/fft tests/fft_sweep tests/gemm tests/scan tests/runtime tests/cache
+TESTS = $(check_PROGRAMS) $(SHELL_TESTS)
+else
+check-local:
+	@echo "make check needs these packages:$(missing_for_tests); install them and run configure again" >&2; exit 1
+endif
+SHELL_TESTS = tests/command.sh tests/oclgrind.sh tests/no-fp64.sh tests/install.sh
+tests_libsupport_a_SOURCES = tests/support.c tests/support.h tests/guarded.c tests/fft_case.c tests/fft_case.h
+TEST_LIBS = tests/libsupport.a libtools.la $(CHECK_LIBS) $(FFTWL_LIBS)
+tests_fft_LDADD = $(TEST_LIBS)
+tests_fft_sweep_LDADD = $(TEST_LIBS)
+tests_gemm_LDADD = $(TEST_LIBS)
+tests_scan_LDADD = $(TEST_LIBS)
+tests_runtime_LDADD = $(TEST_LIBS)
+tests_cache_LDADD = $(TEST_LIBS)
+AM_TESTS_ENVIRONMENT = export CLNUM_CACHE_DIR='$(abs_builddir)/test-cache' CC='$(CC)' MAKE='$(MAKE)' \
+    POCL_CACHE_DIR='$(abs_builddir)/test-cache/pocl'; \
+    test ! -d test-locales/de_DE.UTF-8 || export LOCPATH=test-locales;
+
+# Without the `locales` package, the test of a decimal comma is left out.
+check_DATA = test-locales
+test-locales:
+	$(AM_V_GEN)mkdir $@ && { localedef -i de_DE -f UTF-8 $@/de_DE.UTF-8 || rm -rf $@/*; }
+
+clean-local:
+	rm -rf test-cache test-locales
+
 ## bench/compare, with the peers that configure found.
 
 EXTRA_PROGRAMS = bench/compare
@@ -108,4 +143,4 @@ bench/%.o: bench/%.cu bench/peers.h src/problem/contest.h src/problem/problem.h 
 bench: bench/compare$(EXEEXT)
 
 CLEANFILES = templates.c $(EXTRA_PROGRAMS) $(CUDA_ADAPTERS:.cu=.o)
-EXTRA_DIST = $(TEMPLATES) $(CUDA_ADAPTERS) src/clnum.map autogen.sh scripts doc LICENSE README.md
+EXTRA_DIST = $(TEMPLATES) $(CUDA_ADAPTERS) src/clnum.map $(SHELL_TESTS) tests/helpers.sh autogen.sh scripts doc LICENSE README.md

@@ -8,6 +8,8 @@ AM_INIT_AUTOMAKE([foreign subdir-objects tar-ustar -Wall -Wno-portability])
 AM_SILENT_RULES([yes])
 AC_PROG_CC
 AC_PROG_CXX
+: "${AR_FLAGS:=cr}" "${ARFLAGS:=cr}"
+AC_SUBST([ARFLAGS])
 AM_PROG_AR
 LT_INIT
 PKG_PROG_PKG_CONFIG

@@ -35,7 +35,8 @@ INLINE void sync_local(void) {
 #endif
 }
 
-/* Ends a kernel that has barriers. Otherwise PoCL 3 takes a branch to the end for one that all work-items take. */
+/* Ends a kernel that has barriers. Otherwise PoCL 3 takes a branch to the end for one that all work-items
+ * take. */
 INLINE void end_group(void) {
 #if !CLNUM_PTX
     sync_local();

@@ -42,7 +42,18 @@ typedef struct fft_job {
 #define SQRT_TWO M_SQRT2_F
 #endif
 
-/* Hides that the value is the one that earlier steps had, whose addresses the compiler would otherwise keep. */
+/* A launch without work passes all barriers: PoCL 3 miscompiles some that follow an early return. */
+#define IDLES_IN_STEPS (!CLNUM_PTX && THREADS > 1 && PASSES == 1 && !QUICK)
+
+/* In place, a later step overwrites what an earlier one read from its array. */
+INLINE void end_step(void) {
+#if THREADS > 1
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+#endif
+}
+
+/* Hides that the value is the one that earlier steps had, whose addresses the compiler would otherwise keep.
+ */
 INLINE uint fresh_thread_index(void) {
 #if CLNUM_PTX
     uint thread;

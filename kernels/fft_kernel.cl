@@ -23,31 +23,50 @@ INLINE void run_chain(fft_job *job, global uint *counters, uint launch, uint uni
         run_pass(job, pass);
         if (pass < PASSES - 1)
             announce(done + pass);
+        else
+            end_group();
     }
 }
 #endif
 
+/* Each argument adds to the time of a launch, so a kernel has only the sets of them that it needs. */
 KERNEL void fft(global real *input, long input_offset, global real *output, long output_offset,
-                global real *held, long held_offset, global real *work, long work_offset,
+#if USES_SCRATCH
+                global real *scratch, long held_offset, long work_offset,
+#endif
+#if USES_FURTHER_ARRAYS
                 global real *input_imaginary, long input_imaginary_offset, global real *output_imaginary,
                 long output_imaginary_offset, global const real2 *restrict filter, long filter_offset,
-                global char *hook_data, long hook_data_offset, global const real2 *restrict tables,
-                real scale, global uint *counters, uint launch, long units, long settings) {
+                global char *hook_data, long hook_data_offset,
+#endif
+#if PASSES > 1
+                global uint *counters, uint launch, long units,
+#elif QUICK
+                long settings,
+#endif
+                global const real2 *restrict tables, real scale) {
     local real2 tile[TILE_POINTS] ALIGNED;
     local uint ticket;
-    if (!tables)
+    if (!tables && !IDLES_IN_STEPS)
         return;
-    fft_job job = {{{input, input_offset}, {output, output_offset}, {held, held_offset}, {work, work_offset}},
-                   {input_imaginary, input_imaginary_offset},
-                   {output_imaginary, output_imaginary_offset},
-                   tables,
-                   filter + filter_offset,
-                   hook_data + hook_data_offset,
-                   scale,
-                   tile,
-                   0,
-                   get_group_id(0),
-                   (global const long *)(tables + settings)};
+    fft_job job = {{{input, input_offset}, {output, output_offset}},
+                   .tables = tables,
+                   .scale = scale,
+                   .tile = tile,
+                   .member = get_group_id(0)};
+#if USES_SCRATCH
+    job.arrays[ARRAY_HELD] = (fft_array){scratch, held_offset};
+    job.arrays[ARRAY_WORK] = (fft_array){scratch, work_offset};
+#endif
+#if USES_FURTHER_ARRAYS
+    job.input_imaginary = (fft_array){input_imaginary, input_imaginary_offset};
+    job.output_imaginary = (fft_array){output_imaginary, output_imaginary_offset};
+    job.filter = filter + filter_offset;
+    job.hook_data = hook_data + hook_data_offset;
+#endif
+#if QUICK
+    job.pass = (global const long *)(tables + settings);
+#endif
 #if PASSES > 1
     run_chain(&job, counters, launch, units, &ticket);
 #else

@@ -4,6 +4,6 @@ INLINE void run_pass(fft_job *job, int pass) {
     for (int i = 0; i < STEP_COUNT; i++) {
         job->step = job->pass + FIRST_STEP + i * STEP_WORDS;
         run_step(job);
-        sync_local();
+        end_step();
     }
 }

@@ -9,7 +9,7 @@ INLINE void STEP(const fft_job *job) {
     const fft_place across = ACROSS;
     UNROLL_ROUNDS for (uint first = 0; first < ITEMS; first += THREADS) {
         const uint item = first + thread;
-        if (ITEMS % THREADS && item >= ITEMS)
+        if ((ITEMS % THREADS && item >= ITEMS) || (IDLES_IN_STEPS && !job->tables))
             continue;
         const fft_place place = PLACE;
         if ((LANES_0 && place.of[FORM_LANE_0] >= LANES_0) || (LANES_1 && place.of[FORM_LANE_1] >= LANES_1))

@@ -1,6 +1,12 @@
 /* A warp's product of a 16 x MMA_K by an MMA_K x 8 matrix of doubles. Lane 4 g + t holds
  * A[g + 8 (i % 2)][t + 4 (i / 2)] in a[i], B[t + 4 i][g] in b[i], and C[g + 8 (i / 2)][2 t + i % 2] in c[i].
  * The portable form, which lets any device test the kernels, must be reached by the whole group. */
+#if !CLNUM_PTX
+/* Unrolled, its barriers take CPU runtimes minutes to compile. */
+#undef UNROLL
+#define UNROLL _Pragma("nounroll")
+#endif
+
 typedef struct mma_exchange {
     double a[CLNUM_PTX ? 1 : THREADS][MMA_K / 2], b[CLNUM_PTX ? 1 : THREADS][MMA_K / 4];
 } mma_exchange;

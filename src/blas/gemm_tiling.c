@@ -64,7 +64,7 @@ static cn_gemm_tiling default_tiling(const cn_target *target, clnum_type type, c
                                                 {0, 16, 16, 8, 1, 1, 0, 0, 0, 0},
                                                 {0, 8, 8, 8, 2, 1, 0, 0, 0, 0},
                                                 {0, 2, 2, 2, 2, 2, 0, 0, 0, 0}}};
-    static const cn_gemm_tiling units[2][6] = {{{1, 128, 128, 32, 64, 32, 3, 4, 0, 0},
+    static const cn_gemm_tiling units[2][6] = {{{1, 128, 128, 16, 64, 32, 4, 4, 0, 0},
                                                 {1, 128, 64, 16, 32, 32, 4, 4, 0, 128},
                                                 {1, 64, 64, 16, 32, 32, 3, 4, 0, 0},
                                                 {1, 128, 32, 16, 32, 32, 3, 4, 0, 0},

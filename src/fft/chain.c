@@ -7,7 +7,7 @@
 enum { WARP = 32, REGISTER_FILE = 65536, MOST_REGISTERS = 255, MOST_RESIDENT_THREADS = 2048 };
 
 /* The tiles that a multiprocessor must hold to hide the latency of memory. */
-enum { BYTES_IN_FLIGHT = 112 * 1024 };
+enum { BYTES_IN_FLIGHT = 80 * 1024 };
 
 static size_t find_loop(const cn_pass *pass, unsigned id) {
     size_t i = 0;
@@ -18,8 +18,9 @@ static size_t find_loop(const cn_pass *pass, unsigned id) {
 
 /* Whether whole turns of `fine` make up each turn of `coarse`; a guarded lane may overshoot. */
 static bool refines(const cn_digit *fine, const cn_digit *coarse) {
-    return coarse->block % fine->block == 0 && (fine->length * fine->block == coarse->length * coarse->block ||
-                                                fine->weights[FORM_LANE_0] || fine->weights[FORM_LANE_1]);
+    return coarse->block % fine->block == 0 &&
+           (fine->length * fine->block == coarse->length * coarse->block || fine->weights[FORM_LANE_0] ||
+            fine->weights[FORM_LANE_1]);
 }
 
 /* The loops over tiles that all the passes have: no data crosses from one of their turns to another. */
@@ -29,7 +30,9 @@ static cn_digits shared_loops(const cn_pass *passes, size_t count) {
     for (const cn_digit *loop = passes->loops.of; loop < passes->loops.of + passes->loops.count; loop++) {
         const cn_digit *own[CN_MAX_CHAIN], *coarsest = loop;
         size_t having = 0, fitting = 0;
-        for (size_t at; having < count && (at = find_loop(&passes[having], loop->id)) < passes[having].loops.count; having++) {
+        for (size_t at;
+             having < count && (at = find_loop(&passes[having], loop->id)) < passes[having].loops.count;
+             having++) {
             own[having] = &passes[having].loops.of[at];
             coarsest = own[having]->block > coarsest->block ? own[having] : coarsest;
         }
@@ -52,7 +55,8 @@ static size_t unit_bytes(const cn_fft_planner *planner, const cn_pass *passes, s
     const cn_digits shared = shared_loops(passes, count);
     size_t most = 0;
     for (size_t i = 0; i < count; i++)
-        most = cn_max(most, cn_digits_product(&passes[i].loops) / cn_digits_product(&shared) * tile_bytes(planner, &passes[i]));
+        most = cn_max(most, cn_digits_product(&passes[i].loops) / cn_digits_product(&shared) *
+                                tile_bytes(planner, &passes[i]));
     return most;
 }
 
@@ -68,13 +72,17 @@ static void choose_tiles(cn_fft_planner *planner, cn_pass *passes, size_t count)
 static bool can_chain(cn_fft_planner *planner, const cn_pass *passes, size_t count) {
     const cn_pass *last = &passes[count - 1];
     for (const cn_pass *pass = passes; pass < last; pass++)
-        if (pass->piece != last->piece || (pass->work_owner && last->work_owner && pass->work_owner != last->work_owner))
+        if (pass->piece != last->piece ||
+            (pass->work_owner && last->work_owner && pass->work_owner != last->work_owner))
             return false;
     cn_pass *trial = planner->tuning.chain ? malloc(count * sizeof *trial) : NULL;
     if (!trial)
         return false;
     choose_tiles(planner, memcpy(trial, passes, count * sizeof *trial), count);
-    const bool fits = unit_bytes(planner, trial, count) * (count - 1) <= planner->tuning.chain * CN_KIB;
+    /* Data that stays in the cache anyway gains less than the waiting costs. */
+    const bool fits =
+        unit_bytes(planner, trial, count) * (count - 1) <= planner->tuning.chain * CN_KIB &&
+        cn_digits_product(&trial->loops) * tile_bytes(planner, trial) >= planner->target->cache_bytes / 3;
     free(trial);
     return fits;
 }
@@ -117,7 +125,8 @@ static void choose_threads(const cn_fft_planner *planner, cn_chain *chain) {
                                        cn_max(8, (size_t)widest->radix)));
         radix = cn_max(radix, (size_t)widest->radix);
     }
-    const size_t needed = cn_min(MOST_REGISTERS, cn_max(64, cn_round_up(16 + radix * planner->point_bytes * 3 / 8, 8)));
+    const size_t needed =
+        cn_min(MOST_REGISTERS, cn_max(64, cn_round_up(32 + radix * planner->point_bytes * 3 / 8, 8)));
     const size_t bytes = chain->tile_points * planner->point_bytes;
     const size_t resident = cn_max(1, (target->local_bytes + CN_KIB) / (bytes + CN_KIB));
     const size_t enough = cn_min(resident, cn_divide_up(BYTES_IN_FLIGHT, bytes));
@@ -161,13 +170,9 @@ cn_chain cn_fft_take_chain(cn_fft_planner *planner, cn_pass *passes, size_t coun
     if (chain.count == 1)
         return chain;
     /* A tile waits for a whole unit, whose last tiles should have finished by the time that it starts. */
-    const size_t slack =
-        planner->tuning.lag * CN_KIB / tile_bytes(planner, passes) / (chain.count - 1);
+    const size_t slack = planner->tuning.lag * CN_KIB / tile_bytes(planner, passes) / (chain.count - 1);
     chain.lag = cn_min(chain.most_members + slack, chain.units * chain.most_members);
-    const bool outgrows_cache =
-        unit_bytes(planner, passes, chain.count) * chain.units > planner->target->cache_bytes / 2;
-    passes[0].in.streaming =
-        outgrows_cache && planner->tuning.stream & 1 && passes[0].in.array != passes[0].out.array;
-    passes[chain.count - 1].out.streaming = outgrows_cache && planner->tuning.stream & 2;
+    passes[0].in.streaming = passes[0].in.array != passes[0].out.array;
+    passes[chain.count - 1].out.streaming = true;
     return chain;
 }

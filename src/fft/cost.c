@@ -7,16 +7,16 @@ static const double launch_cost = 32e3;
 
 /* What it costs to touch memory in runs of `bytes`, relative to long runs. */
 static double run_penalty(size_t bytes) {
-    return bytes >= 128 ? 1 : bytes >= 64 ? 1.06 : 1.35 * 32 / (double)bytes;
+    return bytes >= 128 ? 1 : bytes >= 64 ? 1.06 : 1.25 * 32 / (double)bytes;
 }
 
 /* A compute unit overlaps one tile's loads with another's arithmetic only if several fit. */
 static double occupancy_penalty(const cn_fft_planner *planner, size_t tile_bytes) {
     const size_t resident = planner->target->local_bytes / (tile_bytes + CN_KIB);
     return planner->target->family != CN_NVIDIA || resident > 3 ? 1
-           : resident == 3                                      ? 1.03
-           : resident == 2                                      ? 1.1
-                                                                : 1.25;
+           : resident == 3                                      ? 1.02
+           : resident == 2                                      ? 1.04
+                                                                : 1.12;
 }
 
 double cn_fft_pass_cost(const cn_fft_planner *planner, size_t points, bool strided, size_t total_points,

@@ -130,7 +130,7 @@ typedef struct cn_pass {
 
 /* The planner's parameters; doc/fft.md lists them. */
 typedef struct cn_fft_tuning {
-    size_t tile, chained_tile, largest_tile, threads, registers, run, planes, rader, chain, lag, piece, stream;
+    size_t tile, chained_tile, largest_tile, threads, registers, run, planes, rader, chain, lag, piece;
 } cn_fft_tuning;
 
 typedef struct cn_fft_planner {
@@ -147,6 +147,15 @@ typedef struct cn_fft_planner {
     size_t pass_count;
     cn_pass *passes;
 } cn_fft_planner;
+
+/* Which sets of arguments the plan's kernels take. */
+static inline bool cn_fft_uses_scratch(const cn_fft_planner *planner) {
+    return planner->quick || planner->schedule->scratch_bytes;
+}
+
+static inline bool cn_fft_uses_further_arrays(const cn_fft_planner *planner) {
+    return planner->quick || planner->schedule->operand_count > CN_OUTPUT + 1;
+}
 
 /* The cn_planner of transforms, for a clnum_fft_desc, and of convolutions, for a clnum_convolution_desc. */
 cn_planner cn_plan_fft, cn_plan_convolution;

@@ -15,16 +15,15 @@ static clnum_status choose_tuning(cn_fft_planner *planner, const clnum_plan_opti
     const size_t capacity = (local - 256) / planner->point_bytes;
     const bool chains = target->groups_progress && !quick;
     cn_fft_tuning *tuning = &planner->tuning;
-    *tuning = (cn_fft_tuning){.tile = cn_min(capacity, 2048),
+    *tuning = (cn_fft_tuning){.tile = cn_min(capacity, cpu ? 2048 : 1024),
                               .chained_tile = cn_min(capacity, 32 * CN_KIB / planner->point_bytes),
-.largest_tile = capacity,
+                              .largest_tile = capacity,
                               .run = cpu ? 0 : 32,
                               .planes = !quick,
                               .rader = !quick,
                               .chain = chains ? target->cache_bytes / CN_KIB / 3 : 0,
                               .lag = 6 * CN_KIB,
-                              .piece = cn_min(512 * CN_MIB, target->max_buffer_bytes / 4) / CN_KIB,
-                              .stream = 3};
+                              .piece = cn_min(512 * CN_MIB, target->max_buffer_bytes / 4) / CN_KIB};
     planner->radix_rules = (cn_radix_rules){quick ? 13 : 31, 16, planner->point_bytes == 8 ? 32 : 20, quick};
     const cn_parameter parameters[] = {
         {"tile", &tuning->tile, 1, capacity, false},
@@ -40,7 +39,6 @@ static clnum_status choose_tuning(cn_fft_planner *planner, const clnum_plan_opti
         {"chain", &tuning->chain, 0, chains ? CN_MIB : 0, false},
         {"lag", &tuning->lag, 0, CN_MIB, false},
         {"piece", &tuning->piece, 1, target->max_buffer_bytes / CN_KIB, false},
-        {"stream", &tuning->stream, 0, 3, false},
     };
     CN_TRY(cn_parameters_apply(parameters, CN_COUNT(parameters), options, planner->schedule));
     if (quick && !tuning->threads)
@@ -71,8 +69,12 @@ static void pass_arrays(const cn_fft_planner *planner, const cn_chain *chain, co
     }
     cn_pass_operand(step, CN_INPUT, origins[ARRAY_INPUT]);
     cn_pass_operand(step, CN_OUTPUT, origins[ARRAY_OUTPUT]);
-    for (size_t array = ARRAY_HELD; array < ARRAY_COUNT; array++)
-        cn_pass_scratch(step, regions[array] / element_bytes[array] + (size_t)origins[array]);
+    if (cn_fft_uses_scratch(planner)) {
+        cn_pass_scratch(step, regions[ARRAY_HELD] / element_bytes[ARRAY_HELD] + (size_t)origins[ARRAY_HELD]);
+        cn_pass_size(step, regions[ARRAY_WORK] / element_bytes[ARRAY_WORK]);
+    }
+    if (!cn_fft_uses_further_arrays(planner))
+        return;
     cn_pass_operand(step, CN_INPUT_IMAGINARY, origins[ARRAY_INPUT]);
     cn_pass_operand(step, CN_OUTPUT_IMAGINARY, origins[ARRAY_OUTPUT]);
     cn_pass_operand(step, CN_FILTER, chain->passes->filter_origin);
@@ -97,18 +99,18 @@ static clnum_status add_launch(cn_fft_planner *planner, cn_chain *chain, const s
                                            : cn_fft_source(planner, chain),
                             slots * chain->count, chain->threads, &step));
     pass_arrays(planner, chain, regions, step);
+    if (chain->count > 1) {
+        cn_pass_table(step, counters);
+        cn_pass_launch_number(step);
+        cn_pass_size(step, chain->units);
+    }
+    if (planner->quick)
+        cn_pass_long(step, settings);
     cn_pass_table(step, tables);
     if (cn_is_double(schedule->type))
         cn_pass_constant(step, &planner->problem.scale, sizeof(double));
     else
         cn_pass_constant(step, &(float){(float)planner->problem.scale}, sizeof(float));
-    if (chain->count > 1)
-        cn_pass_table(step, counters);
-    else
-        cn_pass_null(step);
-    cn_pass_launch_number(step);
-    cn_pass_size(step, chain->units);
-    cn_pass_long(step, settings);
     cn_fft_describe_chain(planner, chain);
     return CLNUM_OK;
 }

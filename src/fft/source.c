@@ -18,6 +18,9 @@ cn_source cn_fft_source_begin(const cn_fft_planner *planner, const cn_chain *cha
     cn_source_for_groups(&source, chain->threads, chain->registers);
     cn_define(&source, "TILE_POINTS", chain->tile_points);
     cn_define(&source, "PASSES", chain->count);
+    cn_define(&source, "QUICK", planner->quick);
+    cn_define(&source, "USES_SCRATCH", cn_fft_uses_scratch(planner));
+    cn_define(&source, "USES_FURTHER_ARRAYS", cn_fft_uses_further_arrays(planner));
     cn_include(&source, "fft_common.cl");
     return source;
 }
@@ -114,7 +117,7 @@ cn_source cn_fft_source(const cn_fft_planner *planner, const cn_chain *chain) {
     for (size_t number = 0; number < chain->count; number++) {
         cn_text_printf(text, "    if (pass == %zu) {\n", number);
         for (size_t i = 0; i < chain->passes[number].step_count; i++)
-            cn_text_printf(text, "%s        step_%zu_%zu(job);\n", i ? "        sync_local();\n" : "", number,
+            cn_text_printf(text, "%s        step_%zu_%zu(job);\n", i ? "        end_step();\n" : "", number,
                            i);
         cn_text_add(text, "    }\n");
     }

@@ -98,7 +98,9 @@ static clnum_status choose_tuning(scan_planner *planner, const clnum_scan_desc *
         cn_divide_up(desc->length * planner->operation.accumulator_bytes, planner->threads * CHUNK_BYTES);
     /* Large tiles hide the wait for a carry; small problems need many tiles, or just one. */
     const size_t spread = chunks <= 15 ? chunks : chunks / (2 * target->compute_units);
-    planner->chunks = cn_min(cn_min(spread, planner->look_back && chunks > 15 ? 11 : planner->look_back ? 15 : 7),
+    planner->chunks = cn_min(cn_min(spread, planner->look_back && chunks > 15 ? 11
+                                            : planner->look_back              ? 15
+                                                                              : 7),
                              cn_max(2, local / planner->threads / CHUNK_BYTES) - 1) |
                       1;
     const cn_parameter parameters[] = {

@@ -1,0 +1,103 @@
+/* Specialised transforms in each family, and what planning refuses. */
+#include "fft_case.h"
+
+START_TEST(each_route) {
+    static const clnum_fft_desc routes[] = {
+        {CLNUM_F32, {1024}, .batch = {5}},
+        {CLNUM_F64, {4096}, .inverse = true, .in_place = true},
+        {CLNUM_F32, {65536}, .batch = {3}},
+        {CLNUM_F32, {1009}, .batch = {11}, .options.parameters = "tile=2048"},
+        {CLNUM_F64, {4099}, .batch = {3}},
+        {CLNUM_F32, {24, 20, 22}, .batch = {6}, .kind = CLNUM_R2C, .in_place = true},
+    };
+    for (size_t i = 0; i < CN_COUNT(routes); i++)
+        check_fft(context_of(_i), routes[i]);
+}
+END_TEST
+
+START_TEST(random_sample) {
+    const char *given = getenv("TEST_COUNT");
+    const long count = given ? strtol(given, NULL, 10) : 6;
+    for (int skipped = 0; skipped < _i; skipped++)
+        random_below(2);
+    for (long i = 0; i < count; i++)
+        check_fft_case(context_of(_i), random_fft_case(i % 2 ? 2000 : 40000, i % 3 == 2));
+}
+END_TEST
+
+START_TEST(inputs_that_other_libraries_get_wrong) {
+    static const clnum_fft_desc pitfalls[] = {
+        {CLNUM_F32, .shape = {168, 134, 40}},     {CLNUM_F32, .shape = {22, 13, 8}},
+        {CLNUM_F32, {606, 606}, .inverse = true}, {CLNUM_F32, {4096}, .kind = CLNUM_C2R},
+        {CLNUM_F32, {2, 2}, .batch = {3, 1}},     {CLNUM_F32, .shape = {1}},
+        {CLNUM_F32, {2, 2}, .kind = CLNUM_C2R},
+    };
+    for (size_t i = 0; i < CN_COUNT(pitfalls); i++)
+        check_fft(context_of(_i), pitfalls[i]);
+    check_problem(context_of(_i), "conv:f32:c2c:32");
+    check_problem(context_of(_i), "conv:f32:c2c:449");
+    check_problem(context_of(_i), "conv:f64:c2c:4096");
+}
+END_TEST
+
+START_TEST(large_arrays_in_buffers_of_the_exact_size) {
+    check_problem(context_of(NATIVE), "fft:f32:r2c:16384:batch=488");
+    check_problem(context_of(NATIVE), "fft:f32:c2r:4096x4096");
+    check_problem(context_of(NATIVE), "fft:f32:c2c:16777216");
+}
+END_TEST
+
+static clnum_status try_plan(clnum_fft_desc desc) {
+    clnum_plan *plan;
+    const clnum_status status = clnum_fft_plan(context_of(NATIVE), &desc, &plan);
+    clnum_plan_release(plan);
+    return status;
+}
+
+START_TEST(bad_descriptors_are_refused_with_the_cause) {
+    REFUSED(try_plan((clnum_fft_desc){0}), CLNUM_ERROR_ARGUMENT, "shape");
+    REFUSED(try_plan((clnum_fft_desc){CLNUM_I32, .shape = {8}}), CLNUM_ERROR_ARGUMENT, "precision");
+    REFUSED(try_plan((clnum_fft_desc){.shape = {1UL << 40, 1UL << 40}}), CLNUM_ERROR_ARGUMENT, "overflows");
+    REFUSED(try_plan((clnum_fft_desc){.shape = {1UL << 44}}), CLNUM_ERROR_MEMORY, "largest buffer");
+    REFUSED(try_plan((clnum_fft_desc){.shape = {8, 8}, .output.strides = {4, 1}}), CLNUM_ERROR_ARGUMENT,
+            "overlap");
+    REFUSED(try_plan((clnum_fft_desc){.shape = {1}, .kind = CLNUM_DCT1}), CLNUM_ERROR_ARGUMENT, "DCT-I");
+    REFUSED(try_plan((clnum_fft_desc){.shape = {8}, .reserved = {1}}), CLNUM_ERROR_ARGUMENT, "reserved");
+    REFUSED(try_plan((clnum_fft_desc){.shape = {8}, .options.parameters = "tyle=4"}), CLNUM_ERROR_ARGUMENT,
+            "tyle");
+    REFUSED(try_plan((clnum_fft_desc){.shape = {8}, .load_hook = "misspelt x;"}), CLNUM_ERROR_BUILD,
+            "misspelt");
+}
+END_TEST
+
+START_TEST(the_caller_may_supply_scratch) {
+    enum { N = 6000, BYTES = N * sizeof(cl_float2) };
+    clnum_context *context = context_of(NATIVE);
+    static cl_float2 values[N] = {{{1, 0}}};
+    clnum_plan *plan;
+    cl_mem data, scratch;
+    OK(clnum_fft_plan(
+        context, &(clnum_fft_desc){.shape = {N}, .in_place = true, .options = {CLNUM_EFFORT_QUICK, true}},
+        &plan));
+    ck_assert_uint_eq(clnum_plan_scratch_bytes(plan), BYTES);
+    OK(clnum_buffer_create(context, BYTES, values, &data));
+    REFUSED(clnum_run(plan, clnum_at(data, 0), clnum_at(data, 0), NULL), CLNUM_ERROR_ARGUMENT, "scratch");
+    OK(clnum_buffer_create(context, BYTES, NULL, &scratch));
+    OK(clnum_plan_set_scratch(plan, scratch));
+    clnum_buffer_release(scratch);
+    OK(clnum_run(plan, clnum_at(data, 0), clnum_at(data, 0), NULL));
+    OK(clnum_buffer_read(context, data, 0, BYTES, values));
+    ck_assert_float_eq_tol(values[N - 1].s[0], 1, 1e-6F);
+    clnum_buffer_release(data);
+    clnum_plan_release(plan);
+}
+END_TEST
+
+void add_tests(TCase *tests) {
+    ADD_FOR_FAMILIES(tests, each_route);
+    ADD_FOR_FAMILIES(tests, random_sample);
+    ADD_FOR_FAMILIES(tests, inputs_that_other_libraries_get_wrong);
+    tcase_add_test(tests, large_arrays_in_buffers_of_the_exact_size);
+    tcase_add_test(tests, bad_descriptors_are_refused_with_the_cause);
+    tcase_add_test(tests, the_caller_may_supply_scratch);
+}

@@ -1,0 +1,168 @@
+/* Matrix products against a loop in long double. */
+#include "support.h"
+
+typedef struct product {
+    clnum_gemm_desc desc;
+    clnum_scalar alpha, beta;
+} product;
+
+static ptrdiff_t index_of(const clnum_layout *layout, size_t item, size_t row, size_t column) {
+    return (ptrdiff_t)item * layout->batch_stride + (ptrdiff_t)row * layout->row_stride +
+           (ptrdiff_t)column * layout->column_stride;
+}
+
+/* A matrix that must not be read stays NaN, as its gaps do. */
+static guarded make_matrix(clnum_context *context, const clnum_gemm_desc *desc, const clnum_layout *layout,
+                           size_t rows, size_t columns, bool is_read) {
+    guarded matrix = guarded_create(context, desc->type, 0, index_of(layout, desc->batch - 1, rows, columns));
+    for (size_t i = 0; is_read && i < desc->batch * rows * columns; i++)
+        guarded_set(&matrix, index_of(layout, i / rows / columns, i % rows, i / rows % columns),
+                    random_value(desc->type));
+    guarded_upload(&matrix);
+    return matrix;
+}
+
+static cn_complex entry(const guarded *matrix, const clnum_layout *layout, size_t item, size_t row,
+                        size_t column) {
+    const cn_complex value = guarded_get(matrix, index_of(layout, item, row, column));
+    return layout->conjugate ? cn_conjugate(value) : value;
+}
+
+static void check_product(clnum_context *context, product job) {
+    const clnum_gemm_desc *desc = &job.desc;
+    const bool complex_valued = cn_types[desc->type].complex_valued;
+    const cn_complex alpha = {job.alpha.real, complex_valued ? job.alpha.imaginary : 0},
+                     beta = {job.beta.real, complex_valued ? job.beta.imaginary : 0};
+    guarded a = make_matrix(context, desc, &desc->a, desc->m, desc->k, alpha.re != 0),
+            b = make_matrix(context, desc, &desc->b, desc->k, desc->n, alpha.re != 0),
+            c = make_matrix(context, desc, &desc->c, desc->m, desc->n, beta.re != 0);
+    clnum_plan *plan;
+    OK(clnum_gemm_plan(context, desc, &plan));
+    OK(clnum_gemm_run(plan, job.alpha, a.array, b.array, job.beta, c.array, NULL));
+    guarded_download(&c);
+    for (size_t i = 0; i < desc->batch * desc->m * desc->n; i++) {
+        const size_t item = i / desc->m / desc->n, row = i % desc->m, column = i / desc->m % desc->n;
+        cn_complex sum = {0, 0};
+        if (beta.re != 0)
+            sum = cn_complex_product(beta, entry(&c, &desc->c, item, row, column));
+        long double magnitude = hypotl(sum.re, sum.im);
+        for (size_t l = 0; l < desc->k && alpha.re != 0; l++) {
+            const cn_complex term =
+                cn_complex_product(alpha, cn_complex_product(entry(&a, &desc->a, item, row, l),
+                                                             entry(&b, &desc->b, item, l, column)));
+            sum = (cn_complex){sum.re + term.re, sum.im + term.im};
+            magnitude += sqrtl(term.re * term.re + term.im * term.im);
+        }
+        const long double miss =
+            distance_between(sum, guarded_take(&c, index_of(&desc->c, item, row, column)));
+        if (!(miss <=
+              (double)(desc->k + 8) * (1 + complex_valued) * cn_unit_roundoff(desc->type) * magnitude))
+            ck_abort_msg("%s %zux%zux%zu batch %zu: element (%zu, %zu) of %zu is off by %Lg\n%s",
+                         cn_types[desc->type].name, desc->m, desc->n, desc->k, desc->batch, row, column, item,
+                         miss, clnum_plan_description(plan));
+    }
+    clnum_plan_release(plan);
+    guarded_download(&a);
+    guarded_download(&b);
+    guarded_finish(&a, "a");
+    guarded_finish(&b, "b");
+    guarded_finish(&c, "c");
+}
+
+static clnum_layout random_layout(size_t rows, size_t columns, bool by_rows) {
+    const size_t line = cn_max(1, by_rows ? columns : rows);
+    const ptrdiff_t leading = (ptrdiff_t)(one_in(2) ? cn_round_up(line, 4) : line + random_below(4));
+    clnum_layout layout = by_rows ? clnum_row_major(leading) : clnum_column_major(leading);
+    layout.batch_stride = leading * (ptrdiff_t)(by_rows ? rows : columns);
+    return layout;
+}
+
+static size_t random_size(size_t bound) {
+    return one_in(30) ? 0 : one_in(4) ? cn_round_up(1 + random_below(bound), 32) : 1 + random_below(bound);
+}
+
+/* Each combination of type, orientation and size class is a kernel to compile, so shapes vary within a few.
+ */
+START_TEST(random_shapes) {
+    static const clnum_scalar factors[] = {{0, 0}, {1, 0}, {1, 0}, {-1.5, 0.25}};
+    const char *given = getenv("TEST_COUNT");
+    const size_t kinds = given ? strtoul(given, NULL, 10) : 4;
+    for (size_t kind = 0; kind < kinds; kind++) {
+        const size_t flags = random_below(16), bound = kind % 8 < 4 ? 70 : 200;
+        for (int i = 0; i < 8; i++) {
+            product job = {{(clnum_type)(kind % 4), 33 + random_below(bound), random_size(bound),
+                            random_size(bound), .batch = 1 + random_below(2)},
+                           RANDOM_OF(factors),
+                           RANDOM_OF(factors)};
+            clnum_gemm_desc *desc = &job.desc;
+            desc->a = random_layout(desc->m, desc->k, flags & 1);
+            desc->b = random_layout(desc->k, desc->n, flags & 2);
+            desc->c = random_layout(desc->m, desc->n, one_in(4));
+            desc->a.conjugate = flags & 4;
+            desc->b.conjugate = flags & 8;
+            desc->b.batch_stride *= !one_in(4);
+            check_product(context_of(_i), job);
+        }
+    }
+}
+END_TEST
+
+START_TEST(inputs_that_other_libraries_get_wrong) {
+    const clnum_scalar one = {1, 0};
+    for (size_t n = 7; n <= 15; n += 4)
+        check_product(context_of(_i), (product){{CLNUM_F32, n, n, n, clnum_row_major(17),
+                                                 clnum_column_major(19), clnum_column_major(21), .batch = 1},
+                                                one,
+                                                one});
+    check_product(context_of(_i), (product){{CLNUM_F32,
+                                             1,
+                                             1,
+                                             40,
+                                             {2560, 1, 40, false},
+                                             {1, 160, 160, false},
+                                             {1, 261, 1, false},
+                                             .batch = 261},
+                                            one,
+                                            one});
+    check_product(context_of(_i),
+                  (product){{CLNUM_F32, 9, 9, 0, .c = clnum_column_major(9), .batch = 1}, one, {2, 0}});
+    check_problem(context_of(_i), "gemm:f64:256x256x96");
+}
+END_TEST
+
+START_TEST(bad_descriptors_are_refused_with_the_cause) {
+    clnum_context *context = context_of(NATIVE);
+    clnum_plan *plan;
+    REFUSED(clnum_gemm_plan(context, &(clnum_gemm_desc){CLNUM_I32, .m = 1}, &plan), CLNUM_ERROR_ARGUMENT,
+            "type");
+    REFUSED(
+        clnum_gemm_plan(context, &(clnum_gemm_desc){CLNUM_F32, 8, 8, 8, .c = clnum_column_major(7)}, &plan),
+        CLNUM_ERROR_ARGUMENT, "c: ");
+    REFUSED(clnum_gemm_plan(context,
+                            &(clnum_gemm_desc){CLNUM_F32, 8, 8, 8, .c = clnum_column_major(8), .batch = 2},
+                            &plan),
+            CLNUM_ERROR_ARGUMENT, "overlap");
+    REFUSED(clnum_gemm_plan(context, &(clnum_gemm_desc){CLNUM_F32, 1UL << 40, 1, .k = 1UL << 40}, &plan),
+            CLNUM_ERROR_ARGUMENT, "overflows");
+    ck_assert_ptr_null(plan);
+}
+END_TEST
+
+START_TEST(host_arrays) {
+    const double a[] = {1, 2, 3, 4}, b[] = {5, 6};
+    double c[] = {1, 1};
+    clnum_plan *plan;
+    OK(clnum_gemm_plan(context_of(NATIVE), &(clnum_gemm_desc){CLNUM_F64, 2, 1, .k = 2}, &plan));
+    OK(clnum_gemm_run_host(plan, clnum_real(2), a, b, clnum_real(-1), c));
+    REFUSED(clnum_run_host(plan, a, c), CLNUM_ERROR_ARGUMENT, "another function");
+    clnum_plan_release(plan);
+    ck_assert(c[0] == 45 && c[1] == 67);
+}
+END_TEST
+
+void add_tests(TCase *tests) {
+    ADD_FOR_FAMILIES(tests, random_shapes);
+    ADD_FOR_FAMILIES(tests, inputs_that_other_libraries_get_wrong);
+    tcase_add_test(tests, bad_descriptors_are_refused_with_the_cause);
+    tcase_add_test(tests, host_arrays);
+}

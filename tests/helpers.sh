@@ -1,0 +1,25 @@
+# shellcheck shell=bash
+# What the shell tests share. They run in the build folder.
+set -euo pipefail
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+
+fail() {
+    echo "FAIL: $*"
+    exit 1
+}
+
+skip() {
+    echo "skipped: $*"
+    exit 77
+}
+
+# expect STATUS PATTERN COMMAND...: the command exits with STATUS and prints a line that matches PATTERN.
+expect() {
+    local wanted=$1 pattern=$2 status=0
+    shift 2
+    "$@" >"$work/output" 2>&1 || status=$?
+    cat "$work/output"
+    [ "$status" = "$wanted" ] || fail "$* exited with $status, not $wanted"
+    grep -Eq -- "$pattern" "$work/output" || fail "$* did not print $pattern"
+}
