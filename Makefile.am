@@ -1,11 +1,10 @@
 ACLOCAL_AMFLAGS = -I m4
-AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/include -I$(srcdir)/src -I$(srcdir)/kernels -I$(srcdir)/tools \
-    $(CHECK_CFLAGS) $(FFTWL_CFLAGS)
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/include -I$(srcdir)/src -I$(srcdir)/kernels -I$(srcdir)/tools
 WARNINGS = -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
 if WERROR
 WARNINGS += -Werror
 endif
-AM_CFLAGS = -std=c11 -pthread -fvisibility=hidden $(WARNINGS)
+AM_CFLAGS = -std=c11 -pthread -fvisibility=hidden $(WARNINGS) $(CHECK_CFLAGS) $(FFTWL_CFLAGS)
 SYSTEM_LIBS = -lOpenCL -lm -lpthread
 
 ## The library. The command, the benchmarks and the tests link its internals.
@@ -105,7 +104,7 @@ bench_compare_LDADD = libtools.la
 CUDA_ADAPTERS = bench/cub.cu bench/cublas.cu bench/cuda_space.cu bench/cufft.cu
 if HAVE_VKFFT
 bench_compare_SOURCES += bench/vkfft.c
-bench_compare_CPPFLAGS += -isystem $(VKFFT_DIRECTORY)
+bench_compare_CPPFLAGS += -isystem $(VKFFT_DIRECTORY) -Wno-maybe-uninitialized
 endif
 if HAVE_CLFFT
 bench_compare_SOURCES += bench/clfft.c

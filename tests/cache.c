@@ -87,8 +87,9 @@ START_TEST(a_killed_writer_leaves_no_half_entry) {
     for (int i = 0; i < 20; i++) {
         const pid_t writer = fork();
         ck_assert_int_ge(writer, 0);
-        while (writer == 0)
-            store("key", length);
+        if (writer == 0)
+            for (;;)
+                store("key", length);
         usleep((useconds_t)random_below(10000));
         kill(writer, SIGKILL);
         waitpid(writer, NULL, 0);

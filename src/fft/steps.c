@@ -172,7 +172,7 @@ static void insert_step(cn_pass *pass, size_t at, cn_fft_step step) {
 }
 
 /* The first or last step, which touches the array: the one that is there, or a plain move next to it. */
-static cn_step_settings *connect(builder *build, bool output) {
+static cn_step_settings *attach_array(builder *build, bool output) {
     cn_pass *pass = build->pass;
     const order_key key = output ? BY_OUTPUT : BY_INPUT;
     cn_fft_step *direct = &pass->steps[output ? pass->step_count - 1 : 0];
@@ -249,9 +249,9 @@ static void add_steps(builder *build) {
     size_t after_pairs = 0, before_pairs = 0;
     add_transform(build, &after_pairs, &before_pairs);
     const size_t inner_steps = pass->step_count;
-    cn_step_settings *first = connect(build, false);
+    cn_step_settings *first = attach_array(build, false);
     before_pairs += pass->step_count - inner_steps;
-    cn_step_settings *last = connect(build, true);
+    cn_step_settings *last = attach_array(build, true);
 
     first->conjugate_in = work->conjugate_in;
     /* The other axes of a real inverse are inverted first, on conjugates, which the pair step must undo. */
@@ -292,6 +292,6 @@ void cn_pass_build_steps(cn_fft_planner *planner, cn_pass *pass) {
         return;
     }
     add_pair_step(&build, pass->work.untangle, pass->work.tangle);
-    connect(&build, false);
-    connect(&build, true);
+    attach_array(&build, false);
+    attach_array(&build, true);
 }

@@ -116,7 +116,7 @@ void cn_pass_choose_tile(cn_fft_planner *planner, cn_pass *pass, size_t points) 
     const bool for_input = needs_lanes(planner, pass, false), for_output = needs_lanes(planner, pass, true);
     const bool transposing =
         for_input && for_output && closest_loop(planner, pass, false) != closest_loop(planner, pass, true);
-    cn_digit rest[2];
+    cn_digit rest[2] = {{0}};
     while (pass->lane_count < 2 && room > 1 && pass->loops.count) {
         const size_t lane = pass->lane_count;
         const size_t share = transposing && lane == 0 ? cn_power_above((size_t)sqrt((double)room)) : room;
