@@ -63,5 +63,5 @@ void release(cn_entry *) {}
 
 } // namespace
 
-const cn_library boost_library = {"boost", &cn_opencl_space, version, is_scan_or_reduction, prepare,
-                                  run,     release,          false};
+const cn_library boost_library = {"boost", &cn_opencl_space, version,    is_scan_or_reduction, prepare,
+                                  run,     release,          CN_COMPUTES};

@@ -51,5 +51,5 @@ void release(cn_entry *) {}
 
 } // namespace
 
-const cn_library clblast_library = {"clblast", &cn_opencl_space, version, is_product, prepare,
-                                    run,       release,          false};
+const cn_library clblast_library = {"clblast", &cn_opencl_space, version,    is_product, prepare,
+                                    run,       release,          CN_COMPUTES};

@@ -64,4 +64,5 @@ static void release(cn_entry *entry) {
     free(plan);
 }
 
-const cn_library clfft_library = {"clfft", &cn_opencl_space, version, serves, prepare, run, release, false};
+const cn_library clfft_library = {"clfft", &cn_opencl_space, version,    serves, prepare,
+                                  run,     release,          CN_COMPUTES};

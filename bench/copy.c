@@ -56,8 +56,8 @@ static clnum_status prepare(cn_entry *entry) {
     state->chunks = cn_divide_up(entry->problem->bytes, 32);
     CN_TRY(cn_opencl_space.allocate(entry->context, 16 * state->chunks, &state->from));
     CN_TRY(cn_opencl_space.allocate(entry->context, 16 * state->chunks, &state->to));
-    CN_TRY(
-        cn_opencl_space.fill(entry->context, &(cn_data){CLNUM_F32, 4 * state->chunks, {1, 0}}, state->from));
+    CN_TRY(cn_opencl_space.fill(entry->context, &(cn_data){CLNUM_F32, 4 * state->chunks, {.seed = 1}},
+                                state->from));
     CN_TRY(clnum_kernel_build(entry->context, CLNUM_U32, source, "copy", &state->kernel));
     CN_TRY(CN_CL(clSetKernelArg, state->kernel, 0, sizeof(cl_mem), &state->from));
     CN_TRY(CN_CL(clSetKernelArg, state->kernel, 1, sizeof(cl_mem), &state->to));
@@ -76,4 +76,5 @@ static void release(cn_entry *entry) {
     free(state);
 }
 
-const cn_library copy_library = {"copy", &cn_opencl_space, version, serves, prepare, run, release, true};
+const cn_library copy_library = {"copy", &cn_opencl_space, version,       serves, prepare,
+                                 run,    release,          CN_ONLY_COPIES};

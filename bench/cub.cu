@@ -76,4 +76,4 @@ void release(cn_entry *entry) {
 
 } // namespace
 
-const cn_library cub_library = {"cub", &cuda_space, version, serves, prepare, run, release, false};
+const cn_library cub_library = {"cub", &cuda_space, version, serves, prepare, run, release, CN_COMPUTES};

@@ -29,9 +29,11 @@ void release(void *array) {
 
 template <typename T> void fill_as(const cn_data *data, void *array) {
     const size_t count = data->count * cn_types[data->type].bytes / sizeof(T);
-    device::fill<<<cn_divide_up(count, 256), 256>>>(
-        static_cast<T *>(array), count, {data->pattern.seed, data->pattern.real_row},
-        cn_random_width(data->type), static_cast<T>(cn_random_unit(data->type)));
+    device::cn_pattern pattern;
+    memcpy(&pattern, &data->pattern, sizeof pattern);
+    device::fill<<<cn_divide_up(count, 256), 256>>>(static_cast<T *>(array), count, pattern,
+                                                    cn_random_width(data->type),
+                                                    static_cast<T>(cn_random_unit(data->type)));
 }
 
 clnum_status fill(clnum_context *, const cn_data *data, void *array) {

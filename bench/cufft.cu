@@ -98,4 +98,4 @@ void release(cn_entry *entry) {
 
 } // namespace
 
-const cn_library cufft_library = {"cufft", &cuda_space, version, serves, prepare, run, release, false};
+const cn_library cufft_library = {"cufft", &cuda_space, version, serves, prepare, run, release, CN_COMPUTES};

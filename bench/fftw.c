@@ -61,4 +61,4 @@ static void release(cn_entry *entry) {
         fftwf_destroy_plan(entry->state);
 }
 
-const cn_library fftw_library = {"fftw", &host_space, version, serves, prepare, run, release, false};
+const cn_library fftw_library = {"fftw", &host_space, version, serves, prepare, run, release, CN_COMPUTES};

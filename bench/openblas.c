@@ -48,4 +48,4 @@ static void release(cn_entry *entry) {
 }
 
 const cn_library openblas_library = {"openblas", &host_space, version, is_product,
-                                     prepare,    run,         release, false};
+                                     prepare,    run,         release, CN_COMPUTES};

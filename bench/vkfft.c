@@ -97,4 +97,5 @@ static void release(cn_entry *entry) {
     free(state);
 }
 
-const cn_library vkfft_library = {"vkfft", &cn_opencl_space, version, serves, prepare, run, release, false};
+const cn_library vkfft_library = {"vkfft", &cn_opencl_space, version,    serves, prepare,
+                                  run,     release,          CN_COMPUTES};

@@ -348,7 +348,7 @@ typedef struct clnum_fft_arrays {
 CLNUM_API clnum_status clnum_fft_run(clnum_plan *plan, const clnum_fft_arrays *arrays,
                                      const clnum_events *events);
 
-/* ---- BLAS ---- */
+/* ---- BLAS: planned matrix products ---- */
 
 /** Element (i, j) of matrix b of a batch lies at i * row_stride + j * column_stride + b * batch_stride.
  *  If the row and column strides are both zero the matrices are column-major and, unless `batch_stride` is
@@ -385,6 +385,7 @@ typedef struct clnum_gemm_desc {
     size_t m, n, k;
     clnum_layout a, b, c;
     size_t batch; /**< Default: 1. */
+    bool indexed; /**< The matrices of the batch lie at offsets that clnum_gemm_run_indexed is given. */
     clnum_plan_options options;
     uint64_t reserved[8];
 } clnum_gemm_desc;
@@ -397,9 +398,207 @@ CLNUM_API clnum_status clnum_gemm_plan(clnum_context *context, const clnum_gemm_
 CLNUM_API clnum_status clnum_gemm_run(clnum_plan *plan, clnum_scalar alpha, clnum_array a, clnum_array b,
                                       clnum_scalar beta, clnum_array c, const clnum_events *events);
 
+/** Enqueues an indexed batch. `offsets` holds three cl_ulong for each product, which are added to the offsets
+ *  of a, b and c. They are not checked: they must keep the matrices in their buffers, and each C apart. */
+CLNUM_API clnum_status clnum_gemm_run_indexed(clnum_plan *plan, clnum_scalar alpha, clnum_array a,
+                                              clnum_array b, clnum_scalar beta, clnum_array c,
+                                              clnum_array offsets, const clnum_events *events);
+
 /** Runs a matrix product on host arrays, and waits for it. */
 CLNUM_API clnum_status clnum_gemm_run_host(clnum_plan *plan, clnum_scalar alpha, const void *a, const void *b,
                                            clnum_scalar beta, void *c);
+
+/* ---- BLAS: one-call routines ----
+ * `type` is CLNUM_F32, CLNUM_F64, CLNUM_CF32 or CLNUM_CF64. A routine compiles at its first use for a type
+ * and size class, and then only enqueues. A matrix says how it is stored, so one routine does the work of
+ * several of the reference's. With alpha zero the arrays that it multiplies are not read, and with beta zero
+ * the output is not. */
+
+typedef struct clnum_vector {
+    cl_mem buffer;
+    size_t offset; /**< Of the lowest address: with a negative increment, the last element lies there. */
+    size_t length;
+    ptrdiff_t increment; /**< Zero repeats one element of an input. */
+} clnum_vector;
+
+static inline clnum_vector clnum_vector_of(cl_mem buffer, size_t length) {
+    const clnum_vector vector = {buffer, 0, length, 1};
+    return vector;
+}
+
+typedef enum clnum_structure {
+    CLNUM_GENERAL,
+    CLNUM_SYMMETRIC,
+    CLNUM_HERMITIAN, /**< The imaginary part of the diagonal is read, and written, as zero. */
+    CLNUM_TRIANGULAR,
+    CLNUM_UNIT_TRIANGULAR /**< The diagonal is 1 and is not read. */
+} clnum_structure;
+
+typedef enum clnum_triangle { CLNUM_LOWER, CLNUM_UPPER } clnum_triangle;
+typedef enum clnum_side { CLNUM_LEFT, CLNUM_RIGHT } clnum_side;
+
+/** The storage forms of the reference BLAS. Only a matrix that is not general can be packed. */
+typedef enum clnum_storage { CLNUM_FULL, CLNUM_BANDED, CLNUM_PACKED } clnum_storage;
+
+typedef struct clnum_matrix {
+    cl_mem buffer;
+    size_t offset, rows, columns;
+    size_t leading; /**< Elements from one column to the next, or row if `by_rows`; unused if packed. */
+    bool by_rows;   /**< Stored as its transpose would be by columns. */
+    bool conjugate; /**< Read the conjugate of each element; for inputs only. */
+    clnum_structure structure;
+    clnum_triangle triangle; /**< Unless general: the part that is stored. The rest is never touched. */
+    clnum_storage storage;
+    size_t below, above; /**< If banded: the diagonals on each side of the main one. */
+} clnum_matrix;
+
+/** A general, column-major matrix. */
+static inline clnum_matrix clnum_matrix_of(cl_mem buffer, size_t offset, size_t rows, size_t columns,
+                                           size_t leading) {
+    const clnum_matrix matrix = {buffer, offset,        rows,        columns,    leading, false,
+                                 false,  CLNUM_GENERAL, CLNUM_LOWER, CLNUM_FULL, 0,       0};
+    return matrix;
+}
+
+static inline clnum_matrix clnum_structured(clnum_matrix matrix, clnum_structure structure,
+                                            clnum_triangle triangle) {
+    matrix.structure = structure;
+    matrix.triangle = triangle;
+    return matrix;
+}
+
+/** The same memory, seen as the transpose. */
+static inline clnum_matrix clnum_transposed(clnum_matrix matrix) {
+    clnum_matrix view = matrix;
+    view.rows = matrix.columns;
+    view.columns = matrix.rows;
+    view.by_rows = !matrix.by_rows;
+    view.triangle = matrix.triangle == CLNUM_LOWER ? CLNUM_UPPER : CLNUM_LOWER;
+    view.below = matrix.above;
+    view.above = matrix.below;
+    return view;
+}
+
+/** The same memory, seen as the conjugate transpose. */
+static inline clnum_matrix clnum_adjoint(clnum_matrix matrix) {
+    matrix.conjugate = !matrix.conjugate;
+    return clnum_transposed(matrix);
+}
+
+/** y = x. */
+CLNUM_API clnum_status clnum_copy(clnum_context *context, clnum_type type, clnum_vector x, clnum_vector y,
+                                  const clnum_events *events);
+
+/** Exchanges x and y. */
+CLNUM_API clnum_status clnum_swap(clnum_context *context, clnum_type type, clnum_vector x, clnum_vector y,
+                                  const clnum_events *events);
+
+/** x = alpha x. Here a zero alpha does read x, and keeps NaN. */
+CLNUM_API clnum_status clnum_scal(clnum_context *context, clnum_type type, clnum_scalar alpha, clnum_vector x,
+                                  const clnum_events *events);
+
+/** y = alpha x + y. */
+CLNUM_API clnum_status clnum_axpy(clnum_context *context, clnum_type type, clnum_scalar alpha, clnum_vector x,
+                                  clnum_vector y, const clnum_events *events);
+
+/** (x, y) = (c x + s y, c y - conj(s) x). */
+CLNUM_API clnum_status clnum_rot(clnum_context *context, clnum_type type, clnum_vector x, clnum_vector y,
+                                 double c, clnum_scalar s, const clnum_events *events);
+
+/** The modified rotation of the reference's ROTM. */
+CLNUM_API clnum_status clnum_rotm(clnum_context *context, clnum_type type, clnum_vector x, clnum_vector y,
+                                  const double parameters[5], const clnum_events *events);
+
+/** On the host: the rotation that takes (a, b) to (r, 0). r replaces a and, for a real type, the reference's
+ * z replaces b. */
+CLNUM_API void clnum_rotg(clnum_type type, clnum_scalar *a, clnum_scalar *b, double *c, clnum_scalar *s);
+
+/** On the host: the reference's ROTMG. */
+CLNUM_API void clnum_rotmg(double *d1, double *d2, double *x1, double y1, double parameters[5]);
+
+/** The sum of x[i] y[i]. Results stay on the device, as one element. */
+CLNUM_API clnum_status clnum_dot(clnum_context *context, clnum_type type, clnum_vector x, clnum_vector y,
+                                 clnum_array result, const clnum_events *events);
+
+/** The sum of conj(x[i]) y[i]. */
+CLNUM_API clnum_status clnum_dotc(clnum_context *context, clnum_type type, clnum_vector x, clnum_vector y,
+                                  clnum_array result, const clnum_events *events);
+
+/** The sum of x[i] y[i] for CLNUM_F32, formed and stored as a double. */
+CLNUM_API clnum_status clnum_wide_dot(clnum_context *context, clnum_type type, clnum_vector x, clnum_vector y,
+                                      clnum_array result, const clnum_events *events);
+
+/** The Euclidean norm, a real number, without overflow or underflow on the way. */
+CLNUM_API clnum_status clnum_nrm2(clnum_context *context, clnum_type type, clnum_vector x, clnum_array result,
+                                  const clnum_events *events);
+
+/** The sum of |Re| + |Im|, a real number. */
+CLNUM_API clnum_status clnum_asum(clnum_context *context, clnum_type type, clnum_vector x, clnum_array result,
+                                  const clnum_events *events);
+
+/** The first index, from 0, of the largest |Re| + |Im|, as a cl_ulong; 0 for no elements. As in the
+ * reference, a NaN wins only at index 0. */
+CLNUM_API clnum_status clnum_iamax(clnum_context *context, clnum_type type, clnum_vector x,
+                                   clnum_array result, const clnum_events *events);
+
+/** y = alpha A x + beta y, for any structure and storage. If A is empty nothing is done. */
+CLNUM_API clnum_status clnum_gemv(clnum_context *context, clnum_type type, clnum_scalar alpha, clnum_matrix a,
+                                  clnum_vector x, clnum_scalar beta, clnum_vector y,
+                                  const clnum_events *events);
+
+/** x = A x, for a triangular A in any storage. */
+CLNUM_API clnum_status clnum_trmv(clnum_context *context, clnum_type type, clnum_matrix a, clnum_vector x,
+                                  const clnum_events *events);
+
+/** x = inverse(A) x, for a triangular A in any storage. */
+CLNUM_API clnum_status clnum_trsv(clnum_context *context, clnum_type type, clnum_matrix a, clnum_vector x,
+                                  const clnum_events *events);
+
+/** A += alpha x y^T. */
+CLNUM_API clnum_status clnum_ger(clnum_context *context, clnum_type type, clnum_scalar alpha, clnum_vector x,
+                                 clnum_vector y, clnum_matrix a, const clnum_events *events);
+
+/** A += alpha x y^H. */
+CLNUM_API clnum_status clnum_gerc(clnum_context *context, clnum_type type, clnum_scalar alpha, clnum_vector x,
+                                  clnum_vector y, clnum_matrix a, const clnum_events *events);
+
+/** A += alpha x x^T for a symmetric A; for a Hermitian one, Re(alpha) x x^H. */
+CLNUM_API clnum_status clnum_syr(clnum_context *context, clnum_type type, clnum_scalar alpha, clnum_vector x,
+                                 clnum_matrix a, const clnum_events *events);
+
+/** A += alpha x y^T + alpha y x^T for a symmetric A; for a Hermitian one, alpha x y^H + conj(alpha) y x^H. */
+CLNUM_API clnum_status clnum_syr2(clnum_context *context, clnum_type type, clnum_scalar alpha, clnum_vector x,
+                                  clnum_vector y, clnum_matrix a, const clnum_events *events);
+
+/** C = alpha A B + beta C. A and B may have any structure and storage. Of a C that is not general, only the
+ * stored triangle is computed. */
+CLNUM_API clnum_status clnum_gemm(clnum_context *context, clnum_type type, clnum_scalar alpha, clnum_matrix a,
+                                  clnum_matrix b, clnum_scalar beta, clnum_matrix c,
+                                  const clnum_events *events);
+
+/** C = alpha A A^T + beta C for a symmetric C; for a Hermitian one, Re(alpha) A A^H + Re(beta) C. */
+CLNUM_API clnum_status clnum_syrk(clnum_context *context, clnum_type type, clnum_scalar alpha, clnum_matrix a,
+                                  clnum_scalar beta, clnum_matrix c, const clnum_events *events);
+
+/** C = alpha A B^T + alpha B A^T + beta C for a symmetric C; for a Hermitian one, alpha A B^H + conj(alpha) B
+ * A^H + Re(beta) C. */
+CLNUM_API clnum_status clnum_syr2k(clnum_context *context, clnum_type type, clnum_scalar alpha,
+                                   clnum_matrix a, clnum_matrix b, clnum_scalar beta, clnum_matrix c,
+                                   const clnum_events *events);
+
+/** B = alpha A B, or alpha B A on the right, for a triangular A. */
+CLNUM_API clnum_status clnum_trmm(clnum_context *context, clnum_type type, clnum_side side,
+                                  clnum_scalar alpha, clnum_matrix a, clnum_matrix b,
+                                  const clnum_events *events);
+
+/** B = alpha inverse(A) B, or alpha B inverse(A) on the right, for a triangular A. */
+CLNUM_API clnum_status clnum_trsm(clnum_context *context, clnum_type type, clnum_side side,
+                                  clnum_scalar alpha, clnum_matrix a, clnum_matrix b,
+                                  const clnum_events *events);
+
+/** B = alpha A, for any A and a general B: a scaled copy, transposition or expansion. */
+CLNUM_API clnum_status clnum_copy_matrix(clnum_context *context, clnum_type type, clnum_scalar alpha,
+                                         clnum_matrix a, clnum_matrix b, const clnum_events *events);
 
 /* ---- Scans and reductions ---- */
 

@@ -15,6 +15,27 @@ INLINE element conjugate_if(bool wanted, element a) {
 INLINE bool equals(element a, real b) {
     return a.x == b && a.y == 0;
 }
+
+INLINE element real_part(element a) {
+    return (element)(a.x, 0);
+}
+
+/* A real factor leaves the parts apart, so that one that is Inf does not make the other NaN. */
+INLINE element scaled(element factor, element a) {
+    return factor.y == 0 ? factor.x * a : multiply(factor, a);
+}
+
+INLINE element reciprocal(element a) {
+    const real size = fmax(fabs(a.x), fabs(a.y));
+    const element unit = a / size;
+    return conjugate(unit) / fma(unit.x, unit.x, unit.y * unit.y) / size;
+}
+
+INLINE element quotient(element a, element divisor, element inverse) {
+    return scaled(inverse, a);
+}
+
+#define ONE ((element)(1, 0))
 #else
 INLINE element multiply(element a, element b) {
     return a * b;
@@ -31,9 +52,24 @@ INLINE element conjugate_if(bool wanted, element a) {
 INLINE bool equals(element a, real b) {
     return a == b;
 }
-#endif
 
-/* Multiplying by a complex 1 would turn Inf into NaN. */
-INLINE element scaled(element factor, element a) {
-    return CLNUM_COMPLEX && equals(factor, 1) ? a : multiply(factor, a);
+INLINE element real_part(element a) {
+    return a;
 }
+
+INLINE element scaled(element factor, element a) {
+    return factor * a;
+}
+
+INLINE element reciprocal(element a) {
+    return 1 / a;
+}
+
+/* A division, whose slow part can be done before the dividend is known. */
+INLINE element quotient(element a, element divisor, element inverse) {
+    const element first = a * inverse, corrected = fma(fma(-first, divisor, a), inverse, first);
+    return isfinite(corrected) ? corrected : a / divisor;
+}
+
+#define ONE ((element)1)
+#endif

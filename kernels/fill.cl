@@ -4,8 +4,7 @@ typedef long int64_t;
 #define RANDOM_FUNCTION static inline
 #include "random.h"
 
-kernel void fill(global element *numbers, ulong count, ulong seed, ulong real_row) {
-    const cn_pattern pattern = {seed, real_row};
+kernel void fill(global element *numbers, ulong count, cn_pattern pattern) {
     if (get_global_id(0) < count)
         numbers[get_global_id(0)] =
             (element)cn_random_number(pattern, get_global_id(0), SIGNIFICANT_BITS) * UNIT;

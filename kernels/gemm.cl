@@ -2,7 +2,6 @@
  * EACH_N sums in registers. A_DEEP and B_DEEP say that k is the operand's closer direction in memory. */
 #include "gemm_common.cl"
 
-#define CHUNK (16 / (int)sizeof(element))
 #define THREADS_M (TILE_M / EACH_M)
 #define THREADS_N (TILE_N / EACH_N)
 #define SLAB_CHUNKS(lines) ((lines)*TILE_K / CHUNK)
@@ -76,12 +75,32 @@ INLINE void multiply_slab(element sums[EACH_N][EACH_M], local const chunk *a, lo
     }
 }
 
+INLINE void store_sums(const gemm_tile *tile, element sums[EACH_N][EACH_M], uint down, uint across) {
+    const bool in_runs = CHUNK > 1 && stores_runs(tile);
+    UNROLL for (int j = 0; j < EACH_N; j++) {
+        UNROLL for (int i = 0; i < EACH_M / CHUNK; i++) {
+            const int row = (i * THREADS_M + down) * CHUNK,
+                      column = (j / CHUNK * THREADS_N + across) * CHUNK + j % CHUNK;
+            chunk run;
+            UNROLL for (int r = 0; r < CHUNK; r++) {
+                run.of[r] = sums[j][i * CHUNK + r];
+                if (!in_runs)
+                    store_product(tile, row + r, column, run.of[r]);
+            }
+            if (in_runs)
+                STORE_RUN(chunk, tile, row, column, run);
+        }
+    }
+}
+
 KERNEL void gemm(GEMM_ARGUMENTS) {
     local chunk a_slabs[2][TILE_K * ROW_CHUNKS(TILE_M)] ALIGNED,
         b_slabs[2][TILE_K * ROW_CHUNKS(TILE_N)] ALIGNED;
     if (!c)
         return;
-    const gemm_tile tile = LOCATE_TILE();
+    const gemm_tile tile = LOCATE_TILE(get_group_id(0));
+    if (!tile.is_wanted)
+        return;
     /* 32 neighbouring work-items form a block of 8 x 4, which needs the fewest values. */
     const uint thread = thread_index(), blocked = THREADS_M >= 8 && THREADS_N >= 4;
     const uint down = blocked ? thread % 8 + thread / 32 % DIVIDE_UP(THREADS_M, 8) * 8 : thread % THREADS_M;
@@ -112,11 +131,6 @@ KERNEL void gemm(GEMM_ARGUMENTS) {
         fetch_slab(b_held, &tile.b, next, tile.depth, TILE_N, B_DEEP, false);
         multiply_slab(sums, a_slabs[buffer] + down, b_slabs[buffer] + across);
     }
-    UNROLL for (int j = 0; j < EACH_N; j++) {
-        UNROLL for (int i = 0; i < EACH_M; i++) {
-            store_product(&tile, (i / CHUNK * THREADS_M + down) * CHUNK + i % CHUNK,
-                          (j / CHUNK * THREADS_N + across) * CHUNK + j % CHUNK, sums[j][i]);
-        }
-    }
+    store_sums(&tile, sums, down, across);
     end_group();
 }

@@ -5,8 +5,12 @@
 
 #define GEMM_ARGUMENTS                                                                                       \
     global const element *a, long a_offset, global const element *b, long b_offset, global element *c,       \
-        long c_offset, element alpha, element beta, gemm_shape shape
-#define LOCATE_TILE() locate_tile(a + a_offset, b + b_offset, c + c_offset, alpha, beta, &shape)
+        long c_offset, global ulong *extra, long extra_offset, element alpha, element beta, gemm_shape shape
+#define LOCATE_TILE(index)                                                                                   \
+    locate_tile(index, a + a_offset, b + b_offset, c + c_offset, extra + extra_offset, alpha, beta, &shape)
+
+#define PARTS (1 + CLNUM_COMPLEX)
+#define CHUNK (16 / (int)sizeof(element))
 
 /* Groups that run together share a band of this many tiles of A. */
 #define BAND 8
@@ -23,35 +27,65 @@ typedef struct gemm_tile {
     global element *c;
     long row_stride, column_stride, depth;
     element alpha, beta;
+    long row, column, item, start;
+    uint product;
+    gemm_triangle triangle;
+    ulong refusals; /* from this tile's first column on */
+    bool is_wanted;
 } gemm_tile;
 
-INLINE gemm_panel panel_at(global const element *matrix, gemm_strides strides, long item, long first,
-                           long depth, int lines) {
-    const gemm_panel panel = {matrix + item * strides.batch + first * strides.across + depth * strides.along,
-                              strides.across, strides.along, lines};
+INLINE gemm_panel panel_at(global const element *matrix, gemm_strides strides, long first, long depth,
+                           int lines) {
+    const gemm_panel panel = {matrix + first * strides.across + depth * strides.along, strides.across,
+                              strides.along, lines};
     return panel;
 }
 
-INLINE gemm_tile locate_tile(global const element *a, global const element *b, global element *c,
-                             element alpha, element beta, const gemm_shape *shape) {
+/* Where matrix `which`, of A, B and C, starts for an item of the batch. */
+INLINE long item_offset(global const ulong *extra, int which, long item, long stride) {
+    if (EXTRA == EXTRA_OFFSETS || EXTRA == EXTRA_SWAPPED_OFFSETS)
+        return extra[3 * item + (which < 2 && EXTRA == EXTRA_SWAPPED_OFFSETS ? 1 - which : which)];
+    return item * stride;
+}
+
+INLINE long refusal_index(const gemm_tile *tile, const gemm_shape *shape) {
+    return (tile->product * DIVIDE_UP(shape->n, SPLIT_LINES) + tile->column / SPLIT_LINES) *
+               DIVIDE_UP(shape->m * PARTS, SPLIT_LINES) +
+           tile->row * PARTS / SPLIT_LINES;
+}
+
+INLINE gemm_tile locate_tile(uint index, global const element *a, global const element *b, global element *c,
+                             global const ulong *extra, element alpha, element beta,
+                             const gemm_shape *shape) {
     const uint down = DIVIDE_UP(shape->m, TILE_M), across = DIVIDE_UP(shape->n, TILE_N);
-    const uint product = (uint)get_group_id(0) / (down * across),
-               tile = (uint)get_group_id(0) % (down * across);
-    const uint band = tile / across / BAND * BAND, height = min(down - band, (uint)BAND),
-               within = tile - band * across;
-    const long row = (long)(band + within % height) * TILE_M, column = (long)(within / height) * TILE_N;
-    const long item = product / (uint)shape->slices,
-               start = product % (uint)shape->slices * shape->slice_depth;
-    const long depth = equals(alpha, 0) ? 0 : min(shape->slice_depth, shape->k - start);
-    const gemm_tile found = {panel_at(a, shape->a, item, row, start, min(shape->m - row, (long)TILE_M)),
-                             panel_at(b, shape->b, item, column, start, min(shape->n - column, (long)TILE_N)),
-                             c + product * shape->c.batch + row * shape->c.across + column * shape->c.along,
-                             shape->c.across,
-                             shape->c.along,
-                             depth,
-                             depth ? alpha : 0,
-                             beta};
-    return found;
+    const uint product = index / (down * across), number = index % (down * across);
+    const uint band = number / across / BAND * BAND, height = min(down - band, (uint)BAND),
+               within = number - band * across;
+    gemm_tile tile = {.row_stride = shape->c.across,
+                      .column_stride = shape->c.along,
+                      .beta = beta,
+                      .row = (long)(band + within % height) * TILE_M,
+                      .column = (long)(within / height) * TILE_N,
+                      .item = product / (uint)shape->slices,
+                      .start = product % (uint)shape->slices * shape->slice_depth,
+                      .product = product,
+                      .triangle = shape->triangle};
+    tile.depth = equals(alpha, 0) ? 0 : min(shape->slice_depth, shape->k - tile.start);
+    tile.alpha = tile.depth ? alpha : 0;
+    tile.a = panel_at(a + item_offset(extra, 0, tile.item, shape->a.batch), shape->a, tile.row, tile.start,
+                      min(shape->m - tile.row, (long)TILE_M));
+    tile.b = panel_at(b + item_offset(extra, 1, tile.item, shape->b.batch), shape->b, tile.column, tile.start,
+                      min(shape->n - tile.column, (long)TILE_N));
+    tile.c = c + item_offset(extra, 2, product, shape->c.batch) + tile.row * shape->c.across +
+             tile.column * shape->c.along;
+    tile.triangle.diagonal += tile.column - tile.row;
+    tile.is_wanted = !TRIANGLE || (tile.triangle.sign > 0 ? tile.triangle.diagonal < TILE_M
+                                                          : tile.triangle.diagonal > -TILE_N);
+    if (EXTRA == EXTRA_REFUSALS && tile.is_wanted) {
+        tile.refusals = extra[refusal_index(&tile, shape)];
+        tile.is_wanted = tile.refusals;
+    }
+    return tile;
 }
 
 /* Whether whole chunks of 16 bytes can be read along k if `deep`, else across the lines. */
@@ -61,9 +95,37 @@ INLINE bool has_chunks(const gemm_panel *panel, bool deep) {
 }
 
 INLINE void store_product(const gemm_tile *tile, int row, int column, element product) {
-    if (row >= tile->a.lines || column >= tile->b.lines)
+    const long off_diagonal = row - column - tile->triangle.diagonal;
+    if (row >= tile->a.lines || column >= tile->b.lines ||
+        (TRIANGLE && tile->triangle.sign * off_diagonal < 0))
         return;
+    if (EXTRA == EXTRA_REFUSALS &&
+        !(tile->refusals >> (tile->column + column) % SPLIT_LINES / REFUSED_COLUMNS * 8 & 1))
+        return;
+    const bool is_real = CLNUM_COMPLEX && TRIANGLE && tile->triangle.hermitian && off_diagonal == 0;
     global element *to = tile->c + row * tile->row_stride + column * tile->column_stride;
-    const element value = scaled(tile->alpha, product);
-    *to = equals(tile->beta, 0) ? value : value + scaled(tile->beta, *to);
+    element value = scaled(tile->alpha, product);
+    if (!equals(tile->beta, 0))
+        value += scaled(tile->beta, is_real ? real_part(*to) : *to);
+    *to = is_real ? real_part(value) : value;
 }
+
+/* Whether the whole tile is stored, in aligned runs down its columns. */
+INLINE bool stores_runs(const gemm_tile *tile) {
+    return EXTRA != EXTRA_REFUSALS && tile->a.lines == TILE_M && tile->b.lines == TILE_N &&
+           tile->row_stride == 1 && ((size_t)tile->c | tile->column_stride * sizeof(element)) % 16 == 0 &&
+           (!TRIANGLE || tile->triangle.diagonal >= TILE_M || tile->triangle.diagonal <= -TILE_N);
+}
+
+/* Stores a union with `bits` and elements `of`, in such a tile. */
+#define STORE_RUN(type, tile, row, column, run)                                                              \
+    do {                                                                                                     \
+        global type *to = (global type *)((tile)->c + (row) + (column) * (tile)->column_stride);             \
+        type old = {0}, result = run;                                                                        \
+        if (!equals((tile)->beta, 0))                                                                        \
+            old.bits = to->bits;                                                                             \
+        UNROLL for (int e = 0; e < (int)(sizeof(type) / sizeof(element)); e++) {                             \
+            result.of[e] = scaled((tile)->alpha, result.of[e]) + scaled((tile)->beta, old.of[e]);            \
+        }                                                                                                    \
+        to->bits = result.bits;                                                                              \
+    } while (0)

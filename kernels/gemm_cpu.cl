@@ -3,7 +3,6 @@
  * multiply in turn. */
 #include "gemm_common.cl"
 
-#define PARTS (1 + CLNUM_COMPLEX)
 #define VECTORS (EACH_M * PARTS / WIDTH)
 
 #if CLNUM_DOUBLE
@@ -62,7 +61,9 @@ KERNEL void gemm(GEMM_ARGUMENTS) {
         sums[TILE_N * TILE_M] ALIGNED;
     if (!c)
         return;
-    const gemm_tile tile = LOCATE_TILE();
+    const gemm_tile tile = LOCATE_TILE(get_group_id(0));
+    if (!tile.is_wanted)
+        return;
     for (long start = 0; start == 0 || start < tile.depth; start += TILE_K) {
         const int depth = min(tile.depth - start, (long)TILE_K);
         pack_strips(a_strips, &tile.a, start, depth, EACH_M, A_DEEP, A_CONJUGATE);

@@ -5,8 +5,6 @@
 #include "gemm_common.cl"
 #include "matrix_units.cl"
 
-#define CHUNK (16 / (int)sizeof(element))
-#define PARTS (1 + CLNUM_COMPLEX)
 #define STAGE_ELEMENTS ((TILE_M + TILE_N) * TILE_K)
 #define SLAB_STEPS (TILE_K / MMA_K)
 
@@ -152,7 +150,9 @@ KERNEL void gemm(GEMM_ARGUMENTS) {
     local mma_exchange exchange;
     if (!c)
         return;
-    const gemm_tile tile = LOCATE_TILE();
+    const gemm_tile tile = LOCATE_TILE(get_group_id(0));
+    if (!tile.is_wanted)
+        return;
     for (int i = 0; i < STAGES - 1; i++)
         fill_stage(stages + i * STAGE_ELEMENTS, &tile, i * TILE_K, false);
     await_copies(STAGES - 2);

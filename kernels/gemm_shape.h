@@ -7,11 +7,23 @@ typedef struct gemm_strides {
     long across, along, batch;
 } gemm_strides;
 
+/* If `sign` is not 0, only the elements of C with sign (row - column - diagonal) >= 0 are computed. */
+typedef struct gemm_triangle {
+    long sign, diagonal, hermitian;
+} gemm_triangle;
+
 typedef struct gemm_shape {
-    long m, n, k;
-    long slices,
-        slice_depth;      /* k is cut into slices, whose products lie `c.batch` apart like a longer batch */
+    long m, n, k, batch;
+    /* k is cut into slices, whose products lie `c.batch` apart like a longer batch. */
+    long slices, slice_depth;
     gemm_strides a, b, c; /* C has `across` between rows and `along` between columns */
+    gemm_triangle triangle;
 } gemm_shape;
+
+/* What a kernel's `extra` argument is: the offsets of a batch, or where the split product gave up. */
+enum { EXTRA_NONE, EXTRA_OFFSETS, EXTRA_SWAPPED_OFFSETS, EXTRA_REFUSALS };
+
+/* The split product's tile, in reals, and how many columns one byte of its refusals stands for. */
+enum { SPLIT_LINES = 128, SPLIT_DEPTH = 32, REFUSED_COLUMNS = 16 };
 
 #endif

@@ -8,6 +8,10 @@ typedef struct cn_pattern {
     /* If not 0, the data is half spectra of real rows of this length, whose first and middle terms are then
      * zero: libraries disagree about what a value there that no real data has should do. */
     uint64_t real_row;
+    /* If `diagonal_step` is not 0, the data is a triangle that is well conditioned: every so many numbers are
+     * near 1, and the rest have lost `shift` bits. Packed, it has `packed_elements` elements of
+     * `diagonal_step` numbers each. */
+    uint64_t diagonal_step, packed_elements, shift;
 } cn_pattern;
 
 RANDOM_FUNCTION uint64_t cn_random_bits(uint64_t seed, uint64_t index) {
@@ -17,12 +21,24 @@ RANDOM_FUNCTION uint64_t cn_random_bits(uint64_t seed, uint64_t index) {
     return bits ^ bits >> 32;
 }
 
+RANDOM_FUNCTION int cn_is_triangular_number(uint64_t number) {
+    uint64_t side = 0;
+    for (uint64_t bit = 1UL << 30; bit; bit /= 2)
+        side += (side + bit) * (side + bit + 1) / 2 <= number ? bit : 0;
+    return side * (side + 1) / 2 == number;
+}
+
 /* Number `index` of an array, where a complex element is two, as a signed integer of `bits` bits. A
  * floating-point number is that integer over 2^(bits - 1), with as many bits as its significand has. */
 RANDOM_FUNCTION int64_t cn_random_number(cn_pattern pattern, uint64_t index, int bits) {
     if (pattern.real_row && index / 2 % (pattern.real_row / 2 + 1) * 2 % pattern.real_row == 0)
         return 0;
-    return (int64_t)cn_random_bits(pattern.seed, index) >> (64 - bits);
+    const int64_t number = (int64_t)cn_random_bits(pattern.seed, index) >> (64 - bits);
+    if (pattern.diagonal_step && index % pattern.diagonal_step == 0 &&
+        (!pattern.packed_elements ||
+         cn_is_triangular_number(pattern.packed_elements - index / pattern.diagonal_step)))
+        return (127L << (bits - 8)) + (number >> 8);
+    return number >> pattern.shift;
 }
 
 #endif

@@ -9,6 +9,7 @@
 
 #if FROM_PARTIALS
 typedef accumulator source;
+#undef term
 #define term(x, y, index) (x)
 #else
 typedef element source;
@@ -55,7 +56,7 @@ INLINE void add_any_round(const inputs *in, long first, accumulator *sums) {
 }
 
 INLINE accumulator reduce_rounds(const inputs *in, long rounds, local group_exchange *exchange) {
-    const bool packed = in->x_stride == 1 && (size_t)in->x % 16 == 0 &&
+    const bool packed = sizeof(source) * CHUNK % 16 == 0 && in->x_stride == 1 && (size_t)in->x % 16 == 0 &&
                         (!TWO_INPUTS || (in->y_stride == 1 && (size_t)in->y % 16 == 0));
     accumulator sums[CHUNK], total;
     UNROLL for (int lane = 0; lane < CHUNK; lane++) {

@@ -23,6 +23,29 @@ KERNEL void test_fp64_matrix_units(global uint *data) {
     }
     data[thread_index()] = right ? PASSED : 0;
 }
+#elif TESTS_BF16
+#include "bf16_units.cl"
+
+/* A plane whose line i holds i + 1 at depth i % 16, times itself. */
+KERNEL void test_bf16_matrix_units(global uint *data) {
+    local uint4 plane[PLANE_CHUNKS] ALIGNED;
+    const uint line = data[thread_index()];
+    local ushort *numbers = (local ushort *)plane;
+    for (uint k = 0; k < 16; k++)
+        numbers[plane_chunk(line, k / 8) * 8 + k % 8] = k == line % 16 ? as_uint(line + 1.0f) >> 16 : 0;
+    publish_to_matrix_units();
+    sync_local();
+    float sums[SUMS];
+    begin_products(sums);
+    add_products(sums, (uint)(ulong)plane, (uint)(ulong)plane, 0, false);
+    end_products(sums);
+    bool right = true;
+    UNROLL for (int i = 0; i < SUMS; i++) {
+        const int2 at = sum_place(i);
+        right &= sums[i] == (at.x % 16 == at.y % 16 ? (at.x + 1) * (at.y + 1) : 0);
+    }
+    data[thread_index()] = right ? PASSED : 0;
+}
 #else
 typedef uint accumulator;
 #define identity() 0

@@ -22,7 +22,7 @@ clnum_context *context_of(int family) {
     cn_target *target = &contexts[family]->target;
     if (family == NVIDIA) {
         target->family = CN_NVIDIA;
-        target->groups_progress = target->fp64_matrix_units = true;
+        target->groups_progress = target->fp64_matrix_units = target->bf16_matrix_units = true;
         target->cache_bytes = 256 * CN_KIB; /* so that small problems chain their passes */
     }
     return contexts[family];
@@ -37,7 +37,7 @@ bool one_in(size_t count) {
 }
 
 cn_complex random_value(clnum_type type) {
-    return cn_data_element(&(cn_data){type, 0, {seed + 1, 0}}, draws++);
+    return cn_data_element(&(cn_data){type, 0, {.seed = seed + 1}}, draws++);
 }
 
 void check_problem(clnum_context *context, const char *text) {

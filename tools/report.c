@@ -16,7 +16,7 @@ static void print_csv(const cn_problem *problem, const cn_result *result) {
         printf("%.6g", result->seconds);
     if (result->status != CLNUM_OK)
         printf(",,\n");
-    else if (result->library->computes_nothing)
+    else if (result->library->conduct == CN_ONLY_COPIES)
         printf(",,%.4g\n", result->plan_seconds);
     else
         printf(",%.3g,%.4g\n", result->error, result->plan_seconds);
@@ -28,9 +28,9 @@ static void print_text(const cn_problem *problem, const cn_result *result, bool 
         printf(" %-8s", result->library->name);
     if (result->seconds > 0)
         printf(" %10.4f ms %9.1f GFLOP/s %7.1f GB/s", 1e3 * result->seconds,
-               result->library->computes_nothing ? 0 : 1e-9 * problem->flops / result->seconds,
+               result->library->conduct == CN_ONLY_COPIES ? 0 : 1e-9 * problem->flops / result->seconds,
                1e-9 * (double)problem->bytes / result->seconds);
-    if (result->status == CLNUM_OK && !result->library->computes_nothing)
+    if (result->status == CLNUM_OK && result->library->conduct != CN_ONLY_COPIES)
         printf("  error %.2e", result->error);
     if (result->status == CLNUM_OK && result->seconds == 0 && isfinite(result->bound))
         printf("  bound %.2e", result->bound);

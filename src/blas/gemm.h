@@ -1,28 +1,77 @@
-/* The GEMM planner. */
+/* The one matrix product, on which plans and all of level 3 rest. */
 #ifndef CN_GEMM_H
 #define CN_GEMM_H
 
 #include "gemm_shape.h"
 #include "runtime/plan.h"
 
-enum { CN_A, CN_B, CN_C };
+enum { CN_A, CN_B, CN_C, CN_OFFSETS };
 enum { CN_ALPHA, CN_BETA };
 
-/* Takes a clnum_gemm_desc. */
-cn_planner cn_plan_gemm;
+/* A is seen as m x k, B as n x k and C as m x n. */
+typedef struct cn_factor {
+    cn_place at;
+    gemm_strides strides;
+    bool conjugate;
+} cn_factor;
 
-typedef enum cn_gemm_method { CN_GEMM_PLAIN, CN_GEMM_FP64_UNITS, CN_GEMM_CPU } cn_gemm_method;
+static inline gemm_strides cn_swapped_strides(gemm_strides strides) {
+    return (gemm_strides){strides.along, strides.across, strides.batch};
+}
+
+/* Whether k is the closer direction in memory. */
+static inline bool cn_is_deep(gemm_strides strides) {
+    return cn_magnitude(strides.along) - 1 < cn_magnitude(strides.across) - 1;
+}
+
+typedef struct cn_coefficient {
+    clnum_scalar value;
+    bool of_run; /* in place of the value */
+} cn_coefficient;
+
+typedef struct cn_product {
+    size_t m, n, k, batch;
+    cn_factor a, b, c;
+    cn_coefficient alpha, beta;
+    gemm_triangle triangle;
+    int extra;
+    const clnum_plan_options *options; /* of an explicit plan, which may specialise; else NULL */
+} cn_product;
+
+/* product.c. Both work on the schedule's type. */
+clnum_status cn_schedule_product(const cn_target *target, cn_product product, cn_schedule *schedule);
+
+/* C = beta C plus the sum of `slices` dense m x n matrices for each item. */
+clnum_status cn_schedule_slice_sum(const cn_target *target, cn_product product, cn_place parts, size_t slices,
+                                   cn_schedule *schedule);
+
+typedef enum cn_gemm_method {
+    CN_GEMM_PLAIN,
+    CN_GEMM_FP64_UNITS,
+    CN_GEMM_CPU,
+    CN_GEMM_SMALL,
+    CN_GEMM_SPLIT,
+    CN_GEMM_PACK,
+    CN_GEMM_SUM
+} cn_gemm_method;
 
 /* A tile of C and the part of it that one work-item, warp or inner loop keeps in registers. */
 typedef struct cn_gemm_tiling {
     cn_gemm_method method;
     size_t tile_m, tile_n, tile_k, each_m, each_n;
-    size_t stages, mma_k;
-    size_t threads, registers;
+    size_t registers, stages, mma_k;
+    size_t threads, together;
 } cn_gemm_tiling;
 
-clnum_status cn_gemm_choose_tiling(const cn_target *target, clnum_type type, const gemm_shape *shape,
-                                   size_t batch, const clnum_plan_options *options, cn_schedule *schedule,
-                                   cn_gemm_tiling *tiling);
+typedef struct cn_gemm_choice {
+    cn_gemm_tiling tiling; /* with `split`, of the kernel that takes what that refuses */
+    size_t slices, split;
+    size_t panel; /* KiB of packed copies */
+} cn_gemm_choice;
+
+/* gemm_tiling.c */
+clnum_status cn_gemm_choose(const cn_target *target, const cn_product *product, cn_schedule *schedule,
+                            cn_gemm_choice *choice);
+cn_gemm_tiling cn_split_tiling(const cn_target *target, clnum_type type);
 
 #endif

@@ -70,7 +70,9 @@ static void pass_arrays(const cn_fft_planner *planner, const cn_chain *chain, co
     cn_pass_operand(step, CN_INPUT, origins[ARRAY_INPUT]);
     cn_pass_operand(step, CN_OUTPUT, origins[ARRAY_OUTPUT]);
     if (cn_fft_uses_scratch(planner)) {
-        cn_pass_scratch(step, regions[ARRAY_HELD] / element_bytes[ARRAY_HELD] + (size_t)origins[ARRAY_HELD]);
+        cn_pass_place(step,
+                      (cn_place){CN_IN_SCRATCH, (ptrdiff_t)(regions[ARRAY_HELD] / element_bytes[ARRAY_HELD]) +
+                                                    origins[ARRAY_HELD]});
         cn_pass_size(step, regions[ARRAY_WORK] / element_bytes[ARRAY_WORK]);
     }
     if (!cn_fft_uses_further_arrays(planner))
@@ -107,10 +109,7 @@ static clnum_status add_launch(cn_fft_planner *planner, cn_chain *chain, const s
     if (planner->quick)
         cn_pass_long(step, settings);
     cn_pass_table(step, tables);
-    if (cn_is_double(schedule->type))
-        cn_pass_constant(step, &planner->problem.scale, sizeof(double));
-    else
-        cn_pass_constant(step, &(float){(float)planner->problem.scale}, sizeof(float));
+    cn_pass_number(step, clnum_real(planner->problem.scale), schedule->type);
     cn_fft_describe_chain(planner, chain);
     return CLNUM_OK;
 }
@@ -120,7 +119,7 @@ static clnum_status add_launches(cn_fft_planner *planner) {
     size_t regions[ARRAY_COUNT] = {0}, tables;
     for (size_t array = ARRAY_HELD; array < ARRAY_COUNT; array++)
         if (planner->scratch_bytes[array])
-            regions[array] = cn_schedule_scratch(schedule, planner->scratch_bytes[array]);
+            regions[array] = (size_t)cn_schedule_scratch(schedule, planner->scratch_bytes[array], 1).shift;
     CN_TRY(cn_schedule_table(schedule, calloc(1, 16), 16, &tables));
     for (size_t done = 0; done < planner->pass_count;) {
         cn_chain chain = cn_fft_take_chain(planner, planner->passes + done, planner->pass_count - done);

@@ -85,8 +85,9 @@ static clnum_status judge(const contestant *own, const cn_expectation *expected)
             CN_TRY(own->result->library->space->read(own->entry.context, own->entry.arrays[problem->output],
                                                      first * bytes, held * bytes, window));
         }
-        const cn_complex got = cn_element_value(output->type, window + (sample->index - first) * bytes),
-                         right = sample->value;
+        const cn_complex right = sample->value;
+        cn_complex got = cn_element_value(output->type, window + (sample->index - first) * bytes);
+        got.re -= own->result->library->conduct == CN_COUNTS_FROM_ONE && output->type == CLNUM_U64;
         const long double distance =
             got.re == right.re ? fabsl(got.im - right.im) : hypotl(got.re - right.re, got.im - right.im);
         within &= distance <= sample->tolerance;
@@ -113,7 +114,7 @@ static clnum_status enter(contestant *all, contestant *own, cn_expectation *expe
     CN_TRY(fill_arrays(own));
     CN_TRY(time_calls(own, 1, &own->result->plan_seconds));
     own->result->plan_seconds += planning;
-    if (library->computes_nothing) {
+    if (library->conduct == CN_ONLY_COPIES) {
         own->result->right = true;
         return CLNUM_OK;
     }

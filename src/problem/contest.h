@@ -24,6 +24,8 @@ typedef struct cn_entry {
     void *state;
 } cn_entry;
 
+typedef enum cn_conduct { CN_COMPUTES, CN_COUNTS_FROM_ONE, CN_ONLY_COPIES } cn_conduct;
+
 typedef struct cn_library {
     const char *name;
     const cn_space *space;
@@ -32,7 +34,7 @@ typedef struct cn_library {
     clnum_status (*prepare)(cn_entry *entry); /* release() follows even if it fails */
     clnum_status (*run)(cn_entry *entry);
     void (*release)(cn_entry *entry);
-    bool computes_nothing; /* the plain copy */
+    cn_conduct conduct;
 } cn_library;
 
 extern const cn_library cn_clnum_library;

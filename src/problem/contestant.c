@@ -17,10 +17,9 @@ static void release_buffer(void *array) {
 static clnum_status launch_fill(clnum_context *context, cl_kernel kernel, const cn_data *data,
                                 cl_mem buffer) {
     const cl_ulong count = data->count * (1U + cn_types[data->type].complex_valued);
-    const cl_ulong arguments[] = {count, data->pattern.seed, data->pattern.real_row};
     CN_TRY(CN_CL(clSetKernelArg, kernel, 0, sizeof(cl_mem), &buffer));
-    for (cl_uint i = 0; i < CN_COUNT(arguments); i++)
-        CN_TRY(CN_CL(clSetKernelArg, kernel, i + 1, sizeof(cl_ulong), &arguments[i]));
+    CN_TRY(CN_CL(clSetKernelArg, kernel, 1, sizeof count, &count));
+    CN_TRY(CN_CL(clSetKernelArg, kernel, 2, sizeof data->pattern, &data->pattern));
     /* One group size, since drivers may compile again for each. */
     const size_t threads = cn_min(256, clnum_context_device(context)->max_group_size),
                  items = cn_round_up(count, threads);
@@ -70,7 +69,7 @@ static clnum_status run(cn_entry *entry) {
     clnum_array arrays[CN_MAX_ARRAYS];
     for (size_t i = 0; i < CN_MAX_ARRAYS; i++)
         arrays[i] = clnum_at(entry->arrays[i], 0);
-    return entry->problem->methods->run(entry->problem, entry->state, arrays);
+    return entry->problem->methods->run(entry->problem, entry->context, entry->state, arrays);
 }
 
 static void release(cn_entry *entry) {
@@ -78,4 +77,4 @@ static void release(cn_entry *entry) {
 }
 
 const cn_library cn_clnum_library = {"clnum", &cn_opencl_space, clnum_version, serves, prepare,
-                                     run,     release,          false};
+                                     run,     release,          CN_COMPUTES};

@@ -83,8 +83,9 @@ static clnum_status plan(const cn_problem *problem, clnum_context *context, clnu
                                         : clnum_convolution_plan(context, &desc, made);
 }
 
-static clnum_status run(const cn_problem *problem, clnum_plan *made, const clnum_array *arrays) {
-    (void)problem;
+static clnum_status run(const cn_problem *problem, clnum_context *context, clnum_plan *made,
+                        const clnum_array *arrays) {
+    (void)problem, (void)context;
     return clnum_fft_run(
         made, &(clnum_fft_arrays){.input = arrays[0], .output = arrays[1], .filter = arrays[2]}, NULL);
 }
@@ -192,11 +193,8 @@ static clnum_status expect(const cn_problem *problem, cn_expectation *expected) 
                            (problem->operation == CN_FFT ? 1 : 3);
     const size_t items =
         cn_min(problem->batch, cn_max(points > WHOLE_POINTS ? 1 : 2, cn_min(256, SAMPLED_POINTS / points)));
-    const size_t spacing = problem->batch / items;
     for (size_t i = 0; i < items; i++)
-        CN_TRY(expect_item(problem,
-                           i + 1 == items ? problem->batch - 1 : i * spacing + cn_random_bits(0, i) % spacing,
-                           expected));
+        CN_TRY(expect_item(problem, cn_sample_index(i, items, problem->batch), expected));
     return CLNUM_OK;
 }
 

@@ -57,8 +57,9 @@ static clnum_status plan(const cn_problem *problem, clnum_context *context, clnu
     return clnum_gemm_plan(context, &desc, made);
 }
 
-static clnum_status run(const cn_problem *problem, clnum_plan *made, const clnum_array *arrays) {
-    (void)problem;
+static clnum_status run(const cn_problem *problem, clnum_context *context, clnum_plan *made,
+                        const clnum_array *arrays) {
+    (void)problem, (void)context;
     return clnum_gemm_run(made, clnum_real(1), arrays[0], arrays[1], clnum_real(0), arrays[2], NULL);
 }
 
@@ -78,8 +79,7 @@ static clnum_status expect(const cn_problem *problem, cn_expectation *expected) 
     /* A plain loop's error on random data is near 0.3 sqrt(k) roundoffs; few outputs give no such average. */
     expected->norm_bound = count >= 1000 ? roundoff * (1 + 0.5 * sqrt((double)desc.k)) : INFINITY;
     for (size_t i = 0; i < count; i++) {
-        const size_t spacing = outputs / count;
-        const size_t index = i + 1 == count ? outputs - 1 : i * spacing + cn_random_bits(0, i) % spacing;
+        const size_t index = cn_sample_index(i, count, outputs);
         const size_t row = index % desc.m, column = index / desc.m % desc.n, item = index / desc.m / desc.n;
         cn_complex sum = {0, 0};
         long double magnitude = 0;

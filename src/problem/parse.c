@@ -85,7 +85,7 @@ clnum_status cn_problem_add_array(cn_problem *problem, clnum_type type, size_t c
     if (__builtin_mul_overflow(count, batch, &elements) || elements > SIZE_MAX / 1024)
         return CN_BAD_ARGUMENT("the number of elements overflows");
     problem->arrays[problem->array_count] =
-        (cn_data){type, elements, {is_read ? problem->array_count + 1 : 0, 0}};
+        (cn_data){type, elements, {.seed = is_read ? problem->array_count + 1 : 0}};
     problem->output = problem->array_count++;
     problem->bytes += elements * cn_types[type].bytes;
     return CLNUM_OK;
@@ -125,23 +125,34 @@ static clnum_status keep_parameters(const cn_words *words, cn_problem *problem) 
 }
 
 static clnum_status parse_words(char *text, cn_problem *problem) {
-    static const char *const operations[] = {"fft", "conv", "gemm", "scan", "reduce"};
-    static const cn_problem_class *const classes[] = {&cn_fft_problems, &cn_fft_problems, &cn_gemm_problems,
-                                                      &cn_scan_problems, &cn_scan_problems};
+    static const char *const operations[] = {"fft", "conv", "gemm", "scan", "reduce", "or a BLAS routine"};
+    static const cn_problem_class *const classes[] = {&cn_fft_problems,  &cn_fft_problems,
+                                                      &cn_gemm_problems, &cn_scan_problems,
+                                                      &cn_scan_problems, &cn_routine_problems};
     const char *types[CN_TYPE_COUNT];
     for (size_t i = 0; i < CN_TYPE_COUNT; i++)
         types[i] = cn_types[i].name;
     cn_words words = {0};
     size_t operation, type;
     CN_TRY(split_words(text, &words));
-    CN_TRY(cn_parse_choice(&words, 0, "operation", operations, CN_COUNT(operations), &operation));
+    problem->routine = cn_find_routine(words.of[0]);
+    /* A product is planned, unless it asks for the one-call form. */
+    if (problem->routine && (strcmp(words.of[0], "gemm") != 0 || cn_parse_flag(&words, "once"))) {
+        operation = CN_BLAS_ROUTINE;
+        words.of[0] = NULL;
+    } else {
+        CN_TRY(cn_parse_choice(&words, 0, "operation", operations, CN_COUNT(operations), &operation));
+    }
     CN_TRY(cn_parse_choice(&words, 1, "type", types, CN_TYPE_COUNT, &type));
     problem->operation = (cn_operation)operation;
     problem->methods = classes[operation];
     problem->type = (clnum_type)type;
     CN_TRY(problem->methods->parse(&words, problem));
     problem->quick = cn_parse_flag(&words, "quick");
-    return keep_parameters(&words, problem);
+    CN_TRY(keep_parameters(&words, problem));
+    if (operation == CN_BLAS_ROUTINE && *problem->parameters)
+        return CN_BAD_ARGUMENT("%sis not an option of this routine", problem->parameters);
+    return CLNUM_OK;
 }
 
 clnum_status cn_problem_parse(const char *text, cn_problem *problem) {

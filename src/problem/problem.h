@@ -2,7 +2,7 @@
 #ifndef CN_PROBLEM_H
 #define CN_PROBLEM_H
 
-#include "reference/roots.h"
+#include "problem/routines.h"
 #include "runtime/types.h"
 
 #define RANDOM_FUNCTION static inline
@@ -41,9 +41,21 @@ typedef struct cn_expectation {
     double norm_bound; /* on the relative L2 error */
 } cn_expectation;
 
+/* Sample i of `count` rising indices below `total`, of which the last is the last. */
+static inline size_t cn_sample_index(size_t i, size_t count, size_t total) {
+    return i + 1 == count ? total - 1 : i * (total / count) + cn_random_bits(0, i) % (total / count);
+}
+
 clnum_status cn_expect(cn_expectation *expected, size_t index, cn_complex value, long double tolerance);
 
-typedef enum cn_operation { CN_FFT, CN_CONVOLUTION, CN_GEMM, CN_SCAN, CN_REDUCE } cn_operation;
+typedef enum cn_operation {
+    CN_FFT,
+    CN_CONVOLUTION,
+    CN_GEMM,
+    CN_SCAN,
+    CN_REDUCE,
+    CN_BLAS_ROUTINE
+} cn_operation;
 
 typedef struct cn_problem cn_problem;
 
@@ -56,11 +68,12 @@ typedef struct cn_words {
 typedef struct cn_problem_class {
     clnum_status (*parse)(cn_words *words, cn_problem *problem);
     clnum_status (*plan)(const cn_problem *problem, clnum_context *context, clnum_plan **plan);
-    clnum_status (*run)(const cn_problem *problem, clnum_plan *plan, const clnum_array *arrays);
+    clnum_status (*run)(const cn_problem *problem, clnum_context *context, clnum_plan *plan,
+                        const clnum_array *arrays);
     clnum_status (*expect)(const cn_problem *problem, cn_expectation *expected);
 } cn_problem_class;
 
-extern const cn_problem_class cn_fft_problems, cn_gemm_problems, cn_scan_problems;
+extern const cn_problem_class cn_fft_problems, cn_gemm_problems, cn_scan_problems, cn_routine_problems;
 
 struct cn_problem {
     char text[CN_MAX_PROBLEM_TEXT], parameters[CN_MAX_PROBLEM_TEXT];
@@ -72,6 +85,8 @@ struct cn_problem {
     clnum_fft_kind kind;
     clnum_operator op;
     char transposes[3]; /* 'n', 't' or 'c' for each matrix */
+    const cn_named_routine *routine;
+    cn_blas_job job; /* without buffers */
     size_t array_count, output;
     cn_data arrays[CN_MAX_ARRAYS];
     double flops;

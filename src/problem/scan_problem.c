@@ -30,8 +30,9 @@ static clnum_status plan(const cn_problem *problem, clnum_context *context, clnu
     return (problem->operation == CN_SCAN ? clnum_scan_plan : clnum_reduce_plan)(context, &desc, made);
 }
 
-static clnum_status run(const cn_problem *problem, clnum_plan *made, const clnum_array *arrays) {
-    (void)problem;
+static clnum_status run(const cn_problem *problem, clnum_context *context, clnum_plan *made,
+                        const clnum_array *arrays) {
+    (void)problem, (void)context;
     return clnum_run(made, arrays[0], arrays[1], NULL);
 }
 
@@ -91,8 +92,7 @@ static clnum_status expect(const cn_problem *problem, cn_expectation *expected) 
     expected->norm_bound = INFINITY;
     running state = start(problem);
     for (size_t i = 0, absorbed = 0; i < count; i++) {
-        const size_t spacing = outputs / count;
-        const size_t index = i + 1 == count ? outputs - 1 : i * spacing + cn_random_bits(0, i) % spacing;
+        const size_t index = cn_sample_index(i, count, outputs);
         const size_t end = problem->operation == CN_REDUCE ? problem->shape[0] : index + !problem->exclusive;
         absorb(problem, &state, absorbed, end);
         absorbed = end;

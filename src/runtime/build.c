@@ -4,6 +4,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct build_options {
     char text[64];
@@ -90,6 +91,31 @@ static unsigned char *fetch_binary(const clnum_context *context, cl_program prog
     return NULL;
 }
 
+/* No build option selects sm_90a, but NVIDIA's binaries are PTX text: name the target there, and uncomment
+ * its instructions. */
+static clnum_status retarget(const clnum_context *context, const cn_source *source, cl_program *program) {
+    static const char directive[] = ".target sm_90", mark[] = "//@@";
+    size_t length = 0;
+    char *ptx = (char *)fetch_binary(context, *program, &length),
+         *target = ptx ? strstr(ptx, directive) : NULL;
+    cn_text changed = {0};
+    if (target) {
+        for (char *at = ptx; (at = strstr(at, mark));)
+            memset(at, ' ', strlen(mark));
+        const char *rest = target + strlen(directive);
+        cn_text_printf(&changed, "%.*sa%s", (int)(rest - ptx), ptx, rest + (*rest == 'a'));
+    }
+    free(ptx);
+    clnum_status status =
+        target ? cn_text_status(&changed) : CN_FAIL(CLNUM_ERROR_BUILD, "the driver gave no PTX for sm_90");
+    if (status == CLNUM_OK) {
+        clReleaseProgram(*program);
+        status = from_binary(context, source, (unsigned char *)changed.data, changed.length, program);
+    }
+    cn_text_free(&changed);
+    return status;
+}
+
 static clnum_status check_group_size(const clnum_context *context, cl_kernel kernel, size_t threads) {
     /* The nvidia family budgets registers itself, and its driver understates this limit. */
     if (context->target.inline_ptx)
@@ -106,7 +132,7 @@ static clnum_status check_group_size(const clnum_context *context, cl_kernel ker
 /* Drivers finish compiling at the first launch. A launch with all arguments zero, which every kernel takes as
  * "no work", moves that into planning and into the saved binary. */
 static clnum_status launch_idle(const clnum_context *context, cl_kernel kernel, const cn_step *step) {
-    static const unsigned char zeros[CN_MAX_ARGUMENT_BYTES];
+    static const unsigned char zeros[CN_MAX_CONSTANT_BYTES];
     for (cl_uint i = 0; i < step->argument_count; i++)
         CN_TRY(CN_CL(clSetKernelArg, kernel, i, step->arguments[i].bytes, zeros));
     CN_TRY(CN_CL(clEnqueueNDRangeKernel, context->planning_queue, kernel, 1, NULL, &step->threads,
@@ -150,6 +176,8 @@ clnum_status cn_program_build(clnum_context *context, const cn_source *source, c
     entry->program = load_cached(context, source, &key);
     const bool cached = entry->program;
     clnum_status status = cached ? CLNUM_OK : from_source(context, source, &entry->program);
+    if (status == CLNUM_OK && !cached && source->needs_sm_90a)
+        status = retarget(context, source, &entry->program);
     if (status == CLNUM_OK && step)
         status = prepare_kernel(context, step, entry);
     if (status == CLNUM_OK && !cached)

@@ -40,7 +40,7 @@ static clnum_status check_pair(const cn_operand *operands, const location *at, s
     if (aliasing == CN_MUST_ALIAS)
         return CN_BAD_ARGUMENT("the plan is in place, so %s must be the same array as %s", output->name,
                                operands[other].name);
-    if (same_buffer &&
+    if (same_buffer && !output->indirect &&
         cn_extents_overlap(&output->extent, &operands[other].extent, at[other].byte - at[written].byte))
         return CN_BAD_ARGUMENT("%s overlaps %s%s", output->name, operands[other].name,
                                aliasing == CN_DISTINCT ? ", and the plan is not in place"

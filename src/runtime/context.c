@@ -60,6 +60,7 @@ static clnum_status open_on(cl_device_id device, cl_command_queue adopted, clnum
         return CN_OUT_OF_MEMORY();
     atomic_init(&(*context)->references, 1);
     pthread_mutex_init(&(*context)->launch_lock, NULL);
+    pthread_mutex_init(&(*context)->workspace.lock, NULL);
     cn_program_cache_init(&(*context)->programs);
     return keep_if_ok(connect(*context, device, adopted), context);
 }
@@ -109,6 +110,7 @@ void clnum_context_release(clnum_context *context) {
     /* PoCL can crash if the process exits with work pending. */
     if (context->queue && !context->adopted)
         clFinish(context->queue);
+    cn_workspace_free(&context->workspace);
     cn_program_cache_free(&context->programs);
     if (context->planning_queue)
         clReleaseCommandQueue(context->planning_queue);

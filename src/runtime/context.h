@@ -9,6 +9,17 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
+/* What one-call routines share in place of a plan's own resources. */
+typedef struct cn_workspace {
+    pthread_mutex_t lock;
+    cl_mem scratch, counter;
+    size_t scratch_bytes;
+    cl_event last_run;
+    clnum_plan **captured; /* if set, a routine leaves its plan here and does not run: for `clnum explain` */
+} cn_workspace;
+
+void cn_workspace_free(cn_workspace *workspace);
+
 struct clnum_context {
     atomic_size_t references;
     cl_context opencl;
@@ -20,6 +31,7 @@ struct clnum_context {
     cn_target target;
     cn_disk_cache disk;
     cn_program_cache programs;
+    cn_workspace workspace;
     /* Plans share kernels and reuse scratch: a run sets its arguments and enqueues all its steps under this.
      */
     pthread_mutex_t launch_lock;

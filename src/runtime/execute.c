@@ -2,13 +2,6 @@
 #include "runtime/plan.h"
 #include "runtime/types.h"
 
-static cl_int set_scalar(cl_kernel kernel, cl_uint position, clnum_type type, clnum_scalar scalar) {
-    const double wide[2] = {scalar.real, scalar.imaginary};
-    const float narrow[2] = {(float)scalar.real, (float)scalar.imaginary};
-    return clSetKernelArg(kernel, position, cn_types[type].bytes,
-                          cn_is_double(type) ? (const void *)wide : narrow);
-}
-
 /* An operand that the plan never touches was not checked, so the driver must not see it. */
 static cl_mem buffer_of(const cn_schedule *schedule, const cn_call *call, size_t index) {
     const cn_operand *operand = &schedule->operands[index];
@@ -22,16 +15,18 @@ static cl_int set_argument(const clnum_plan *plan, const cn_call *call, const cn
     union {
         cl_mem buffer;
         cl_long offset;
+        cn_rounded scalar;
     } computed;
     const void *value = &computed;
     switch (argument->kind) {
-    case CN_CONSTANT: value = argument->constant; break;
+    case CN_CONSTANT: value = step->constants + argument->index; break;
     case CN_OPERAND_BUFFER: computed.buffer = buffer_of(&plan->schedule, call, argument->index); break;
     case CN_OPERAND_OFFSET:
         computed.offset = (cl_long)(call->arrays[argument->index].offset + (size_t)argument->shift);
         break;
     case CN_SCALAR:
-        return set_scalar(step->kernel, position, plan->schedule.type, call->scalars[argument->index]);
+        computed.scalar = cn_round_scalar(call->scalars[argument->index], plan->schedule.type);
+        break;
     case CN_SCRATCH: computed.buffer = plan->scratch; break;
     case CN_TABLE: computed.buffer = plan->schedule.tables[argument->index].buffer; break;
     case CN_LAUNCH_NUMBER: value = &step->launches; break;

@@ -58,6 +58,8 @@ static bool passes(clnum_context *context, clnum_context **sandbox, self_test te
     cn_source source = cn_source_begin(&target, test.type, test.kernel);
     cn_define(&source, "LOCAL_BYTES", test.local_bytes);
     cn_source_for_groups(&source, TEST_THREADS, 0);
+    source.needs_sm_90a = test.type == CLNUM_F32;
+    cn_define(&source, "TESTS_BF16", source.needs_sm_90a);
     cn_include(&source, "self_test.cl");
 
     cn_text key = cn_program_key(context, &source);
@@ -94,6 +96,9 @@ void cn_target_try_nvidia(clnum_context *context) {
         target->cache_bytes = (data_centre ? 50 : capability == 80 ? 40 : 4) * CN_MIB;
         target->fp64_matrix_units =
             data_centre && passes(context, &sandbox, (self_test){"test_fp64_matrix_units", CLNUM_F64, 16});
+        target->bf16_matrix_units =
+            capability == 90 &&
+            passes(context, &sandbox, (self_test){"test_bf16_matrix_units", CLNUM_F32, 16});
     }
     clnum_context_release(sandbox);
 }

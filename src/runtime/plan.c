@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void release_resources(clnum_plan *plan) {
+void cn_plan_clear(clnum_plan *plan) {
     cn_schedule *schedule = &plan->schedule;
     for (size_t i = 0; i < schedule->step_count; i++)
         if (schedule->steps[i].kernel)
@@ -16,7 +16,7 @@ static void release_resources(clnum_plan *plan) {
 
 /* A kernel's own limit on its group size is known only once it is built; then plan again for smaller groups.
  */
-static clnum_status schedule_and_build(clnum_plan *plan, cn_planner *planner, const void *problem) {
+clnum_status cn_plan_build(clnum_plan *plan, cn_planner *planner, const void *problem) {
     cn_target target = plan->context->target;
     cn_schedule *schedule = &plan->schedule;
     for (;;) {
@@ -31,7 +31,7 @@ static clnum_status schedule_and_build(clnum_plan *plan, cn_planner *planner, co
         if (status != CLNUM_ERROR_UNSUPPORTED || threads == 1 || threads > target.max_threads)
             return status;
         target.max_threads = cn_power_below(threads - 1);
-        release_resources(plan);
+        cn_plan_clear(plan);
     }
 }
 
@@ -47,7 +47,7 @@ static clnum_status create_resident(clnum_context *context, size_t bytes, const 
 }
 
 static clnum_status realise(clnum_plan *plan, cn_planner *planner, const void *problem) {
-    CN_TRY(schedule_and_build(plan, planner, problem));
+    CN_TRY(cn_plan_build(plan, planner, problem));
     cn_schedule *schedule = &plan->schedule;
     for (size_t i = 0; i < schedule->table_count; i++) {
         cn_table *table = &schedule->tables[i];
@@ -84,7 +84,7 @@ clnum_status cn_plan_create(clnum_context *context, cn_planner *planner, const v
 void clnum_plan_release(clnum_plan *plan) {
     if (!plan)
         return;
-    release_resources(plan);
+    cn_plan_clear(plan);
     clnum_buffer_release(plan->scratch);
     if (plan->last_run)
         clReleaseEvent(plan->last_run);

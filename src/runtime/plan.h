@@ -18,6 +18,10 @@ typedef clnum_status cn_planner(const cn_target *target, const void *problem, cn
 clnum_status cn_plan_create(clnum_context *context, cn_planner *planner, const void *problem,
                             clnum_plan **plan);
 
+/* Fills the plan's empty schedule and finds its kernels; cn_plan_clear() follows whatever the outcome. */
+clnum_status cn_plan_build(clnum_plan *plan, cn_planner *planner, const void *problem);
+void cn_plan_clear(clnum_plan *plan);
+
 /* What a run supplies. Arrays are indexed as the schedule's operands. */
 typedef struct cn_call {
     cn_signature signature;
@@ -29,6 +33,11 @@ typedef struct cn_call {
 clnum_status cn_call_check(const clnum_plan *plan, const cn_call *call, const clnum_events *events);
 
 clnum_status cn_plan_run(clnum_plan *plan, const cn_call *call, const clnum_events *events);
+
+/* Plans, runs and forgets, with the context's scratch. The planner may make no table but one counter, which
+ * its kernels leave at zero. */
+clnum_status cn_run_once(clnum_context *context, cn_planner *planner, const void *problem,
+                         const cn_call *call, const clnum_events *events);
 
 /* Runs with the operands at `host` in place of call->arrays, and waits. */
 clnum_status cn_plan_run_host(clnum_plan *plan, cn_call *call, const void *const host[CN_MAX_OPERANDS]);

@@ -9,6 +9,7 @@ void cn_schedule_init(cn_schedule *schedule) {
     schedule->signature = CN_INPUT_OUTPUT;
     schedule->type = CLNUM_F32;
     schedule->operand_count = schedule->step_count = schedule->table_count = schedule->scratch_bytes = 0;
+    schedule->scratch_held = 0;
     schedule->steps = NULL;
     schedule->tables = NULL;
     schedule->has_state = schedule->caller_scratch = false;
@@ -35,7 +36,7 @@ cn_operand *cn_schedule_operand(cn_schedule *schedule, size_t index, const char 
     operand->access = access;
     operand->aliasing = CN_DISTINCT;
     operand->alias = 0;
-    operand->optional = false;
+    operand->optional = operand->indirect = false;
     cn_extent_init(&operand->extent, element_bytes);
     return operand;
 }
@@ -73,6 +74,7 @@ clnum_status cn_schedule_step(cn_schedule *schedule, cn_source source, size_t gr
     added->groups = groups;
     added->threads = threads;
     added->argument_count = added->launches = 0;
+    added->constant_bytes = 0;
     added->kernel = NULL;
     if (groups > INT32_MAX)
         return CN_FAIL(CLNUM_ERROR_UNSUPPORTED, "the problem needs %zu groups in one launch; the limit is %d",
@@ -98,22 +100,30 @@ clnum_status cn_schedule_state(cn_schedule *schedule, size_t bytes, size_t *inde
     return cn_schedule_table(schedule, calloc(1, bytes), bytes, index);
 }
 
-size_t cn_schedule_scratch(cn_schedule *schedule, size_t bytes) {
-    const size_t offset = cn_round_up(schedule->scratch_bytes, 256);
-    schedule->scratch_bytes = offset + bytes;
-    return offset;
+cn_place cn_schedule_scratch(cn_schedule *schedule, size_t count, size_t element_bytes) {
+    if (count == 0)
+        return (cn_place){CN_IN_SCRATCH, 0};
+    const size_t offset = cn_round_up(schedule->scratch_held, 256 * element_bytes);
+    schedule->scratch_held = offset + count * element_bytes;
+    schedule->scratch_bytes = cn_max(schedule->scratch_bytes, schedule->scratch_held);
+    return (cn_place){CN_IN_SCRATCH, (ptrdiff_t)(offset / element_bytes)};
 }
 
 static cn_argument *add_argument(cn_step *step, cn_argument_kind kind, size_t bytes, size_t index) {
     cn_argument *argument = &step->arguments[step->argument_count++];
-    argument->kind = kind;
-    argument->bytes = bytes;
-    argument->index = index;
+    *argument = (cn_argument){kind, (unsigned short)bytes, (unsigned short)index, 0};
     return argument;
 }
 
 void cn_pass_constant(cn_step *step, const void *value, size_t bytes) {
-    memcpy(add_argument(step, CN_CONSTANT, bytes, 0)->constant, value, bytes);
+    add_argument(step, CN_CONSTANT, bytes, step->constant_bytes);
+    memcpy(step->constants + step->constant_bytes, value, bytes);
+    step->constant_bytes += cn_round_up(bytes, sizeof(cl_long));
+}
+
+void cn_pass_number(cn_step *step, clnum_scalar value, clnum_type type) {
+    const cn_rounded rounded = cn_round_scalar(value, type);
+    cn_pass_constant(step, &rounded, cn_types[type].bytes);
 }
 
 void cn_pass_long(cn_step *step, ptrdiff_t value) {
@@ -129,9 +139,13 @@ void cn_pass_operand(cn_step *step, size_t operand, ptrdiff_t shift) {
     add_argument(step, CN_OPERAND_OFFSET, sizeof(cl_long), operand)->shift = shift;
 }
 
-void cn_pass_scratch(cn_step *step, size_t offset) {
+void cn_pass_place(cn_step *step, cn_place place) {
+    if (place.operand != CN_IN_SCRATCH) {
+        cn_pass_operand(step, place.operand, place.shift);
+        return;
+    }
     add_argument(step, CN_SCRATCH, sizeof(cl_mem), 0);
-    cn_pass_size(step, offset);
+    cn_pass_long(step, place.shift);
 }
 
 void cn_pass_scalar(cn_step *step, size_t scalar, clnum_type type) {

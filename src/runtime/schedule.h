@@ -5,7 +5,7 @@
 #include "runtime/extent.h"
 #include "runtime/source.h"
 
-enum { CN_MAX_OPERANDS = 8, CN_MAX_SCALARS = 2, CN_MAX_ARGUMENTS = 28, CN_MAX_ARGUMENT_BYTES = 160 };
+enum { CN_MAX_OPERANDS = 8, CN_MAX_SCALARS = 2, CN_MAX_ARGUMENTS = 28, CN_MAX_CONSTANT_BYTES = 384 };
 
 /* The operands of plans that clnum_run takes. */
 enum { CN_INPUT, CN_OUTPUT };
@@ -19,6 +19,7 @@ typedef struct cn_operand {
     const char *name;
     cn_access access;
     bool optional; /* a run may leave its buffer NULL */
+    bool indirect; /* the device adds offsets, so the extent says nothing about overlap */
     cn_aliasing aliasing;
     size_t alias; /* the operand that `aliasing` speaks of */
     cn_extent extent;
@@ -37,12 +38,20 @@ typedef enum cn_argument_kind {
 
 typedef struct cn_argument {
     cn_argument_kind kind;
-    size_t bytes, index;
-    union {
-        unsigned char constant[CN_MAX_ARGUMENT_BYTES];
-        ptrdiff_t shift;
-    };
+    unsigned short bytes, index; /* of a constant, its offset among the step's */
+    ptrdiff_t shift;
 } cn_argument;
+
+/* An element of an operand or of scratch. */
+enum { CN_IN_SCRATCH = CN_MAX_OPERANDS };
+typedef struct cn_place {
+    size_t operand;
+    ptrdiff_t shift;
+} cn_place;
+
+static inline cn_place cn_shifted(cn_place place, ptrdiff_t elements) {
+    return (cn_place){place.operand, place.shift + elements};
+}
 
 /* One launch. A kernel must do nothing when all its arguments are zero. */
 typedef struct cn_step {
@@ -50,6 +59,8 @@ typedef struct cn_step {
     size_t groups, threads;
     cl_uint argument_count;
     cn_argument arguments[CN_MAX_ARGUMENTS];
+    size_t constant_bytes;
+    unsigned char constants[CN_MAX_CONSTANT_BYTES];
     /* Filled by the executor. */
     cl_kernel kernel;
     cl_uint launches;
@@ -62,7 +73,7 @@ typedef struct cn_table {
     cl_mem buffer;
 } cn_table;
 
-typedef enum cn_signature { CN_INPUT_OUTPUT, CN_MATRIX_PRODUCT } cn_signature;
+typedef enum cn_signature { CN_INPUT_OUTPUT, CN_MATRIX_PRODUCT, CN_ROUTINE } cn_signature;
 
 typedef struct cn_schedule {
     cn_signature signature; /* which run function fits */
@@ -73,6 +84,7 @@ typedef struct cn_schedule {
     cn_step *steps;
     cn_table *tables;
     size_t scratch_bytes;
+    size_t scratch_held; /* set back to an earlier value, it lets later steps reuse scratch */
     bool caller_scratch;
     bool has_state; /* kernels write to a table */
     cn_text description;
@@ -102,15 +114,16 @@ clnum_status cn_schedule_table(cn_schedule *schedule, void *contents, size_t byt
 /* Appends a zeroed table that kernels write to. */
 clnum_status cn_schedule_state(cn_schedule *schedule, size_t bytes, size_t *index);
 
-/* Reserves an aligned part of the scratch buffer and returns its byte offset. */
-size_t cn_schedule_scratch(cn_schedule *schedule, size_t bytes);
+/* Reserves an aligned part of the scratch buffer. */
+cn_place cn_schedule_scratch(cn_schedule *schedule, size_t count, size_t element_bytes);
 
-/* Kernel arguments, in order. An operand and scratch are two each: the buffer, and a long offset. */
+/* Kernel arguments, in order. A place is two: the buffer, and a long offset. */
 void cn_pass_constant(cn_step *step, const void *value, size_t bytes);
 void cn_pass_long(cn_step *step, ptrdiff_t value);
 void cn_pass_size(cn_step *step, size_t value);
 void cn_pass_operand(cn_step *step, size_t operand, ptrdiff_t shift);
-void cn_pass_scratch(cn_step *step, size_t offset);
+void cn_pass_place(cn_step *step, cn_place place);
+void cn_pass_number(cn_step *step, clnum_scalar value, clnum_type type);
 void cn_pass_scalar(cn_step *step, size_t scalar, clnum_type type);
 void cn_pass_table(cn_step *step, size_t table);
 void cn_pass_null(cn_step *step);

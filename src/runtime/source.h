@@ -9,6 +9,7 @@
 typedef struct cn_source {
     cn_text text;
     const char *kernel;
+    bool needs_sm_90a;    /* it hides instructions of that target behind the mark //@@ */
     size_t max_registers; /* a work-item's, on NVIDIA; 0 leaves it to the compiler */
 } cn_source;
 

@@ -19,8 +19,13 @@ typedef struct cn_target {
     /* Beyond the OpenCL specification; set only after a self-test. */
     bool inline_ptx;      /* otherwise the primitives that use PTX take their portable form */
     bool groups_progress; /* a group may wait for one that started before it */
-    bool fp64_matrix_units;
+    bool fp64_matrix_units, bf16_matrix_units;
 } cn_target;
+
+/* A group size for kernels that have no wishes of their own. */
+static inline size_t cn_usual_threads(const cn_target *target) {
+    return target->max_threads >= 256 ? 256 : cn_power_below(target->max_threads);
+}
 
 /* Fills context->target for the family named `request`; NULL means $CLNUM_KERNELS, else the fastest. */
 clnum_status cn_target_choose(clnum_context *context, const char *request);

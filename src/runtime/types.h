@@ -20,6 +20,18 @@ static inline bool cn_is_double(clnum_type type) {
     return cn_types[type].part == CLNUM_F64;
 }
 
+/* A scalar as a kernel takes it. */
+typedef union cn_rounded {
+    float narrow[2];
+    double wide[2];
+} cn_rounded;
+
+static inline cn_rounded cn_round_scalar(clnum_scalar value, clnum_type type) {
+    const cn_rounded wide = {.wide = {value.real, value.imaginary}},
+                     narrow = {.narrow = {(float)value.real, (float)value.imaginary}};
+    return cn_is_double(type) ? wide : narrow;
+}
+
 static inline clnum_type cn_complex_of(clnum_type type) {
     return cn_is_double(type) ? CLNUM_CF64 : CLNUM_CF32;
 }

@@ -14,14 +14,15 @@ typedef struct reduce_tuning {
  */
 typedef struct level {
     bool from_partials, finishing;
-    size_t length, from, chunk, rounds, groups;
+    size_t length, chunk, rounds, groups;
+    cn_place from;
 } level;
 
 static level shape_level(const cn_target *target, const cn_reduction *reduction, reduce_tuning tuning,
                          level own) {
     const size_t bytes = own.from_partials ? reduction->operation.accumulator_bytes
                                            : cn_types[reduction->operation.type].bytes;
-    own.chunk = cn_max(1, (target->family == CN_CPU ? 2 * target->vector_bytes : 16) / bytes);
+    own.chunk = cn_power_below((target->family == CN_CPU ? 2 * target->vector_bytes : 16) / bytes);
     const size_t all_rounds = cn_max(1, cn_divide_up(own.length, tuning.threads * LOADS * own.chunk));
     /* Few rounds take less time than a second level would. */
     const size_t spread = all_rounds <= 4 ? all_rounds : cn_divide_up(all_rounds, 8 * target->compute_units);
@@ -33,7 +34,7 @@ static level shape_level(const cn_target *target, const cn_reduction *reduction,
 }
 
 static clnum_status add_level(const cn_target *target, const cn_reduction *reduction, size_t threads,
-                              const level *own, size_t partials, cn_schedule *schedule) {
+                              const level *own, cn_place partials, cn_schedule *schedule) {
     size_t counter = 0;
     if (own->finishing)
         CN_TRY(cn_schedule_state(schedule, sizeof(cl_uint), &counter));
@@ -47,14 +48,11 @@ static clnum_status add_level(const cn_target *target, const cn_reduction *reduc
     CN_TRY(cn_schedule_step(schedule, source, own->groups, threads, &step));
     for (size_t i = 0; i < 2; i++) {
         const size_t input = cn_min(i, reduction->input_count - 1);
-        if (own->from_partials)
-            cn_pass_scratch(step, own->from);
-        else
-            cn_pass_operand(step, reduction->inputs[input].operand, reduction->inputs[input].shift);
+        cn_pass_place(step, own->from_partials ? own->from : reduction->inputs[input].at);
         cn_pass_long(step, own->from_partials ? 1 : reduction->inputs[input].stride);
     }
     cn_pass_operand(step, reduction->output, 0);
-    cn_pass_scratch(step, partials);
+    cn_pass_place(step, partials);
     if (own->finishing)
         cn_pass_table(step, counter);
     else
@@ -66,7 +64,7 @@ static clnum_status add_level(const cn_target *target, const cn_reduction *reduc
 
 clnum_status cn_schedule_reduction(const cn_target *target, const cn_reduction *reduction,
                                    const clnum_plan_options *options, cn_schedule *schedule) {
-    reduce_tuning tuning = {cn_min(256, cn_power_below(target->max_threads)), 16};
+    reduce_tuning tuning = {cn_usual_threads(target), 16};
     const cn_parameter parameters[] = {
         {"threads", &tuning.threads, 1, cn_min(512, target->max_threads), true},
         {"rounds", &tuning.rounds, 1, 16, false}};
@@ -76,8 +74,7 @@ clnum_status cn_schedule_reduction(const cn_target *target, const cn_reduction *
     const size_t bytes = reduction->operation.accumulator_bytes;
     for (level own = {.length = reduction->length};;) {
         own = shape_level(target, reduction, tuning, own);
-        const size_t partials =
-            own.groups > 1 ? cn_schedule_scratch(schedule, own.groups * bytes) / bytes : 0;
+        const cn_place partials = cn_schedule_scratch(schedule, own.groups > 1 ? own.groups : 0, bytes);
         CN_TRY(add_level(target, reduction, tuning.threads, &own, partials, schedule));
         cn_text_printf(&schedule->description, "launch %zu: %zu elements in %zu groups%s\n",
                        schedule->step_count, own.length, own.groups,
@@ -91,7 +88,7 @@ clnum_status cn_schedule_reduction(const cn_target *target, const cn_reduction *
 clnum_status cn_plan_reduce(const cn_target *target, const void *problem, cn_schedule *schedule) {
     const clnum_scan_desc *desc = problem;
     cn_reduction reduction = {
-        .length = desc->length, .input_count = 1, .inputs = {{CN_INPUT, 1, 0}}, .output = CN_OUTPUT};
+        .length = desc->length, .input_count = 1, .inputs = {{{CN_INPUT, 0}, 1}}, .output = CN_OUTPUT};
     if (desc->exclusive)
         return CN_BAD_ARGUMENT("exclusive: only a scan can be exclusive");
     CN_TRY(cn_scan_read_problem(target, desc, 1, schedule, &reduction.operation));

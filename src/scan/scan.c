@@ -14,15 +14,10 @@ typedef struct scan_planner {
     size_t threads, chunks, look_back;
 } scan_planner;
 
-/* An operand, or an element offset in scratch. */
-typedef struct place {
-    bool in_scratch;
-    size_t at;
-} place;
-
 typedef struct launch {
-    place input, output;
-    size_t length, carries, levels;
+    cn_place input, output;
+    size_t length, levels;
+    cn_place carries;
     bool exclusive, only_totals;
 } launch;
 
@@ -30,13 +25,6 @@ static size_t tile_elements(const scan_planner *planner) {
     return planner->target->family == CN_CPU
                ? CPU_TILE
                : planner->threads * planner->chunks * CHUNK_BYTES / planner->operation.accumulator_bytes;
-}
-
-static void pass_place(cn_step *step, place array) {
-    if (array.in_scratch)
-        cn_pass_scratch(step, array.at);
-    else
-        cn_pass_operand(step, array.at, 0);
 }
 
 static clnum_status add_launch(const scan_planner *planner, launch own) {
@@ -56,9 +44,9 @@ static clnum_status add_launch(const scan_planner *planner, launch own) {
     cn_include(&source, planner->target->family == CN_CPU ? "scan_cpu.cl" : "scan.cl");
     cn_step *step;
     CN_TRY(cn_schedule_step(schedule, source, tiles, planner->threads, &step));
-    pass_place(step, own.input);
-    pass_place(step, own.output);
-    cn_pass_scratch(step, own.carries);
+    cn_pass_place(step, own.input);
+    cn_pass_place(step, own.output);
+    cn_pass_place(step, own.carries);
     if (own.levels)
         cn_pass_table(step, state);
     else
@@ -80,17 +68,17 @@ static clnum_status add_scan(const scan_planner *planner, launch own) {
     if (planner->look_back && levels * CHILDREN <= planner->threads) {
         own.levels = levels;
     } else if (tiles > 1) {
-        const place totals = {true, cn_schedule_scratch(planner->schedule, tiles * bytes) / bytes};
+        const cn_place totals = cn_schedule_scratch(planner->schedule, tiles, bytes);
         CN_TRY(add_launch(planner, (launch){own.input, totals, own.length, .only_totals = true}));
         CN_TRY(add_scan(planner, (launch){totals, totals, .length = tiles}));
-        own.carries = totals.at;
+        own.carries = totals;
     }
     return add_launch(planner, own);
 }
 
 static clnum_status choose_tuning(scan_planner *planner, const clnum_scan_desc *desc) {
     const cn_target *target = planner->target;
-    planner->threads = cn_min(256, cn_power_below(target->max_threads));
+    planner->threads = cn_usual_threads(target);
     planner->look_back = target->groups_progress;
     const size_t most_threads = cn_min(target->max_threads, 512),
                  local = target->local_bytes - 9 * most_threads - 256;
@@ -122,9 +110,8 @@ clnum_status cn_plan_scan(const cn_target *target, const void *problem, cn_sched
     CN_TRY(choose_tuning(&planner, desc));
     if (desc->length == 0)
         return CLNUM_OK;
-    return add_scan(
-        &planner,
-        (launch){{false, CN_INPUT}, {false, CN_OUTPUT}, desc->length, .exclusive = desc->exclusive});
+    return add_scan(&planner,
+                    (launch){{CN_INPUT, 0}, {CN_OUTPUT, 0}, desc->length, .exclusive = desc->exclusive});
 }
 
 clnum_status clnum_scan_plan(clnum_context *context, const clnum_scan_desc *desc, clnum_plan **plan) {

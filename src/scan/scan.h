@@ -26,8 +26,8 @@ typedef struct cn_reduction {
     cn_operator operation;
     size_t length, input_count;
     struct {
-        size_t operand;
-        ptrdiff_t stride, shift;
+        cn_place at;
+        ptrdiff_t stride;
     } inputs[2];
     size_t output; /* operand */
 } cn_reduction;

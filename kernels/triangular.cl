@@ -1,0 +1,118 @@
+/* B = alpha T B for a small triangular T or, if SOLVING, alpha inverse(T) B by substitution. An upper T is a
+ * lower one with its indices reversed. A group takes COLUMNS columns of B, and a work-item EACH rows of one.
+ */
+#include "blas_lines.cl"
+
+typedef struct triangle {
+    global const element *a;
+    blas_lines lines;
+    bool by_rows, upper;
+} triangle;
+
+INLINE long stored_index(const triangle *t, long i) {
+    return t->upper ? t->lines.length - 1 - i : i;
+}
+
+/* Beyond its size, T continues as the identity. */
+INLINE element lower_entry(const triangle *t, long row, long column) {
+    if (row >= t->lines.length || column > row)
+        return row == column ? ONE : 0;
+    const long i = stored_index(t, t->by_rows ? column : row), j = stored_index(t, t->by_rows ? row : column);
+    return exists(&t->lines, i, j) ? entry(t->a, &t->lines, i, j) : 0;
+}
+
+#if THREADS == 1
+INLINE void do_column(const triangle *t, global element *b, long stride, element alpha,
+                      local element *unused) {
+    const long n = t->lines.length, width = t->lines.highest - t->lines.lowest;
+    for (long turn = 0; turn < n; turn++) {
+        const long row = SOLVING ? turn : n - 1 - turn;
+        const element diagonal = lower_entry(t, row, row);
+        element sum = 0;
+        for (long column = max(0L, row - width); column < row; column++)
+            sum = multiply_add(lower_entry(t, row, column), b[stored_index(t, column) * stride], sum);
+        global element *own = b + stored_index(t, row) * stride;
+        *own = SOLVING ? quotient(scaled(alpha, *own) - sum, diagonal, reciprocal(diagonal))
+                       : scaled(alpha, sum + scaled(diagonal, *own));
+    }
+}
+#define LOCAL_ELEMENTS 1
+#else
+#define HELD DIVIDE_UP(ROWS *EACH, THREADS)
+#define PANEL(row, column) shared[(column) * (ROWS + 2) + (row)]
+#define KNOWN(row) shared[(ROWS + 2) * EACH + (row)*COLUMNS + thread_index() % COLUMNS]
+#define INVERSE(row) shared[(ROWS + 2 + COLUMNS) * EACH + (row)]
+#define LOCAL_ELEMENTS ((ROWS + 3 + COLUMNS) * EACH)
+
+/* The row and column of a work-item's element of a panel: EACH columns of T. */
+INLINE uint2 held_place(const triangle *t, uint held) {
+    const uint at = held * THREADS + thread_index();
+    return t->by_rows ? (uint2)(at / EACH, at % EACH) : (uint2)(at % ROWS, at / ROWS);
+}
+
+INLINE void fetch_panel(element *held, const triangle *t, uint first) {
+    UNROLL for (uint h = 0; h < HELD; h++) {
+        held[h] = lower_entry(t, held_place(t, h).x, first + held_place(t, h).y);
+    }
+}
+
+/* The diagonal block: its rows become final, and what later rows need of them becomes known. */
+INLINE void finish_rows(element *sums, const element *given, uint first, local element *shared) {
+    UNROLL for (int j = 0; j < EACH; j++) {
+        const element diagonal = PANEL(first + j, j);
+        sums[j] = SOLVING ? quotient(sums[j], diagonal, INVERSE(j)) : sums[j] + scaled(diagonal, given[j]);
+        const element factor = SOLVING ? -sums[j] : given[j];
+        KNOWN(j) = factor;
+        UNROLL for (int i = 0; i < EACH; i++) {
+            if (i > j)
+                sums[i] = multiply_add(PANEL(first + i, j), factor, sums[i]);
+        }
+    }
+}
+
+/* `b` is NULL for a column that does not exist. */
+INLINE void do_column(const triangle *t, global element *b, long stride, element alpha,
+                      local element *shared) {
+    const uint own = thread_index() / COLUMNS * EACH, n = t->lines.length;
+    element given[EACH], sums[EACH], held[HELD];
+    fetch_panel(held, t, 0);
+    UNROLL for (uint i = 0; i < EACH; i++) {
+        given[i] = b && own + i < n ? scaled(alpha, b[stored_index(t, own + i) * stride]) : 0;
+        sums[i] = SOLVING ? given[i] : 0;
+    }
+    for (uint first = 0; first < n; first += EACH) {
+        UNROLL for (uint h = 0; h < HELD; h++) {
+            PANEL(held_place(t, h).x, held_place(t, h).y) = held[h];
+        }
+        sync_local();
+        if (SOLVING && thread_index() < EACH)
+            INVERSE(thread_index()) = reciprocal(PANEL(first + thread_index(), thread_index()));
+        fetch_panel(held, t, first + EACH);
+        sync_local();
+        if (own == first)
+            finish_rows(sums, given, first, shared);
+        sync_local();
+        if (own > first && own < n) {
+            UNROLL for (int e = 0; e < EACH * EACH; e++) {
+                sums[e % EACH] =
+                    multiply_add(PANEL(own + e % EACH, e / EACH), KNOWN(e / EACH), sums[e % EACH]);
+            }
+        }
+        sync_local();
+    }
+    UNROLL for (uint i = 0; i < EACH; i++) {
+        if (b && own + i < n)
+            b[stored_index(t, own + i) * stride] = sums[i];
+    }
+}
+#endif
+
+KERNEL void triangular(global const element *a, long a_offset, global element *b, long b_offset,
+                       long row_stride, long column_stride, long columns, element alpha, blas_lines lines,
+                       int2 by_rows_and_upper) {
+    local element shared[LOCAL_ELEMENTS] ALIGNED;
+    const triangle t = {a + a_offset, lines, by_rows_and_upper.x, by_rows_and_upper.y};
+    const long column = get_group_id(0) * COLUMNS + thread_index() % COLUMNS;
+    do_column(&t, column < columns ? b + b_offset + column * column_stride : 0, row_stride, alpha, shared);
+    end_group();
+}

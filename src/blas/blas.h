@@ -1,0 +1,103 @@
+/* The one-call routines: their checked arguments, and the operations from which they are composed. */
+#ifndef CN_BLAS_H
+#define CN_BLAS_H
+
+#include "blas/gemm.h"
+#include "blas_lines.h"
+#include "runtime/types.h"
+
+/* Operands after the matrices. */
+enum { CN_X = CN_C + 1, CN_Y, CN_RESULT };
+
+typedef struct cn_vector {
+    cn_place at; /* of element 0 */
+    size_t length;
+    ptrdiff_t stride;
+} cn_vector;
+
+/* The elements that are stored, without the mirror image of a symmetric matrix. */
+typedef struct cn_matrix {
+    cn_place at;
+    bool by_rows;
+    blas_lines lines;
+} cn_matrix;
+
+typedef struct cn_blas cn_blas;
+
+/* A routine's arguments as the caller gave them; NULL where it has none. */
+typedef struct cn_routine {
+    clnum_status (*plan)(const cn_blas *blas);
+    clnum_type type;
+    unsigned written; /* a bit for each operand */
+    int variant;
+    clnum_scalar scalars[4];
+    const clnum_matrix *a, *b, *c;
+    const clnum_vector *x, *y;
+    clnum_array result;
+} cn_routine;
+
+struct cn_blas {
+    const cn_target *target;
+    cn_schedule *schedule;
+    const cn_routine *routine;
+    clnum_scalar alpha, beta; /* as the type rounds them */
+    cn_matrix a, b, c;
+    cn_vector x, y;
+};
+
+/* arguments.c */
+clnum_status cn_blas_check_type(const cn_target *target, clnum_type type);
+clnum_status cn_blas_run(clnum_context *context, const cn_routine *routine, const clnum_events *events);
+clnum_status cn_check_size(const char *what, size_t size, const char *other, size_t expected);
+
+/* Refuses a matrix whose structure is not from `first` to `last`. */
+clnum_status cn_check_structure(const char *name, const clnum_matrix *matrix, clnum_structure first,
+                                clnum_structure last);
+clnum_status cn_check_full(const char *name, const clnum_matrix *matrix);
+
+static inline bool cn_is(clnum_scalar scalar, double value) {
+    return scalar.real == value && scalar.imaginary == 0;
+}
+
+static inline bool cn_is_mirrored(const clnum_matrix *matrix) {
+    return matrix->structure == CLNUM_SYMMETRIC || matrix->structure == CLNUM_HERMITIAN;
+}
+
+static inline cn_source cn_blas_source(const cn_blas *blas, const char *kernel, size_t threads) {
+    cn_source source = cn_source_begin(blas->target, blas->schedule->type, kernel);
+    cn_source_for_groups(&source, threads, 0);
+    return source;
+}
+
+static inline void cn_pass_vector(cn_step *step, cn_vector vector) {
+    cn_pass_place(step, vector.at);
+    cn_pass_long(step, vector.stride);
+}
+
+/* views.c */
+size_t cn_rows(const cn_matrix *matrix);
+size_t cn_columns(const cn_matrix *matrix);
+cn_matrix cn_dense(cn_place at, size_t rows, size_t columns, size_t leading);
+cn_matrix cn_transposed(cn_matrix matrix);
+cn_matrix cn_block(cn_matrix matrix, size_t row, size_t column, size_t rows, size_t columns);
+cn_matrix cn_without_diagonal(cn_matrix triangle);
+
+/* The rest of the symmetric or Hermitian matrix of which `triangle` is stored. */
+cn_matrix cn_mirror_image(cn_matrix triangle);
+
+/* Of a matrix in full storage. */
+cn_factor cn_as_factor(cn_matrix matrix);
+cn_product cn_product_of(clnum_scalar alpha, cn_matrix a, cn_matrix b, clnum_scalar beta, cn_matrix c);
+cn_vector cn_column(cn_matrix matrix);
+
+/* vector.c, gemv.c and copy_matrix.c */
+clnum_status cn_schedule_copy(const cn_blas *blas, cn_vector from, cn_vector to);
+clnum_status cn_schedule_gemv(const cn_blas *blas, clnum_scalar alpha, cn_matrix a, cn_vector x,
+                              clnum_scalar beta, cn_vector y);
+
+/* Writes alpha times the block of `from` at (row, column), with its zeros or its mirror image, to all of
+ * `to`. */
+clnum_status cn_schedule_expansion(const cn_blas *blas, clnum_scalar alpha, cn_matrix from, bool mirrored,
+                                   size_t row, size_t column, cn_matrix to);
+
+#endif

@@ -1,0 +1,49 @@
+/* Scaled copies, transpositions and expansions of a matrix. */
+#include "blas/blas.h"
+
+static clnum_status add_copy(const cn_blas *blas, clnum_scalar alpha, cn_matrix from, cn_matrix to,
+                             bool filling) {
+    const size_t tile = blas->target->local_bytes > 16 * CN_KIB ? 32 : 16,
+                 threads = cn_usual_threads(blas->target);
+    const size_t tiles = cn_divide_up(cn_rows(&to), tile) * cn_divide_up(cn_columns(&to), tile);
+    if (tiles == 0)
+        return CLNUM_OK;
+    cn_source source = cn_blas_source(blas, "copy_matrix", threads);
+    cn_define(&source, "TILE", tile);
+    cn_include(&source, "copy_matrix.cl");
+    cn_step *step;
+    CN_TRY(cn_schedule_step(blas->schedule, source, tiles, threads, &step));
+    cn_pass_place(step, from.at);
+    cn_pass_place(step, to.at);
+    cn_pass_long(step, to.lines.leading);
+    cn_pass_number(step, alpha, blas->schedule->type);
+    cn_pass_constant(step, &from.lines, sizeof from.lines);
+    cn_pass_long(step, from.by_rows != to.by_rows);
+    cn_pass_long(step, filling);
+    return CLNUM_OK;
+}
+
+clnum_status cn_schedule_expansion(const cn_blas *blas, clnum_scalar alpha, cn_matrix from, bool mirrored,
+                                   size_t row, size_t column, cn_matrix to) {
+    const size_t rows = cn_rows(&to), columns = cn_columns(&to);
+    const bool narrow = from.lines.highest - from.lines.lowest < from.lines.length;
+    CN_TRY(add_copy(blas, alpha, cn_block(from, row, column, rows, columns), to, !mirrored || narrow));
+    return mirrored
+               ? add_copy(blas, alpha, cn_block(cn_mirror_image(from), row, column, rows, columns), to, false)
+               : CLNUM_OK;
+}
+
+static clnum_status plan_copy(const cn_blas *blas) {
+    const clnum_matrix *a = blas->routine->a, *b = blas->routine->b;
+    CN_TRY(cn_check_structure("b", b, CLNUM_GENERAL, CLNUM_GENERAL));
+    CN_TRY(cn_check_full("b", b));
+    CN_TRY(cn_check_size("b: the number of rows", b->rows, "that of a", a->rows));
+    CN_TRY(cn_check_size("b: the number of columns", b->columns, "that of a", a->columns));
+    return cn_schedule_expansion(blas, blas->alpha, blas->a, cn_is_mirrored(a), 0, 0, blas->b);
+}
+
+clnum_status clnum_copy_matrix(clnum_context *context, clnum_type type, clnum_scalar alpha, clnum_matrix a,
+                               clnum_matrix b, const clnum_events *events) {
+    return cn_blas_run(context, &(cn_routine){plan_copy, type, 1 << CN_B, .scalars = {alpha}, &a, .b = &b},
+                       events);
+}

@@ -1,0 +1,138 @@
+/* Triangular solves and products: halved recursively, so that nearly all the work is matrix products. */
+#include "blas/blas.h"
+
+enum { SOLVING = 1, ON_THE_RIGHT = 2 };
+
+typedef struct triangular_planner {
+    const cn_blas *blas;
+    bool solving, upper;
+    size_t threads, columns, each, rows; /* of the kernel for the smallest triangles */
+} triangular_planner;
+
+static triangular_planner choose_kernel(const cn_blas *blas, const cn_matrix *t, bool upper, size_t columns) {
+    const cn_target *target = blas->target;
+    const size_t bytes = cn_types[blas->schedule->type].bytes;
+    triangular_planner planner = {blas,
+                                  blas->routine->variant & SOLVING,
+                                  upper,
+                                  cn_usual_threads(target),
+                                  1,
+                                  1,
+                                  columns > 1 ? 16 : 128};
+    if (planner.threads < 32) {
+        planner.threads = 1;
+        /* Within a narrow band there is nothing to share. */
+        planner.rows = t->lines.highest - t->lines.lowest < (long)planner.rows ? SIZE_MAX : planner.rows;
+        return planner;
+    }
+    planner.each = columns > 1 && bytes < 16 && target->family == CN_NVIDIA ? 16 : 8;
+    planner.columns = columns > 1 ? planner.threads / 8 : 1;
+    planner.rows = columns > 1 ? 8 * planner.each
+                               : cn_min(planner.threads, cn_power_below(target->local_bytes / 9 / bytes));
+    return planner;
+}
+
+static clnum_status add_leaf(const triangular_planner *planner, clnum_scalar alpha, cn_matrix t,
+                             cn_matrix b) {
+    cn_schedule *schedule = planner->blas->schedule;
+    cn_source source = cn_blas_source(planner->blas, "triangular", planner->threads);
+    cn_define(&source, "SOLVING", planner->solving);
+    cn_define(&source, "COLUMNS", planner->columns);
+    cn_define(&source, "EACH", planner->each);
+    cn_define(&source, "ROWS", planner->threads > 1 ? planner->rows : 0);
+    cn_include(&source, "triangular.cl");
+    cn_step *step;
+    CN_TRY(cn_schedule_step(schedule, source, cn_divide_up(cn_columns(&b), planner->columns),
+                            planner->threads, &step));
+    cn_pass_place(step, t.at);
+    cn_pass_vector(step, cn_column(b));
+    cn_pass_long(step, cn_as_factor(b).strides.along);
+    cn_pass_size(step, cn_columns(&b));
+    cn_pass_number(step, alpha, schedule->type);
+    cn_pass_constant(step, &t.lines, sizeof t.lines);
+    cn_pass_constant(step, (cl_int[]){t.by_rows, planner->upper}, sizeof(cl_int2));
+    return CLNUM_OK;
+}
+
+static clnum_status add_update(const cn_blas *blas, clnum_scalar alpha, cn_matrix a, cn_matrix b,
+                               clnum_scalar beta, cn_matrix c) {
+    if (cn_columns(&c) == 1)
+        return cn_schedule_gemv(blas, alpha, a, cn_column(b), beta, cn_column(c));
+    return cn_schedule_product(blas->target, cn_product_of(alpha, a, b, beta, c), blas->schedule);
+}
+
+/* One part of the rows depends on no other, and the rest depends on it. */
+static clnum_status add_triangle(const triangular_planner *planner, clnum_scalar alpha, cn_matrix t,
+                                 cn_matrix b) {
+    const size_t n = cn_rows(&t), columns = cn_columns(&b);
+    if (n <= planner->rows)
+        return add_leaf(planner, alpha, t, b);
+    const size_t top = cn_round_up(n / 2, planner->rows);
+    const size_t free_at = planner->upper ? top : 0, free_rows = planner->upper ? n - top : top;
+    const size_t rest_at = planner->upper ? 0 : top, rest_rows = n - free_rows;
+    const cn_matrix free_t = cn_block(t, free_at, free_at, free_rows, free_rows),
+                    free_b = cn_block(b, free_at, 0, free_rows, columns);
+    const cn_matrix rest_t = cn_block(t, rest_at, rest_at, rest_rows, rest_rows),
+                    rest_b = cn_block(b, rest_at, 0, rest_rows, columns);
+    const cn_matrix link = cn_block(t, rest_at, free_at, rest_rows, free_rows);
+    if (planner->solving) {
+        CN_TRY(add_triangle(planner, alpha, free_t, free_b));
+        CN_TRY(add_update(planner->blas, clnum_real(-1), link, free_b, alpha, rest_b));
+        return add_triangle(planner, clnum_real(1), rest_t, rest_b);
+    }
+    CN_TRY(add_triangle(planner, alpha, rest_t, rest_b));
+    CN_TRY(add_update(planner->blas, alpha, link, free_b, clnum_real(1), rest_b));
+    return add_triangle(planner, alpha, free_t, free_b);
+}
+
+static clnum_status plan_on(const cn_blas *blas, cn_matrix b, const char *size_name) {
+    const bool right = blas->routine->variant & ON_THE_RIGHT;
+    const cn_matrix t = right ? cn_transposed(blas->a) : blas->a;
+    CN_TRY(cn_check_structure("a", blas->routine->a, CLNUM_TRIANGULAR, CLNUM_UNIT_TRIANGULAR));
+    CN_TRY(cn_check_size(size_name, cn_rows(&b), "the order of a", cn_rows(&t)));
+    if (cn_rows(&b) == 0 || cn_columns(&b) == 0)
+        return CLNUM_OK;
+    if (cn_is(blas->alpha, 0))
+        return cn_schedule_expansion(blas, blas->alpha, b, false, 0, 0, b);
+    const triangular_planner planner =
+        choose_kernel(blas, &t, (blas->routine->a->triangle == CLNUM_UPPER) != right, cn_columns(&b));
+    return add_triangle(&planner, blas->alpha, t, b);
+}
+
+static clnum_status plan_for_vector(const cn_blas *blas) {
+    cn_matrix row = cn_dense(blas->x.at, 1, blas->x.length, 0);
+    row.lines.leading = blas->x.stride;
+    return plan_on(blas, cn_transposed(row), "x: the length");
+}
+
+static clnum_status plan_for_matrix(const cn_blas *blas) {
+    CN_TRY(cn_check_full("a", blas->routine->a));
+    CN_TRY(cn_check_full("b", blas->routine->b));
+    CN_TRY(cn_check_structure("b", blas->routine->b, CLNUM_GENERAL, CLNUM_GENERAL));
+    if (blas->routine->variant & ON_THE_RIGHT)
+        return plan_on(blas, cn_transposed(blas->b), "b: the number of columns");
+    return plan_on(blas, blas->b, "b: the number of rows");
+}
+
+clnum_status clnum_trsv(clnum_context *context, clnum_type type, clnum_matrix a, clnum_vector x,
+                        const clnum_events *events) {
+    return cn_blas_run(
+        context, &(cn_routine){plan_for_vector, type, 1 << CN_X, SOLVING, {{1, 0}}, &a, .x = &x}, events);
+}
+
+clnum_status clnum_trmm(clnum_context *context, clnum_type type, clnum_side side, clnum_scalar alpha,
+                        clnum_matrix a, clnum_matrix b, const clnum_events *events) {
+    return cn_blas_run(
+        context,
+        &(cn_routine){plan_for_matrix, type, 1 << CN_B, side ? ON_THE_RIGHT : 0, {alpha}, &a, .b = &b},
+        events);
+}
+
+clnum_status clnum_trsm(clnum_context *context, clnum_type type, clnum_side side, clnum_scalar alpha,
+                        clnum_matrix a, clnum_matrix b, const clnum_events *events) {
+    return cn_blas_run(
+        context,
+        &(cn_routine){
+            plan_for_matrix, type, 1 << CN_B, SOLVING | (side ? ON_THE_RIGHT : 0), {alpha}, &a, .b = &b},
+        events);
+}

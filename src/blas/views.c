@@ -1,0 +1,70 @@
+/* Other views of the same matrix. */
+#include "blas/blas.h"
+
+size_t cn_rows(const cn_matrix *matrix) {
+    return (size_t)(matrix->by_rows ? matrix->lines.count : matrix->lines.length);
+}
+
+size_t cn_columns(const cn_matrix *matrix) {
+    return (size_t)(matrix->by_rows ? matrix->lines.length : matrix->lines.count);
+}
+
+cn_matrix cn_dense(cn_place at, size_t rows, size_t columns, size_t leading) {
+    return (cn_matrix){
+        at,
+        false,
+        {(long)rows, (long)columns, (long)leading, .lowest = -(long)columns, .highest = (long)rows}};
+}
+
+cn_matrix cn_transposed(cn_matrix matrix) {
+    matrix.by_rows = !matrix.by_rows;
+    return matrix;
+}
+
+cn_matrix cn_block(cn_matrix matrix, size_t row, size_t column, size_t rows, size_t columns) {
+    blas_lines *lines = &matrix.lines;
+    const long i = (long)(matrix.by_rows ? column : row), j = (long)(matrix.by_rows ? row : column);
+    matrix.at.shift += i + j * lines->leading + lines->curve * (j * (j + 1) / 2);
+    lines->leading += lines->curve * j;
+    lines->length = (long)(matrix.by_rows ? columns : rows);
+    lines->count = (long)(matrix.by_rows ? rows : columns);
+    lines->lowest -= i - j;
+    lines->highest -= i - j;
+    lines->diagonal_at -= i - j;
+    if (lines->diagonal_at <= -lines->count || lines->diagonal_at >= lines->length)
+        lines->diagonal = DIAGONAL_STORED;
+    return matrix;
+}
+
+cn_matrix cn_without_diagonal(cn_matrix triangle) {
+    blas_lines *lines = &triangle.lines;
+    if (lines->lowest == lines->diagonal_at)
+        lines->lowest++;
+    else
+        lines->highest--;
+    return triangle;
+}
+
+cn_matrix cn_mirror_image(cn_matrix triangle) {
+    triangle.lines.conjugate ^= triangle.lines.diagonal == DIAGONAL_REAL;
+    triangle.lines.diagonal = DIAGONAL_STORED;
+    return cn_transposed(cn_without_diagonal(triangle));
+}
+
+cn_factor cn_as_factor(cn_matrix matrix) {
+    const gemm_strides strides = {1, matrix.lines.leading, 0};
+    return (cn_factor){matrix.at, matrix.by_rows ? cn_swapped_strides(strides) : strides,
+                       matrix.lines.conjugate};
+}
+
+cn_product cn_product_of(clnum_scalar alpha, cn_matrix a, cn_matrix b, clnum_scalar beta, cn_matrix c) {
+    return (cn_product){cn_rows(&c),       cn_columns(&c),
+                        cn_columns(&a),    1,
+                        cn_as_factor(a),   cn_as_factor(cn_transposed(b)),
+                        cn_as_factor(c),   .alpha.value = alpha,
+                        .beta.value = beta};
+}
+
+cn_vector cn_column(cn_matrix matrix) {
+    return (cn_vector){matrix.at, cn_rows(&matrix), cn_as_factor(matrix).strides.across};
+}

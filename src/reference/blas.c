@@ -1,0 +1,214 @@
+#include "reference/blas.h"
+
+#include "runtime/types.h"
+
+#include <float.h>
+#include <math.h>
+
+clnum_type cn_job_result_type(const cn_blas_job *job) {
+    switch (job->operation) {
+    case CN_DO_WIDE_DOT: return CLNUM_F64;
+    case CN_DO_IAMAX: return CLNUM_U64;
+    default: return job->operation <= CN_DO_DOTC ? job->type : cn_types[job->type].part;
+    }
+}
+
+static clnum_matrix by_columns(const clnum_matrix *matrix) {
+    clnum_matrix own = matrix->by_rows ? clnum_transposed(*matrix) : *matrix;
+    if (own.structure != CLNUM_GENERAL)
+        *(own.triangle == CLNUM_LOWER ? &own.above : &own.below) = 0;
+    return own;
+}
+
+size_t cn_view_span(const cn_view *view) {
+    const clnum_matrix own = by_columns(&view->matrix);
+    if (own.rows == 0 || own.columns == 0)
+        return 0;
+    if (view->is_vector)
+        return 1 + (own.rows - 1) * cn_magnitude(view->increment);
+    if (own.storage == CLNUM_PACKED)
+        return own.rows * (own.rows + 1) / 2;
+    return (own.columns - 1) * own.leading +
+           (own.storage == CLNUM_BANDED ? own.below + own.above + 1 : own.rows);
+}
+
+bool cn_view_locate(const cn_view *view, size_t i, size_t j, size_t *index) {
+    if (view->is_vector) {
+        *index = (view->increment < 0 ? view->matrix.rows - 1 - i : i) * cn_magnitude(view->increment);
+        return true;
+    }
+    const clnum_matrix own = by_columns(&view->matrix);
+    const size_t row = view->matrix.by_rows ? j : i, column = view->matrix.by_rows ? i : j;
+    const bool lower = own.triangle == CLNUM_LOWER;
+    if (own.storage == CLNUM_PACKED)
+        *index = row + column * (lower ? 2 * own.rows - column - 1 : column + 1) / 2;
+    else
+        *index = column * own.leading + (own.storage == CLNUM_BANDED ? own.above + row - column : row);
+    if (own.storage == CLNUM_BANDED && (row > column + own.below || column > row + own.above))
+        return false;
+    return own.structure == CLNUM_GENERAL ||
+           (row == column ? own.structure != CLNUM_UNIT_TRIANGULAR : lower == (row > column));
+}
+
+static cn_complex conjugated_if(bool wanted, cn_complex value) {
+    return wanted ? cn_conjugate(value) : value;
+}
+
+static cn_complex entry(const cn_blas_inputs *inputs, size_t number, size_t i, size_t j) {
+    const cn_view *view = &inputs->job->views[number];
+    const bool hermitian = view->matrix.structure == CLNUM_HERMITIAN;
+    size_t index;
+    const bool stored = cn_view_locate(view, i, j, &index);
+    if (!stored &&
+        !((hermitian || view->matrix.structure == CLNUM_SYMMETRIC) && cn_view_locate(view, j, i, &index)))
+        return (cn_complex){i == j, 0};
+    cn_complex value = inputs->read(inputs->data, number, index);
+    value.im = hermitian && i == j ? 0 : value.im;
+    return conjugated_if(view->matrix.conjugate != (hermitian && !stored), value);
+}
+
+typedef struct sum {
+    cn_complex value;
+    long double magnitude;
+    size_t terms;
+} sum;
+
+static long double size_of(cn_complex value) {
+    return value.im == 0 ? fabsl(value.re) : sqrtl(value.re * value.re + value.im * value.im);
+}
+
+/* What a zero multiplies does not count, even if it is NaN. */
+static void add(sum *total, cn_complex factor, cn_complex a, cn_complex b) {
+    if (factor.re == 0 && factor.im == 0)
+        return;
+    const cn_complex term = cn_complex_product(factor, cn_complex_product(a, b));
+    total->value = (cn_complex){total->value.re + term.re, total->value.im + term.im};
+    total->magnitude += size_of(term);
+    total->terms++;
+}
+
+static const cn_complex one = {1, 0};
+
+static cn_complex value_of(const cn_blas_job *job, clnum_scalar scalar) {
+    return (cn_complex){scalar.real, cn_types[job->type].complex_valued ? scalar.imaginary : 0};
+}
+
+static long double roundoff(clnum_type type) {
+    return (cn_is_double(type) ? DBL_EPSILON : FLT_EPSILON) / (cn_types[type].complex_valued ? 1 : 2);
+}
+
+static void add_elementwise(const cn_blas_inputs *inputs, size_t view, size_t i, sum *total) {
+    const cn_blas_job *job = inputs->job;
+    const cn_complex alpha = value_of(job, job->alpha), c = {job->beta.real, 0}, zero = {0, 0};
+    const double flag = job->rotm[0], *h = job->rotm + 1;
+    const double modified[][2][2] = {
+        {{1, 0}, {0, 1}}, {{h[0], h[2]}, {h[1], h[3]}}, {{1, h[2]}, {h[1], 1}}, {{h[0], 1}, {-1, h[3]}}};
+    const double *row = modified[(int)flag + 2][view];
+    const cn_complex factors[][2] = {
+        [CN_DO_COPY] = {one, zero},
+        [CN_DO_SWAP] = {view ? one : zero, view ? zero : one},
+        [CN_DO_SCAL] = {alpha, zero},
+        [CN_DO_AXPY] = {alpha, one},
+        [CN_DO_ROT] = {view ? (cn_complex){-alpha.re, alpha.im} : c, view ? c : alpha},
+        [CN_DO_ROTM] = {{row[0], 0}, {row[1], 0}}};
+    for (size_t from = 0; from < job->count; from++)
+        add(total, factors[job->operation][from], entry(inputs, from, i, 0), one);
+}
+
+static cn_outcome reduction(const cn_blas_inputs *inputs) {
+    const cn_blas_job *job = inputs->job;
+    const size_t n = job->views[0].matrix.rows;
+    sum total = {{0, 0}, 0, 0};
+    long double largest = -1, where = 0;
+    for (size_t i = 0; i < n; i++) {
+        const cn_complex x = entry(inputs, 0, i, 0);
+        const long double size = fabsl(x.re) + fabsl(x.im),
+                          rounded = cn_is_double(job->type) ? (double)size : (float)size;
+        where = rounded > largest ? (long double)i : where;
+        largest = rounded > largest ? rounded : largest;
+        if (job->operation == CN_DO_ASUM)
+            add(&total, one, (cn_complex){size, 0}, one);
+        else if (job->operation != CN_DO_IAMAX)
+            add(&total, one, conjugated_if(job->operation == CN_DO_DOTC || job->count == 1, x),
+                job->count == 1 ? x : entry(inputs, 1, i, 0));
+    }
+    const long double unit = (18 + log2l((long double)n + 1)) * roundoff(cn_job_result_type(job));
+    if (job->operation == CN_DO_NRM2)
+        return (cn_outcome){{sqrtl(total.value.re), 0}, unit * sqrtl(total.magnitude)};
+    return job->operation == CN_DO_IAMAX ? (cn_outcome){{where, 0}, 0}
+                                         : (cn_outcome){total.value, unit * total.magnitude};
+}
+
+static void add_product(const cn_blas_inputs *inputs, size_t left, size_t right, size_t i, size_t j,
+                        sum *total) {
+    for (size_t l = 0; l < inputs->job->views[left].matrix.columns; l++)
+        add(total, value_of(inputs->job, inputs->job->alpha), entry(inputs, left, i, l),
+            entry(inputs, right, l, j));
+}
+
+static void add_update(const cn_blas_inputs *inputs, size_t i, size_t j, sum *total) {
+    const cn_blas_job *job = inputs->job;
+    const size_t last = job->count - 1, right = last - 1;
+    const bool hermitian = job->views[last].matrix.structure == CLNUM_HERMITIAN,
+               conjugated = hermitian || job->operation == CN_DO_GERC;
+    const bool both_ways = job->operation == CN_DO_SYR2 || job->operation == CN_DO_SYR2K;
+    cn_complex alpha = value_of(job, job->alpha),
+               beta = job->operation < CN_DO_GEMM ? one : value_of(job, job->beta);
+    alpha.im = hermitian && !both_ways ? 0 : alpha.im;
+    beta.im = hermitian ? 0 : beta.im;
+    for (size_t l = 0; l < job->views[0].matrix.columns; l++) {
+        add(total, alpha, entry(inputs, 0, i, l), conjugated_if(conjugated, entry(inputs, right, j, l)));
+        if (both_ways)
+            add(total, conjugated_if(conjugated, alpha), entry(inputs, right, i, l),
+                conjugated_if(conjugated, entry(inputs, 0, j, l)));
+    }
+    add(total, beta, entry(inputs, last, i, j), one);
+}
+
+cn_outcome cn_blas_outcome(const cn_blas_inputs *inputs, size_t view, size_t i, size_t j) {
+    const cn_blas_job *job = inputs->job;
+    if (cn_job_has_result(job))
+        return reduction(inputs);
+    sum total = {{0, 0}, 0, 0};
+    if (job->operation < CN_DO_DOT) {
+        add_elementwise(inputs, view, i, &total);
+    } else if (job->operation == CN_DO_GEMV || job->operation == CN_DO_GEMM) {
+        const bool left_alone = job->operation == CN_DO_GEMV && job->views[0].matrix.columns == 0;
+        add_product(inputs, 0, 1, i, j, &total);
+        add(&total, left_alone ? one : value_of(job, job->beta), entry(inputs, 2, i, j), one);
+    } else if (job->operation == CN_DO_TRMV || job->operation == CN_DO_TRMM) {
+        add_product(inputs, job->side, !job->side, i, j, &total);
+    } else if (job->operation == CN_DO_COPY_MATRIX) {
+        add(&total, value_of(job, job->alpha), entry(inputs, 0, i, j), one);
+    } else {
+        add_update(inputs, i, j, &total);
+    }
+    total.value.im = job->views[view].matrix.structure == CLNUM_HERMITIAN && i == j ? 0 : total.value.im;
+    return (cn_outcome){total.value, (long double)(total.terms + 8) * roundoff(job->type) * total.magnitude};
+}
+
+void cn_blas_solution(const cn_blas_inputs *inputs, size_t line, cn_outcome *solution) {
+    const cn_blas_job *job = inputs->job;
+    const clnum_matrix *t = &job->views[0].matrix;
+    const bool right = job->side == CLNUM_RIGHT, backwards = (t->triangle == CLNUM_UPPER) != right;
+    const size_t n = t->rows, width = t->storage == CLNUM_BANDED ? cn_max(t->below, t->above) : n;
+    for (size_t turn = 0; turn < n; turn++) {
+        const size_t i = backwards ? n - 1 - turn : turn;
+        sum total = {{0, 0}, 0, 0};
+        add(&total, value_of(job, job->alpha), entry(inputs, 1, right ? line : i, right ? i : line), one);
+        if (total.terms == 0) {
+            solution[i] = (cn_outcome){{0, 0}, 0};
+            continue;
+        }
+        for (size_t earlier = turn - cn_min(turn, width); earlier < turn; earlier++) {
+            const size_t l = backwards ? n - 1 - earlier : earlier;
+            add(&total, (cn_complex){-1, 0}, entry(inputs, 0, right ? l : i, right ? i : l),
+                solution[l].value);
+        }
+        const cn_complex diagonal = entry(inputs, 0, i, i);
+        const long double square = diagonal.re * diagonal.re + diagonal.im * diagonal.im;
+        solution[i] = (cn_outcome){
+            cn_complex_product(total.value, (cn_complex){diagonal.re / square, -diagonal.im / square}),
+            (long double)(total.terms + 8) * roundoff(job->type) * (1 + total.magnitude)};
+    }
+}
