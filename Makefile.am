@@ -35,8 +35,8 @@ libcore_la_SOURCES = \
     src/runtime/parameters.h src/runtime/plan.c src/runtime/plan.h src/runtime/program.c \
     src/runtime/program.h src/runtime/schedule.c src/runtime/schedule.h src/runtime/source.c \
     src/runtime/source.h src/runtime/target.c src/runtime/target.h src/runtime/text.c src/runtime/text.h \
-    src/runtime/types.c src/runtime/types.h src/runtime/util.h src/scan/operator.c src/scan/reduce.c \
-    src/scan/scan.c src/scan/scan.h
+    src/runtime/types.c src/runtime/types.h src/runtime/util.h src/scan/operator.c src/scan/plan.c \
+    src/scan/reduce.c src/scan/scan.c src/scan/scan.h
 nodist_libcore_la_SOURCES = templates.c
 
 TEMPLATES = \
@@ -47,9 +47,11 @@ TEMPLATES = \
     kernels/gemm.cl kernels/gemm_common.cl kernels/gemm_cpu.cl kernels/gemm_fp64_units.cl \
     kernels/gemm_pack.cl kernels/gemm_shape.h kernels/gemm_small.cl kernels/gemm_split.cl \
     kernels/gemm_sum.cl kernels/gemv.cl kernels/gemv_cpu.cl kernels/matrix_units.cl kernels/prelude.cl \
-    kernels/progress.cl kernels/random.h kernels/rank_update.cl kernels/reduce.cl kernels/scan.cl \
-    kernels/scan_cpu.cl kernels/scan_look_back.cl kernels/scan_operator.cl kernels/self_test.cl \
-    kernels/slab_ring.cl kernels/triangular.cl kernels/vector.cl kernels/warp.cl
+    kernels/progress.cl kernels/random.h kernels/rank_update.cl kernels/reduce.cl kernels/scan_codes.h \
+    kernels/scan_cpu.cl kernels/scan_custom.cl kernels/scan_empty.cl kernels/scan_job.cl \
+    kernels/scan_look_back.cl kernels/scan_marks.cl kernels/scan_operator.cl kernels/scan_serial.cl \
+    kernels/scan_tile.cl kernels/self_test.cl kernels/slab_ring.cl kernels/triangular.cl kernels/vector.cl \
+    kernels/warp.cl
 
 templates.c: $(TEMPLATES) scripts/embed-kernels Makefile
 	$(AM_V_GEN)(cd $(srcdir) && scripts/embed-kernels $(TEMPLATES)) >$@.new && mv $@.new $@
@@ -61,21 +63,23 @@ libtools_la_SOURCES = \
     src/problem/contest.c src/problem/contest.h src/problem/contestant.c src/problem/data.c \
     src/problem/fft_problem.c src/problem/gemm_problem.c src/problem/list.c src/problem/parse.c \
     src/problem/problem.h src/problem/routine_problem.c src/problem/routines.c src/problem/routines.h \
-    src/problem/scan_problem.c src/reference/blas.c src/reference/blas.h src/reference/line.c \
-    src/reference/line.h tools/command.h tools/defaults.c tools/options.c tools/report.c
+    src/problem/scan_problem.c src/problem/select_problem.c src/reference/blas.c src/reference/blas.h \
+    src/reference/line.c src/reference/line.h tools/command.h tools/defaults.c tools/options.c \
+    tools/report.c
 
 bin_PROGRAMS = clnum
 clnum_SOURCES = tools/clnum.c tools/info.c
 clnum_LDADD = libtools.la
 
-noinst_PROGRAMS = examples/first_fft examples/poisson examples/conjugate_gradient
+noinst_PROGRAMS = examples/first_fft examples/poisson examples/conjugate_gradient examples/cell_list
 LDADD = libclnum.la -lOpenCL -lm
 
 ## Tests. They share one cache of binaries, apart from the user's.
 
 if TESTABLE
 check_LIBRARIES = tests/libsupport.a
-check_PROGRAMS = tests/fft tests/fft_sweep tests/blas tests/gemm tests/split tests/scan tests/runtime tests/cache
+check_PROGRAMS = tests/fft tests/fft_sweep tests/blas tests/gemm tests/split tests/scan tests/scan_special \
+    tests/runtime tests/cache
 TESTS = $(check_PROGRAMS) $(SHELL_TESTS)
 else
 check-local:
@@ -89,6 +93,7 @@ tests_fft_sweep_LDADD = $(TEST_LIBS)
 tests_gemm_LDADD = $(TEST_LIBS)
 tests_blas_LDADD = $(TEST_LIBS)
 tests_split_LDADD = $(TEST_LIBS)
+tests_scan_special_LDADD = $(TEST_LIBS)
 tests_scan_LDADD = $(TEST_LIBS)
 tests_runtime_LDADD = $(TEST_LIBS)
 tests_cache_LDADD = $(TEST_LIBS)
@@ -144,7 +149,7 @@ bench_compare_LDADD += bench/cub.o bench/cublas.o bench/cuda_space.o bench/cufft
 bench_compare_LDFLAGS = -R$(CUDA_LIBDIR)
 endif
 
-bench/%.o: bench/%.cu bench/peers.h src/problem/contest.h src/problem/problem.h include/clnum.h
+bench/%.o: bench/%.cu bench/peers.h src/problem/contest.h src/problem/problem.h kernels/random.h
 	$(AM_V_GEN)$(MKDIR_P) bench && $(NVCC) $(NVCCFLAGS) $(AM_CPPFLAGS) -c -o $@ $<
 
 .PHONY: bench

@@ -16,6 +16,10 @@ const char *version() {
     return BOOST_LIB_VERSION;
 }
 
+bool serves(const cn_problem *problem) {
+    return is_scan_or_reduction(problem) && problem->batch == 1 && !problem->segment;
+}
+
 clnum_status prepare(cn_entry *) {
     return CLNUM_OK;
 }
@@ -63,5 +67,5 @@ void release(cn_entry *) {}
 
 } // namespace
 
-const cn_library boost_library = {"boost", &cn_opencl_space, version,    is_scan_or_reduction, prepare,
+const cn_library boost_library = {"boost", &cn_opencl_space, version,    serves, prepare,
                                   run,     release,          CN_COMPUTES};

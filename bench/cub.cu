@@ -4,13 +4,16 @@
 #include <cstdlib>
 #include <cub/device/device_reduce.cuh>
 #include <cub/device/device_scan.cuh>
+#include <cub/device/device_segmented_reduce.cuh>
+#include <cub/device/device_select.cuh>
 #include <cub/version.cuh>
 #include <limits>
+#include <vector>
 
 namespace {
 
 struct cub_state {
-    void *scratch;
+    void *scratch, *marks, *extreme; // marks are keys, or the offsets of lines
     size_t bytes;
 };
 
@@ -22,16 +25,34 @@ const char *version() {
 
 // CUB is fastest with 32-bit lengths.
 bool serves(const cn_problem *problem) {
-    return is_scan_or_reduction(problem) && problem->shape[0] <= INT32_MAX;
+    const bool finds = problem->op == CLNUM_ARGMIN || problem->op == CLNUM_ARGMAX,
+               single = problem->batch == 1;
+    const bool known =
+        problem->operation == CN_SELECT ? !problem->partition
+        : problem->operation == CN_SCAN
+            ? is_scan_or_reduction(problem) && single
+            : is_scan_or_reduction(problem) || (problem->operation == CN_REDUCE && finds && single);
+    return known && problem->arrays[0].count <= INT32_MAX;
 }
 
 template <typename T, typename Operator> cudaError_t combine(const cn_entry *entry, Operator op, T identity) {
+    const cn_problem *problem = entry->problem;
     auto *state = static_cast<cub_state *>(entry->state);
     T *input = static_cast<T *>(entry->arrays[0]), *output = static_cast<T *>(entry->arrays[1]);
-    const int length = static_cast<int>(entry->problem->shape[0]);
-    if (entry->problem->operation == CN_REDUCE)
+    const int length = static_cast<int>(problem->shape[0]), *marks = static_cast<int *>(state->marks);
+    if (problem->batch > 1)
+        return cub::DeviceSegmentedReduce::Reduce(state->scratch, state->bytes, input, output,
+                                                  static_cast<int>(problem->batch), marks, marks + 1, op,
+                                                  identity);
+    if (problem->operation == CN_REDUCE)
         return cub::DeviceReduce::Reduce(state->scratch, state->bytes, input, output, length, op, identity);
-    if (entry->problem->exclusive)
+    if (problem->segment && problem->exclusive)
+        return cub::DeviceScan::ExclusiveScanByKey(state->scratch, state->bytes, marks, input, output, op,
+                                                   identity, length);
+    if (problem->segment)
+        return cub::DeviceScan::InclusiveScanByKey(state->scratch, state->bytes, marks, input, output, op,
+                                                   length);
+    if (problem->exclusive)
         return cub::DeviceScan::ExclusiveScan(state->scratch, state->bytes, input, output, op, identity,
                                               length);
     return cub::DeviceScan::InclusiveScan(state->scratch, state->bytes, input, output, op, length);
@@ -39,6 +60,18 @@ template <typename T, typename Operator> cudaError_t combine(const cn_entry *ent
 
 template <typename T> cudaError_t run_as(const cn_entry *entry) {
     using limits = std::numeric_limits<T>;
+    auto *state = static_cast<cub_state *>(entry->state);
+    T *input = static_cast<T *>(entry->arrays[0]), *extreme = static_cast<T *>(state->extreme);
+    auto *index = static_cast<int64_t *>(entry->arrays[1]);
+    const int length = static_cast<int>(entry->problem->shape[0]);
+    if (entry->problem->operation == CN_SELECT)
+        return cub::DeviceSelect::Flagged(
+            state->scratch, state->bytes, input, static_cast<uint8_t *>(entry->arrays[2]),
+            static_cast<T *>(entry->arrays[1]), static_cast<int *>(entry->arrays[3]), length);
+    if (entry->problem->op == CLNUM_ARGMIN)
+        return cub::DeviceReduce::ArgMin(state->scratch, state->bytes, input, extreme, index, length);
+    if (entry->problem->op == CLNUM_ARGMAX)
+        return cub::DeviceReduce::ArgMax(state->scratch, state->bytes, input, extreme, index, length);
     if (entry->problem->op == CLNUM_SUM)
         return combine<T>(entry, cuda::std::plus<>(), 0);
     if (entry->problem->op == CLNUM_MIN)
@@ -61,17 +94,39 @@ clnum_status run(cn_entry *entry) {
     }
 }
 
+clnum_status make_marks(const cn_entry *entry, cub_state *state) {
+    const cn_problem *problem = entry->problem;
+    if (problem->segment) {
+        cn_data keys = problem->arrays[2];
+        keys.type = CLNUM_I32;
+        keys.pattern.numbered = 1;
+        PEER_TRY(cudaMalloc, &state->marks, keys.count * sizeof(int));
+        return cuda_space.fill(entry->context, &keys, state->marks);
+    }
+    std::vector<int> offsets;
+    for (size_t line = 0; line <= problem->batch; line++)
+        offsets.push_back(static_cast<int>(line * problem->shape[0]));
+    PEER_TRY(cudaMalloc, &state->marks, offsets.size() * sizeof(int));
+    return peer_status(
+        cudaMemcpy(state->marks, offsets.data(), offsets.size() * sizeof(int), cudaMemcpyHostToDevice),
+        "cudaMemcpy");
+}
+
 clnum_status prepare(cn_entry *entry) {
     CN_TRY(create_state(entry, sizeof(cub_state)));
-    CN_TRY(run(entry));
     auto *state = static_cast<cub_state *>(entry->state);
+    CN_TRY(make_marks(entry, state));
+    PEER_TRY(cudaMalloc, &state->extreme, sizeof(double));
+    CN_TRY(run(entry));
     return peer_status(cudaMalloc(&state->scratch, state->bytes), "cudaMalloc");
 }
 
 void release(cn_entry *entry) {
-    if (entry->state)
-        cudaFree(static_cast<cub_state *>(entry->state)->scratch);
-    std::free(entry->state);
+    auto *state = static_cast<cub_state *>(entry->state);
+    if (state)
+        for (void *array : {state->scratch, state->marks, state->extreme})
+            cudaFree(array);
+    std::free(state);
 }
 
 } // namespace

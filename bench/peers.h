@@ -31,6 +31,8 @@ size_t item_elements(const cn_problem *problem, size_t array);
 size_t leading_dimension(const cn_problem *problem, size_t matrix);
 
 bool is_product(const cn_problem *problem);
+
+/* Of rows, by sum, min or max. */
 bool is_scan_or_reduction(const cn_problem *problem);
 int host_cores(void);
 

@@ -602,25 +602,105 @@ CLNUM_API clnum_status clnum_copy_matrix(clnum_context *context, clnum_type type
 
 /* ---- Scans and reductions ---- */
 
-/** Integers wrap. Min and max of floats return NaN if any input is NaN. */
-typedef enum clnum_operator { CLNUM_SUM, CLNUM_MIN, CLNUM_MAX } clnum_operator;
+/** Integers wrap. A NaN wins in the minimum and maximum. CLNUM_ARGMIN and CLNUM_ARGMAX give a cl_ulong: the
+ * index of the first NaN or else of the first extreme, within its line, and all bits set for no elements. */
+typedef enum clnum_operator {
+    CLNUM_SUM,
+    CLNUM_PRODUCT,
+    CLNUM_MIN,
+    CLNUM_MAX,
+    CLNUM_AND,
+    CLNUM_OR,
+    CLNUM_XOR,
+    CLNUM_ARGMIN,
+    CLNUM_ARGMAX,
+    CLNUM_CUSTOM /**< Defined by `source`; it must be associative, but need not be commutative. */
+} clnum_operator;
+
+/** What clnum_scan_arrays.marks holds. */
+typedef enum clnum_segments {
+    CLNUM_UNSEGMENTED,
+    CLNUM_BY_FLAGS,   /**< A byte for each element, not zero where a segment starts. Element 0 always starts
+                         one. */
+    CLNUM_BY_OFFSETS, /**< segment_count + 1 rising cl_ulong: segment i is from offset i up to offset i + 1.
+                       */
+    CLNUM_BY_KEYS     /**< A key for each element; a segment is a run of keys with the same bits. */
+} clnum_segments;
+
+/** Element i of line b lies at i * stride + b * line_stride. If both are zero, lines are dense and follow one
+ * another. */
+typedef struct clnum_lines {
+    ptrdiff_t stride, line_stride;
+} clnum_lines;
 
 typedef struct clnum_scan_desc {
-    clnum_type type;
+    clnum_type type; /**< Of the input. */
     clnum_operator op;
-    size_t length;  /**< May be zero. */
-    bool exclusive; /**< Scans only: output i leaves out input i, and output 0 is the identity. */
+    size_t length;  /**< Of a line; may be zero. */
+    bool exclusive; /**< Scans only: output i leaves out input i. */
+    /** Reductions without segments: the bits of the result depend on neither the device nor the kernels. */
+    bool reproducible;
+    /** The type in which to combine, and of the output. Zero, which is CLNUM_F32, means `type`. */
+    clnum_type accumulator;
+    const void *initial; /**< One accumulator, copied at planning, that comes before each line or segment. */
+    size_t batch;        /**< Lines. Default: 1. */
+    clnum_lines input, output; /**< A reduction's results lie `output.stride` apart. */
+    clnum_segments segments;   /**< Of a single line. */
+    size_t segment_count;
+    clnum_type key_type;
+    /** With CLNUM_CUSTOM: OpenCL C that defines the type `accumulator`, of `accumulator_bytes` (at most 128),
+     * and `accumulator identity(void)` and `accumulator combine(accumulator a, accumulator b)`. */
+    const char *source;
+    size_t accumulator_bytes;
+    /** OpenCL C that defines `accumulator map(item x, long index)`, applied on load. `item` is `type`, unless
+     * `item_bytes` is set and this text defines it. Without a map, a custom operator's input is accumulators.
+     */
+    const char *map;
+    size_t item_bytes;
     clnum_plan_options options;
     uint64_t reserved[8];
 } clnum_scan_desc;
 
-/** Plans a prefix scan, to be run with clnum_run. The output may be the input array. */
+/** Plans a prefix scan of each line or segment. The output may be the input, if they have one size and
+ * layout. */
 CLNUM_API clnum_status clnum_scan_plan(clnum_context *context, const clnum_scan_desc *desc,
                                        clnum_plan **plan);
 
-/** Plans a reduction to one element, to be run with clnum_run. No input gives the operator's identity. */
+/** Plans a reduction of each line or segment to one element; an empty one gives `initial`, or the identity.
+ * By flags or keys, the output and `keys` must have room for `length` results. */
 CLNUM_API clnum_status clnum_reduce_plan(clnum_context *context, const clnum_scan_desc *desc,
                                          clnum_plan **plan);
+
+typedef struct clnum_select_desc {
+    clnum_type type;
+    size_t length;
+    bool partition; /**< The other elements follow those that are kept, also in order. */
+    /** OpenCL C that defines `bool keep(item x, long index)`. Without it, `marks` has a byte for each
+     * element, which is not zero to keep it. */
+    const char *predicate;
+    /** If set, elements have this size in place of `type`, and a predicate defines `item`. At most 128. */
+    size_t item_bytes;
+    clnum_plan_options options;
+    uint64_t reserved[8];
+} clnum_select_desc;
+
+/** Plans a stable compaction or partition. The output must have room for `length` elements. */
+CLNUM_API clnum_status clnum_select_plan(clnum_context *context, const clnum_select_desc *desc,
+                                         clnum_plan **plan);
+
+/** Set the arrays that the plan uses. */
+typedef struct clnum_scan_arrays {
+    clnum_array input, output;
+    clnum_array marks; /**< Flags, offsets or keys. */
+    clnum_array count; /**< Optional; a cl_ulong that receives the number of kept elements, or of segments by
+                          flags or keys. */
+    clnum_array keys;  /**< Optional; receives each segment's key, in a reduction by keys. */
+} clnum_scan_arrays;
+
+/** Enqueues a scan, reduction or selection. clnum_run will do for those that have only an input and an
+ * output. */
+CLNUM_API clnum_status clnum_scan_run(clnum_plan *plan, const clnum_scan_arrays *arrays,
+                                      const clnum_events *events);
 
 #ifdef __cplusplus
 }

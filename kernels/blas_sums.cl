@@ -1,6 +1,8 @@
 /* Dots, norms and the largest element, as operators of the reduction core. */
 #include "arithmetic.cl"
 
+typedef element item;
+
 INLINE real magnitude(element x) {
 #if CLNUM_COMPLEX
     return fabs(x.x) + fabs(x.y);
@@ -10,27 +12,27 @@ INLINE real magnitude(element x) {
 }
 
 #if SUM_LARGEST
-typedef struct accumulator {
+typedef struct partial {
     long index;
     real size;
-} accumulator;
+} partial;
 typedef ulong result;
 
-INLINE accumulator identity(void) {
-    return (accumulator){LONG_MAX, -2};
+INLINE partial nothing(void) {
+    return (partial){LONG_MAX, -2};
 }
 
-INLINE accumulator combine(accumulator a, accumulator b) {
+INLINE partial merge(partial a, partial b) {
     return b.size > a.size || (b.size == a.size && b.index < a.index) ? b : a;
 }
 
-INLINE accumulator term(element x, element y, long index) {
+INLINE partial term(element x, element y, long index) {
     const real size = magnitude(x);
-    return (accumulator){index, !isnan(size) ? size : index ? -1 : INFINITY};
+    return (partial){index, !isnan(size) ? size : index ? -1 : INFINITY};
 }
 
-INLINE result finish(accumulator total, bool empty) {
-    return empty ? 0 : total.index;
+INLINE result finish(partial total) {
+    return total.size < -1 ? 0 : total.index;
 }
 #elif SUM_SQUARES
 /* Blue's method: small, middling and large numbers are squared at different scales. */
@@ -46,52 +48,52 @@ INLINE result finish(accumulator total, bool empty) {
 #define SHRINK 0x1p-88f
 #endif
 
-typedef struct accumulator {
+typedef struct partial {
     real small, middling, large;
-} accumulator;
+} partial;
 typedef real result;
 
-INLINE accumulator identity(void) {
-    return (accumulator){0, 0, 0};
+INLINE partial nothing(void) {
+    return (partial){0, 0, 0};
 }
 
-INLINE accumulator combine(accumulator a, accumulator b) {
-    return (accumulator){a.small + b.small, a.middling + b.middling, a.large + b.large};
+INLINE partial merge(partial a, partial b) {
+    return (partial){a.small + b.small, a.middling + b.middling, a.large + b.large};
 }
 
-INLINE accumulator square_of(real x) {
+INLINE partial square_of(real x) {
     const bool small = fabs(x)<SMALL, large = fabs(x)> LARGE;
     const real moved = x * (small ? GROW : large ? SHRINK : 1), square = moved * moved;
-    return (accumulator){small ? square : 0, small || large ? 0 : square, large ? square : 0};
+    return (partial){small ? square : 0, small || large ? 0 : square, large ? square : 0};
 }
 
-INLINE accumulator term(element x, element y, long index) {
+INLINE partial term(element x, element y, long index) {
 #if CLNUM_COMPLEX
-    return combine(square_of(x.x), square_of(x.y));
+    return merge(square_of(x.x), square_of(x.y));
 #else
     return square_of(x);
 #endif
 }
 
-INLINE result finish(accumulator total, bool empty) {
+INLINE result finish(partial total) {
     if (total.large > 0)
         return sqrt(total.large + total.middling * SHRINK * SHRINK) / SHRINK;
     return total.small > 0 ? hypot(sqrt(total.middling), sqrt(total.small) / GROW) : sqrt(total.middling);
 }
 #else
 #if SUM_WIDE_DOT
-typedef double accumulator;
+typedef double partial;
 #define term(x, y, index) ((double)(x) * (y))
 #elif SUM_MAGNITUDES
-typedef real accumulator;
+typedef real partial;
 #define term(x, y, index) magnitude(x)
 #else
-typedef element accumulator;
+typedef element partial;
 #define term(x, y, index) multiply(conjugate_if(CONJUGATED, x), y)
 #endif
-typedef accumulator result;
+typedef partial result;
 
-#define identity() ((accumulator)0)
-#define combine(a, b) ((a) + (b))
-#define finish(total, empty) (total)
+#define nothing() ((partial)0)
+#define merge(a, b) ((a) + (b))
+#define finish(total) (total)
 #endif

@@ -12,6 +12,9 @@ typedef struct cn_pattern {
      * near 1, and the rest have lost `shift` bits. Packed, it has `packed_elements` elements of
      * `diagonal_step` numbers each. */
     uint64_t diagonal_step, packed_elements, shift;
+    /* If not 0, the data is 1 where a segment starts and otherwise 0; or, if `numbered`, the index at which
+     * its segment starts. */
+    uint64_t mean_segment, numbered;
 } cn_pattern;
 
 RANDOM_FUNCTION uint64_t cn_random_bits(uint64_t seed, uint64_t index) {
@@ -28,11 +31,23 @@ RANDOM_FUNCTION int cn_is_triangular_number(uint64_t number) {
     return side * (side + 1) / 2 == number;
 }
 
+/* Segments come in pairs of one total length, so that each has any length from 1 to twice the mean with equal
+ * chance. */
+RANDOM_FUNCTION uint64_t cn_segment_start(cn_pattern pattern, uint64_t index) {
+    const uint64_t pair = index / (2 * pattern.mean_segment + 1),
+                   first = pair * (2 * pattern.mean_segment + 1);
+    const uint64_t second = first + 1 + cn_random_bits(pattern.seed, pair) % (2 * pattern.mean_segment);
+    return index < second ? first : second;
+}
+
 /* Number `index` of an array, where a complex element is two, as a signed integer of `bits` bits. A
  * floating-point number is that integer over 2^(bits - 1), with as many bits as its significand has. */
 RANDOM_FUNCTION int64_t cn_random_number(cn_pattern pattern, uint64_t index, int bits) {
     if (pattern.real_row && index / 2 % (pattern.real_row / 2 + 1) * 2 % pattern.real_row == 0)
         return 0;
+    if (pattern.mean_segment)
+        return (int64_t)(pattern.numbered ? cn_segment_start(pattern, index)
+                                          : cn_segment_start(pattern, index) == index);
     const int64_t number = (int64_t)cn_random_bits(pattern.seed, index) >> (64 - bits);
     if (pattern.diagonal_step && index % pattern.diagonal_step == 0 &&
         (!pattern.packed_elements ||

@@ -1,21 +1,27 @@
-/* Reduces term(x[i], y[i], i) with a commutative combine(). A work-item takes a few rounds of LOADS chunks of
- * CHUNK elements, so that sums form a shallow tree. Each group leaves a partial result, and these are reduced
- * in turn: by the last group to finish if FINISHING is set, otherwise by a further launch with FROM_PARTIALS.
- */
+/* Reduces term(x[i], y[i], i) over each line. A work-item takes a few rounds of LOADS chunks of CHUNK
+ * elements, so that sums form a shallow tree. Each group leaves a partial result, and these are reduced in
+ * turn: by the last group to finish if FINISHING is set, otherwise by a further launch with FROM_PARTIALS. If
+ * ORDERED, there is one round and the chunks are neighbours. The whole is then the binary tree over
+ * neighbouring elements, whatever the sizes of chunks and groups. Otherwise merge() must be commutative. */
+typedef partial state;
+#define join merge
+#define no_state nothing
+#include "scan_codes.h"
 #include "warp.cl"
 
-#define LOADS 4
 #define ROUND_ELEMENTS (THREADS * LOADS * CHUNK)
+#define CHUNK_AT(load) ((ORDERED ? thread_index() * LOADS + (load) : (load)*THREADS + thread_index()) * CHUNK)
 
 #if FROM_PARTIALS
-typedef accumulator source;
+typedef partial source;
 #undef term
 #define term(x, y, index) (x)
 #else
-typedef element source;
+typedef item source;
 #endif
 
-typedef struct __attribute__((aligned(16), may_alias)) chunk {
+typedef union __attribute__((may_alias)) chunk {
+    uint4 bits[DIVIDE_UP(CHUNK * sizeof(source), 16)];
     source of[CHUNK];
 } chunk;
 
@@ -24,89 +30,95 @@ typedef struct inputs {
     long x_stride, y_stride, length;
 } inputs;
 
-INLINE void add_whole_round(const inputs *in, long first, accumulator *sums) {
+INLINE void load_chunk(chunk *to, global const source *from, long stride, int left, bool packed) {
+    if (packed && left >= CHUNK) {
+        UNROLL for (int i = 0; i < sizeof(chunk) / 16; i++) {
+            to->bits[i] = ((global const chunk *)from)->bits[i];
+        }
+        return;
+    }
+    UNROLL for (int i = 0; i < CHUNK; i++) {
+        if (i < left)
+            to->of[i] = from[i * stride];
+    }
+}
+
+/* Alignment changes only how the elements are loaded, and so not the result. */
+INLINE void add_round(const inputs *in, long start, int left, bool packed, partial *sums) {
     chunk x[LOADS], y[LOADS];
     UNROLL for (int i = 0; i < LOADS; i++) {
-        x[i] = *(global const chunk *)(in->x + first + i * THREADS * CHUNK);
-        y[i] = TWO_INPUTS ? *(global const chunk *)(in->y + first + i * THREADS * CHUNK) : x[i];
+        const int own = left == ROUND_ELEMENTS ? CHUNK : left - (int)CHUNK_AT(i);
+        load_chunk(&x[i], in->x + (start + CHUNK_AT(i)) * (packed ? 1 : in->x_stride), in->x_stride, own,
+                   packed);
+        if (TWO_INPUTS)
+            load_chunk(&y[i], in->y + (start + CHUNK_AT(i)) * (packed ? 1 : in->y_stride), in->y_stride, own,
+                       packed);
     }
-    UNROLL for (int lane = 0; lane < CHUNK; lane++) {
-        accumulator terms[LOADS];
-        UNROLL for (int i = 0; i < LOADS; i++) {
-            terms[i] = term(x[i].of[lane], y[i].of[lane], first + i * THREADS * CHUNK + lane);
-        }
-        sums[lane] = combine(sums[lane], combine(combine(terms[0], terms[1]), combine(terms[2], terms[3])));
+    partial terms[LOADS * CHUNK];
+    UNROLL for (int e = 0; e < LOADS * CHUNK; e++) {
+        const int i = e / CHUNK, lane = e % CHUNK, at = CHUNK_AT(i) + lane;
+        terms[ORDERED ? e : lane * LOADS + i] =
+            left == ROUND_ELEMENTS || at < left
+                ? term(x[i].of[lane], (TWO_INPUTS ? y : x)[i].of[lane], start + at)
+                : nothing();
     }
-}
-
-/* The same combinations, so that alignment does not change the result. */
-INLINE void add_any_round(const inputs *in, long first, accumulator *sums) {
-    UNROLL for (int lane = 0; lane < CHUNK; lane++) {
-        accumulator terms[LOADS];
-        UNROLL for (int i = 0; i < LOADS; i++) {
-            const long index = first + i * THREADS * CHUNK + lane;
-            terms[i] = identity();
-            if (index < in->length) {
-                const source x = in->x[index * in->x_stride];
-                terms[i] = term(x, TWO_INPUTS ? in->y[index * in->y_stride] : x, index);
-            }
-        }
-        sums[lane] = combine(sums[lane], combine(combine(terms[0], terms[1]), combine(terms[2], terms[3])));
+    UNROLL for (int lane = 0; lane < (ORDERED ? 1 : CHUNK); lane++) {
+        join_pairwise(terms + lane * LOADS, ORDERED ? LOADS * CHUNK : LOADS);
+        sums[lane] = merge(sums[lane], terms[lane * LOADS]);
     }
 }
 
-INLINE accumulator reduce_rounds(const inputs *in, long rounds, local group_exchange *exchange) {
+INLINE partial reduce_rounds(const inputs *in, uint group, long rounds, local group_exchange *exchange) {
     const bool packed = sizeof(source) * CHUNK % 16 == 0 && in->x_stride == 1 && (size_t)in->x % 16 == 0 &&
                         (!TWO_INPUTS || (in->y_stride == 1 && (size_t)in->y % 16 == 0));
-    accumulator sums[CHUNK], total;
+    partial sums[CHUNK];
     UNROLL for (int lane = 0; lane < CHUNK; lane++) {
-        sums[lane] = identity();
+        sums[lane] = nothing();
     }
-    long start = get_group_id(0) * rounds * ROUND_ELEMENTS;
+    long start = group * rounds * ROUND_ELEMENTS;
     const long end = min(start + rounds * ROUND_ELEMENTS, in->length);
     for (; packed && start + ROUND_ELEMENTS <= end; start += ROUND_ELEMENTS)
-        add_whole_round(in, start + thread_index() * CHUNK, sums);
+        add_round(in, start, ROUND_ELEMENTS, true, sums);
     for (; start < end; start += ROUND_ELEMENTS)
-        add_any_round(in, start + thread_index() * CHUNK, sums);
-    UNROLL for (int width = CHUNK / 2; width > 0; width /= 2) {
-        UNROLL for (int lane = 0; lane < CHUNK / 2; lane++) {
-            if (lane < width)
-                sums[lane] = combine(sums[lane], sums[lane + width]);
-        }
-    }
-    scan_group(sums[0], &total, exchange);
-    return total;
+        add_round(in, start, min(end - start, ROUND_ELEMENTS + 1L), packed, sums);
+    join_pairwise(sums, ORDERED ? 1 : CHUNK);
+    return total_of_group(sums[0], exchange);
 }
 
 #if FINISHING
 #include "progress.cl"
 
-INLINE accumulator reduce_partials(global const accumulator *partials, local group_exchange *exchange) {
-    accumulator sum = identity(), total;
+INLINE partial reduce_partials(global const partial *partials, local group_exchange *exchange) {
+    partial sum = nothing();
     for (uint first = thread_index(); first < get_num_groups(0); first += 8 * THREADS) {
-        accumulator terms[8];
+        partial terms[8];
         UNROLL for (int i = 0; i < 8; i++) {
-            terms[i] = first + i * THREADS < get_num_groups(0) ? partials[first + i * THREADS] : identity();
+            terms[i] = first + i * THREADS < get_num_groups(0) ? partials[first + i * THREADS] : nothing();
         }
-        sum = combine(sum, combine(combine(combine(terms[0], terms[1]), combine(terms[2], terms[3])),
-                                   combine(combine(terms[4], terms[5]), combine(terms[6], terms[7]))));
+        join_pairwise(terms, 8);
+        sum = merge(sum, terms[0]);
     }
-    scan_group(sum, &total, exchange);
-    return total;
+    return total_of_group(sum, exchange);
 }
 #endif
 
-KERNEL void reduce(global const source *x, long x_offset, long x_stride, global const source *y,
-                   long y_offset, long y_stride, global result *output, long output_offset,
-                   global accumulator *partials, long partials_offset, global uint *counter, long length,
-                   long rounds) {
+KERNEL void reduce(global const source *x, long x_offset, global const source *y, long y_offset,
+                   global result *output, long output_offset, global partial *partials, long partials_offset,
+                   global uint *counter, reduce_shape shape
+#if HAS_INITIAL
+                   ,
+                   partial initial
+#endif
+) {
     local group_exchange exchange;
     local uint shared;
     if (!output)
         return;
-    const inputs in = {x + x_offset, y + y_offset, x_stride, y_stride, length};
-    accumulator total = reduce_rounds(&in, rounds, &exchange);
-    bool last = get_num_groups(0) == 1;
+    const uint line = (uint)get_group_id(0) / (uint)shape.groups;
+    const inputs in = {x + x_offset + line * shape.line_stride, y + y_offset, shape.x_stride, shape.y_stride,
+                       shape.length};
+    partial total = reduce_rounds(&in, get_group_id(0) - line * (uint)shape.groups, shape.rounds, &exchange);
+    bool last = shape.groups == 1;
     if (!last && thread_index() == 0)
         partials[partials_offset + get_group_id(0)] = total;
 #if FINISHING
@@ -114,7 +126,10 @@ KERNEL void reduce(global const source *x, long x_offset, long x_stride, global 
     if (last)
         total = reduce_partials(partials + partials_offset, &exchange);
 #endif
+#if HAS_INITIAL
+    total = merge(initial, total);
+#endif
     if (last && thread_index() == 0)
-        output[output_offset] = finish(total, length == 0);
+        output[output_offset + line * shape.output_stride] = finish(total);
     end_group();
 }

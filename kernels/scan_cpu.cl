@@ -1,8 +1,11 @@
-/* Scans a tile of FAN^3 vectors on one core. The carry grows at three levels, which keeps sums accurate. */
+/* Scans a tile of FAN^3 vectors on one core, for a built-in operator on one dense line.
+ * The carry grows at three levels, which keeps sums accurate. */
+#include "scan_job.cl"
+
 #define FAN 8
 #define WIDTH 16
 
-typedef JOIN(CLNUM_ELEMENT, WIDTH) vector;
+typedef JOIN(LANE, WIDTH) vector;
 
 INLINE vector combine_lanes(vector a, vector b) {
     return COMBINED(a, b);
@@ -13,7 +16,7 @@ INLINE vector shifted_by_one(vector v, vector entering) {
 }
 
 INLINE vector scan_lanes(vector v) {
-    const vector none = identity();
+    const vector none = (LANE)nothing();
     v = combine_lanes(shifted_by_one(v, none), v);
     v = combine_lanes((vector)(none.s01, v.s01, v.s2345, v.s6789abcd), v);
     v = combine_lanes((vector)(none.s0123, v.s0123, v.s456789ab), v);
@@ -22,7 +25,7 @@ INLINE vector scan_lanes(vector v) {
 
 /* Scans FAN whole vectors and returns their total in every lane. */
 INLINE vector scan_vectors(const vector *values, vector *scanned, vector carry) {
-    vector total = identity();
+    vector total = (LANE)nothing();
     UNROLL for (int i = 0; i < FAN; i++) {
         const vector inclusive = combine_lanes(total, scan_lanes(values[i]));
         scanned[i] = combine_lanes(carry, EXCLUSIVE ? shifted_by_one(inclusive, total) : inclusive);
@@ -31,7 +34,7 @@ INLINE vector scan_vectors(const vector *values, vector *scanned, vector carry) 
     return total;
 }
 
-INLINE vector scan_block(global const element *input, global element *output, long count, vector carry) {
+INLINE vector scan_block(global const LANE *input, global LANE *output, long count, vector carry) {
     vector values[FAN], scanned[FAN];
     if (count >= FAN * WIDTH) {
         UNROLL for (int i = 0; i < FAN; i++) {
@@ -39,42 +42,39 @@ INLINE vector scan_block(global const element *input, global element *output, lo
         }
         const vector total = scan_vectors(values, scanned, carry);
         UNROLL for (int i = 0; i < FAN; i++) {
-            if (!ONLY_TOTALS)
+            if (WRITES_EACH)
                 vstore16(scanned[i], i, output);
         }
         return total;
     }
     union {
         vector vectors[FAN];
-        element elements[FAN * WIDTH];
+        LANE elements[FAN * WIDTH];
     } padded;
     for (int i = 0; i < FAN * WIDTH; i++)
-        padded.elements[i] = i < count ? input[i] : identity();
+        padded.elements[i] = i < count ? input[i] : nothing();
     const vector total = scan_vectors(padded.vectors, padded.vectors, carry);
-    for (int i = 0; i < count && !ONLY_TOTALS; i++)
+    for (int i = 0; i < count && WRITES_EACH; i++)
         output[i] = padded.elements[i];
     return total;
 }
 
-KERNEL void scan(global const element *input, long input_offset, global element *output, long output_offset,
-                 global const accumulator *carries, long carries_offset, global uint *state, uint launch,
-                 long length) {
+KERNEL void scan(SCAN_ARGUMENTS) {
     if (!output)
         return;
     const long index = get_group_id(0);
-    const vector carry = index > 0 && !ONLY_TOTALS ? carries[carries_offset + index - 1] : identity();
-    vector outer = identity();
+    const vector carry = (LANE)(index > 0 && WRITES_EACH ? carries[carries_offset + index - 1] : nothing());
+    vector outer = (LANE)nothing();
     long at = index * FAN * FAN * FAN * WIDTH;
-    for (int i = 0; i < FAN && at < length; i++) {
-        vector inner = identity();
-        for (int j = 0; j < FAN && at < length; j++, at += FAN * WIDTH)
-            inner = combine_lanes(inner,
-                                  scan_block(input + input_offset + at, output + output_offset + at,
-                                             length - at, combine_lanes(carry, combine_lanes(outer, inner))));
+    for (int i = 0; i < FAN && at < shape.length; i++) {
+        vector inner = (LANE)nothing();
+        for (int j = 0; j < FAN && at < shape.length; j++, at += FAN * WIDTH)
+            inner =
+                combine_lanes(inner, scan_block((global const LANE *)input + input_offset + at,
+                                                (global LANE *)output + output_offset + at, shape.length - at,
+                                                combine_lanes(carry, combine_lanes(outer, inner))));
         outer = combine_lanes(outer, inner);
     }
-    if (ONLY_TOTALS)
+    if (!WRITES_EACH)
         output[output_offset + index] = outer.s0;
-    else if (EXCLUSIVE && index == 0)
-        output[output_offset] = finish(identity(), true);
 }

@@ -1,33 +1,55 @@
-/* The built-in operators, as the scan and reduction cores need them. Integer sums run on unsigned types. */
-typedef element accumulator;
-typedef element result;
+/* The built-in operators, on values of the type `element`. */
+#if OPERATOR_SUM
+#define COMBINED(a, b) ((a) + (b))
+#elif OPERATOR_PRODUCT && CLNUM_COMPLEX
+#define COMBINED complex_product
+#elif OPERATOR_PRODUCT
+#define COMBINED(a, b) ((a) * (b))
+#elif OPERATOR_AND
+#define COMBINED(a, b) ((a) & (b))
+#elif OPERATOR_OR
+#define COMBINED(a, b) ((a) | (b))
+#elif OPERATOR_XOR
+#define COMBINED(a, b) ((a) ^ (b))
+#elif OPERATOR_MIN || OPERATOR_ARGMIN
+#define COMBINED(a, b) ((b) < (a) || (b) != (b) ? (b) : (a))
+#define BEATS(a, b) ((a) < (b))
+#else
+#define COMBINED(a, b) ((b) > (a) || (b) != (b) ? (b) : (a))
+#define BEATS(a, b) ((a) > (b))
+#endif
 
-INLINE accumulator identity(void) {
+#if OPERATOR_ARGMIN || OPERATOR_ARGMAX
+typedef struct partial {
+    ulong index;
+    element value;
+} partial;
+typedef ulong result;
+
+INLINE partial nothing(void) {
+    return (partial){ULONG_MAX, IDENTITY};
+}
+
+INLINE partial merge(partial a, partial b) {
+    const bool a_wins = BEATS(a.value, b.value) || (a.value != a.value && b.value == b.value);
+    const bool b_wins = BEATS(b.value, a.value) || (b.value != b.value && a.value == a.value);
+    return b_wins || (!a_wins && b.index < a.index) ? b : a;
+}
+
+#define term(x, y, index) ((partial){index, MAPPED(x, index)})
+#define finish(total) ((total).index)
+#else
+typedef element partial, result;
+
+INLINE partial nothing(void) {
     return IDENTITY;
 }
 
-/* For scalars and vectors alike. A NaN wins. */
-#if OPERATOR_SUM
-#define COMBINED(a, b) ((a) + (b))
-#elif OPERATOR_MIN
-#define COMBINED(a, b) ((b) < (a) || (b) != (b) ? (b) : (a))
-#else
-#define COMBINED(a, b) ((b) > (a) || (b) != (b) ? (b) : (a))
+/* Signed overflow is undefined, so integers wrap as unsigned ones. */
+INLINE partial merge(partial a, partial b) {
+    return COMBINED((OPERAND)a, (OPERAND)b);
+}
+
+#define term(x, y, index) MAPPED(x, index)
+#define finish(total) (total)
 #endif
-
-INLINE accumulator combine(accumulator a, accumulator b) {
-    return COMBINED(a, b);
-}
-
-INLINE accumulator term(element x, element y, long index) {
-    return x;
-}
-
-/* The identity of a floating-point sum is minus zero, but users expect an empty sum to be zero. */
-INLINE result finish(accumulator total, bool empty) {
-#if OPERATOR_SUM
-    if (empty)
-        return 0;
-#endif
-    return total;
-}

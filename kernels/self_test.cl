@@ -47,9 +47,9 @@ KERNEL void test_bf16_matrix_units(global uint *data) {
     data[thread_index()] = right ? PASSED : 0;
 }
 #else
-typedef uint accumulator;
-#define identity() 0
-#define combine(a, b) ((a) + (b))
+typedef uint state;
+#define no_state() 0
+#define join(a, b) ((a) + (b))
 #include "async_copy.cl"
 #include "progress.cl"
 #include "warp.cl"

@@ -1,22 +1,32 @@
-/* Scans over the work-items of a group, of an `accumulator` under combine(). Every work-item must call them.
+/* Scans over the work-items of a group, of a `state` under join(). Every work-item must call them.
  * A warp is WARP neighbouring work-items, which exchange values in registers where the device can do that. */
 #define WARP (THREADS < 32 ? THREADS : 32)
-#define ACCUMULATOR_WORDS DIVIDE_UP(sizeof(accumulator), 4)
+#define STATE_WORDS DIVIDE_UP(sizeof(state), 4)
 
-typedef union accumulator_words {
-    accumulator value;
-    uint words[ACCUMULATOR_WORDS];
-} accumulator_words;
+/* Leaves in the first of `count` states, a power of two, the root of the binary tree over them. */
+INLINE void join_pairwise(state *states, uint count) {
+    UNROLL for (uint width = 1; width < count; width *= 2) {
+        UNROLL for (uint at = 0; at < count; at += 2) {
+            if (at % (2 * width) == 0)
+                states[at] = join(states[at], states[at + width]);
+        }
+    }
+}
+
+typedef union state_words {
+    state value;
+    uint words[STATE_WORDS];
+} state_words;
 
 typedef struct group_exchange {
-    accumulator lanes[CLNUM_PTX ? 1 : THREADS], warps[THREADS / WARP];
+    state lanes[CLNUM_PTX ? 1 : THREADS], warps[THREADS / WARP];
 } group_exchange;
 
 /* The value of the work-item `distance` lanes below, or of this one if there is none. */
-INLINE accumulator from_below(accumulator value, uint distance, local group_exchange *exchange) {
+INLINE state from_below(state value, uint distance, local group_exchange *exchange) {
 #if CLNUM_PTX
-    accumulator_words moved = {value};
-    UNROLL for (int i = 0; i < ACCUMULATOR_WORDS; i++) {
+    state_words moved = {value};
+    UNROLL for (int i = 0; i < STATE_WORDS; i++) {
         uint word = moved.words[i];
         asm volatile("shfl.sync.up.b32 %0, %0, %1, 0, -1;" : "+r"(word) : "r"(distance));
         moved.words[i] = word;
@@ -31,29 +41,42 @@ INLINE accumulator from_below(accumulator value, uint distance, local group_exch
 }
 
 /* Inclusive, over the first `lanes` lanes of each warp. */
-INLINE accumulator scan_warp(accumulator value, uint lanes, local group_exchange *exchange) {
+INLINE state scan_warp(state value, uint lanes, local group_exchange *exchange) {
     UNROLL for (uint distance = 1; distance < lanes; distance *= 2) {
-        const accumulator below = from_below(value, distance, exchange);
+        const state below = from_below(value, distance, exchange);
         if (thread_index() % WARP >= distance)
-            value = combine(below, value);
+            value = join(below, value);
     }
     return value;
 }
 
 /* Returns the combination of the values of all earlier work-items; *total gets that of all. */
-INLINE accumulator scan_group(accumulator value, accumulator *total, local group_exchange *exchange) {
+INLINE state scan_group(state value, state *total, local group_exchange *exchange) {
     const uint lane = thread_index() % WARP, warp = thread_index() / WARP;
-    const accumulator inclusive = scan_warp(value, WARP, exchange),
-                      below = from_below(inclusive, 1, exchange);
+    const state inclusive = scan_warp(value, WARP, exchange), below = from_below(inclusive, 1, exchange);
     if (lane == WARP - 1)
         exchange->warps[warp] = inclusive;
     sync_local();
-    accumulator before = identity();
-    *total = identity();
+    state before = no_state();
+    *total = no_state();
     UNROLL for (uint i = 0; i < THREADS / WARP; i++) {
         if (i == warp)
             before = *total;
-        *total = combine(*total, exchange->warps[i]);
+        *total = join(*total, exchange->warps[i]);
     }
-    return lane ? combine(before, below) : before;
+    return lane ? join(before, below) : before;
+}
+
+/* The combination of all values, as a binary tree over neighbours. */
+INLINE state total_of_group(state value, local group_exchange *exchange) {
+    value = scan_warp(value, WARP, exchange);
+    if (thread_index() % WARP == WARP - 1)
+        exchange->warps[thread_index() / WARP] = value;
+    sync_local();
+    state totals[THREADS / WARP];
+    UNROLL for (uint i = 0; i < THREADS / WARP; i++) {
+        totals[i] = exchange->warps[i];
+    }
+    join_pairwise(totals, THREADS / WARP);
+    return totals[0];
 }

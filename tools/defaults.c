@@ -65,7 +65,16 @@ static const char *const checked[] = {
     "reduce:f32:sum:10000019",
     "reduce:f64:min:1000003",
     "reduce:i64:sum:1000",
-    "reduce:u32:max:100003",
+    "reduce:u8:xor:100003",
+    "reduce:f64:argmax:1000003",
+    "reduce:f32:sum:3000017:reproducible",
+    "reduce:cf32:sum:1000:batch=333",
+    "reduce:i32:max:3000:batch=500:columns",
+    "scan:f32:sum:2000003:segment=300",
+    "scan:i16:sum:777:batch=999:exclusive",
+    "scan:f32:sum:1000:batch=300:columns",
+    "select:i32:2000003",
+    "select:f64:300007:partition",
 };
 
 static const char *const timed_problems[] = {

@@ -2,12 +2,14 @@
 #include "blas/blas.h"
 #include "scan/scan.h"
 
+#define OPERATOR(define) "#define " define "\n#include \"blas_sums.cl\"\n"
+
 enum { DOT, CONJUGATE_DOT, WIDE_DOT, MAGNITUDES, SQUARES, LARGEST };
 
 static clnum_status plan_sum(const cn_blas *blas) {
-    static const char *const defines[] = {"#define CONJUGATED 0\n",   "#define CONJUGATED CLNUM_COMPLEX\n",
-                                          "#define SUM_WIDE_DOT 1\n", "#define SUM_MAGNITUDES 1\n",
-                                          "#define SUM_SQUARES 1\n",  "#define SUM_LARGEST 1\n"};
+    static const char *const texts[] = {OPERATOR("CONJUGATED 0"),   OPERATOR("CONJUGATED CLNUM_COMPLEX"),
+                                        OPERATOR("SUM_WIDE_DOT 1"), OPERATOR("SUM_MAGNITUDES 1"),
+                                        OPERATOR("SUM_SQUARES 1"),  OPERATOR("SUM_LARGEST 1")};
     const clnum_type type = blas->schedule->type;
     const int kind = blas->routine->variant;
     const size_t bytes = cn_types[type].bytes, real = cn_types[cn_types[type].part].bytes;
@@ -19,12 +21,14 @@ static clnum_status plan_sum(const cn_blas *blas) {
         CN_TRY(type == CLNUM_F32 ? cn_target_check_type(blas->target, CLNUM_F64)
                                  : CN_BAD_ARGUMENT("type: a wide dot takes f32"));
     cn_schedule_operand(blas->schedule, CN_RESULT, "result", CN_WRITE, results[kind]);
-    const cn_reduction reduction = {{type, defines[kind], "blas_sums.cl", accumulators[kind]},
+    const cn_reduction reduction = {{type, texts[kind], bytes, .partial_bytes = accumulators[kind]},
                                     blas->x.length,
+                                    1,
                                     blas->routine->y ? 2 : 1,
-                                    {{blas->x.at, blas->x.stride}, {blas->y.at, blas->y.stride}},
-                                    CN_RESULT};
-    return cn_schedule_reduction(blas->target, &reduction, &(clnum_plan_options){0}, blas->schedule);
+                                    {blas->x.at, blas->y.at},
+                                    {CN_RESULT, 0},
+                                    .strides = {blas->x.stride, blas->y.stride}};
+    return cn_schedule_reduction(blas->target, &reduction, NULL, blas->schedule);
 }
 
 clnum_status clnum_dot(clnum_context *context, clnum_type type, clnum_vector x, clnum_vector y,

@@ -125,10 +125,11 @@ static clnum_status keep_parameters(const cn_words *words, cn_problem *problem) 
 }
 
 static clnum_status parse_words(char *text, cn_problem *problem) {
-    static const char *const operations[] = {"fft", "conv", "gemm", "scan", "reduce", "or a BLAS routine"};
-    static const cn_problem_class *const classes[] = {&cn_fft_problems,  &cn_fft_problems,
-                                                      &cn_gemm_problems, &cn_scan_problems,
-                                                      &cn_scan_problems, &cn_routine_problems};
+    static const char *const operations[] = {
+        "fft", "conv", "gemm", "scan", "reduce", "select", "or a BLAS routine"};
+    static const cn_problem_class *const classes[] = {
+        &cn_fft_problems,  &cn_fft_problems,    &cn_gemm_problems,   &cn_scan_problems,
+        &cn_scan_problems, &cn_select_problems, &cn_routine_problems};
     const char *types[CN_TYPE_COUNT];
     for (size_t i = 0; i < CN_TYPE_COUNT; i++)
         types[i] = cn_types[i].name;

@@ -54,6 +54,7 @@ typedef enum cn_operation {
     CN_GEMM,
     CN_SCAN,
     CN_REDUCE,
+    CN_SELECT,
     CN_BLAS_ROUTINE
 } cn_operation;
 
@@ -73,7 +74,8 @@ typedef struct cn_problem_class {
     clnum_status (*expect)(const cn_problem *problem, cn_expectation *expected);
 } cn_problem_class;
 
-extern const cn_problem_class cn_fft_problems, cn_gemm_problems, cn_scan_problems, cn_routine_problems;
+extern const cn_problem_class cn_fft_problems, cn_gemm_problems, cn_scan_problems, cn_select_problems,
+    cn_routine_problems;
 
 struct cn_problem {
     char text[CN_MAX_PROBLEM_TEXT], parameters[CN_MAX_PROBLEM_TEXT];
@@ -81,7 +83,8 @@ struct cn_problem {
     cn_operation operation;
     clnum_type type;
     size_t rank, shape[CLNUM_MAX_RANK], batch;
-    bool in_place, inverse, exclusive, quick;
+    bool in_place, inverse, exclusive, quick, reproducible, columns, partition;
+    size_t segment;
     clnum_fft_kind kind;
     clnum_operator op;
     char transposes[3]; /* 'n', 't' or 'c' for each matrix */

@@ -1,12 +1,18 @@
 /* Scans and reductions as problems. */
 #include "problem/problem.h"
 
+#include <float.h>
 #include <math.h>
 
-enum { SAMPLED_OUTPUTS = 4096, WHOLE_LENGTH = 1 << 17 };
+enum { FLAGS = 2, SAMPLED_OUTPUTS = 4096, WHOLE_LENGTH = 1 << 17 };
+
+static bool finds_index(const cn_problem *problem) {
+    return problem->op == CLNUM_ARGMIN || problem->op == CLNUM_ARGMAX;
+}
 
 static clnum_status parse(cn_words *words, cn_problem *problem) {
-    static const char *const operators[] = {"sum", "min", "max"};
+    static const char *const operators[] = {"sum", "prod", "min",    "max",   "and",
+                                            "or",  "xor",  "argmin", "argmax"};
     size_t op;
     CN_TRY(cn_parse_choice(words, 2, "operator", operators, CN_COUNT(operators), &op));
     problem->op = (clnum_operator)op;
@@ -14,89 +20,149 @@ static clnum_status parse(cn_words *words, cn_problem *problem) {
     if (problem->rank != 1)
         return CN_BAD_ARGUMENT("the size is one length");
     const bool scan = problem->operation == CN_SCAN;
+    const size_t n = problem->shape[0];
+    CN_TRY(cn_parse_count(words, "batch", &problem->batch));
+    if (scan)
+        CN_TRY(cn_parse_count(words, "segment", &problem->segment));
+    problem->columns = cn_parse_flag(words, "columns");
+    problem->reproducible = !scan && cn_parse_flag(words, "reproducible");
     problem->exclusive = scan && cn_parse_flag(words, "exclusive");
-    problem->in_place = scan && cn_parse_flag(words, "inplace");
-    problem->flops = (double)problem->shape[0];
-    CN_TRY(cn_problem_add_array(problem, problem->type, problem->shape[0], 1, true));
-    return cn_problem_add_array(problem, problem->type, scan ? problem->shape[0] : 1, 1, false);
+    problem->in_place = scan && !finds_index(problem) && cn_parse_flag(words, "inplace");
+    problem->flops = (double)n * (double)problem->batch;
+    CN_TRY(cn_problem_add_array(problem, problem->type, n, problem->batch, true));
+    CN_TRY(cn_problem_add_array(problem, finds_index(problem) ? CLNUM_U64 : problem->type, scan ? n : 1,
+                                problem->batch, false));
+    if (problem->segment) {
+        CN_TRY(cn_problem_add_array(problem, CLNUM_U8, n, 1, true));
+        problem->arrays[FLAGS].pattern.mean_segment = cn_min(problem->segment, SIZE_MAX / 4);
+    }
+    problem->output = 1;
+    return CLNUM_OK;
+}
+
+static clnum_lines lines_of(const cn_problem *problem) {
+    return problem->columns ? (clnum_lines){(ptrdiff_t)problem->batch, 1}
+                            : (clnum_lines){1, (ptrdiff_t)problem->shape[0]};
 }
 
 static clnum_status plan(const cn_problem *problem, clnum_context *context, clnum_plan **made) {
-    const clnum_scan_desc desc = {.type = problem->type,
-                                  .op = problem->op,
-                                  .length = problem->shape[0],
-                                  .exclusive = problem->exclusive,
+    const bool scan = problem->operation == CN_SCAN;
+    const clnum_scan_desc desc = {problem->type,
+                                  problem->op,
+                                  problem->shape[0],
+                                  problem->exclusive,
+                                  problem->reproducible,
+                                  .batch = problem->batch,
+                                  .input = lines_of(problem),
+                                  .output = scan ? lines_of(problem) : (clnum_lines){0},
+                                  .segments = problem->segment ? CLNUM_BY_FLAGS : CLNUM_UNSEGMENTED,
                                   .options = cn_problem_options(problem)};
-    return (problem->operation == CN_SCAN ? clnum_scan_plan : clnum_reduce_plan)(context, &desc, made);
+    return (scan ? clnum_scan_plan : clnum_reduce_plan)(context, &desc, made);
 }
 
 static clnum_status run(const cn_problem *problem, clnum_context *context, clnum_plan *made,
                         const clnum_array *arrays) {
     (void)problem, (void)context;
-    return clnum_run(made, arrays[0], arrays[1], NULL);
+    return clnum_scan_run(made, &(clnum_scan_arrays){arrays[0], arrays[1], .marks = arrays[FLAGS]}, NULL);
 }
 
-/* The inputs so far, as the exact integers that they are made from. */
+__extension__ typedef __int128 wide;
+
+/* Elements `first` up to `end` of a line, as the exact integers that they are made from. */
 typedef struct running {
-    __extension__ __int128 value;
+    size_t line, first, end, where;
+    wide value, imaginary;
+    cn_complex product;
     double magnitude;
 } running;
 
-static running start(const cn_problem *problem) {
-    const int width = cn_random_width(problem->type), sign = cn_types[problem->type].is_signed;
-    running state = {1, 0};
-    state.value <<= width - sign;
-    state.value = problem->op == CLNUM_MIN           ? state.value - 1
-                  : problem->op == CLNUM_MAX && sign ? -state.value
-                                                     : 0;
-    return state;
+static running start(const cn_problem *problem, size_t line, size_t first) {
+    const int sign = cn_types[problem->type].is_signed;
+    const wide top = ((wide)1 << (cn_random_width(problem->type) - sign)) - 1, bottom = sign ? -top - 1 : 0;
+    const wide identities[] = {0, 1, top, bottom, -1, 0, 0, top + 1, bottom - 1};
+    return (running){line, first, first, SIZE_MAX, identities[problem->op], .product = {1, 0}};
 }
 
-static void absorb(const cn_problem *problem, running *state, size_t from, size_t to) {
-    const int width = cn_random_width(problem->type);
-    const bool is_signed = cn_types[problem->type].is_signed;
-    for (size_t i = from; i < to; i++) {
-        const int64_t number = cn_random_number(problem->arrays[0].pattern, i, width);
-        running term = {number, fabs((double)number)};
-        if (!is_signed)
-            term.value = (uint64_t)number & UINT64_MAX >> (64 - width);
-        state->magnitude += term.magnitude;
-        if (problem->op == CLNUM_SUM)
-            state->value += term.value;
-        else if (problem->op == CLNUM_MIN ? term.value < state->value : term.value > state->value)
-            state->value = term.value;
+static wide combined(clnum_operator op, wide a, wide b) {
+    switch (op) {
+    case CLNUM_SUM: return a + b;
+    case CLNUM_PRODUCT: return (wide)((uint64_t)a * (uint64_t)b);
+    case CLNUM_AND: return a & b;
+    case CLNUM_OR: return a | b;
+    case CLNUM_XOR: return a ^ b;
+    case CLNUM_MIN:
+    case CLNUM_ARGMIN: return b < a ? b : a;
+    default: return b > a ? b : a;
     }
 }
 
-static clnum_status expect_state(const cn_problem *problem, const running *state, size_t absorbed,
-                                 size_t index, cn_expectation *expected) {
+static void absorb(const cn_problem *problem, running *state, size_t end) {
+    const cn_type type = cn_types[problem->type];
+    const cn_pattern pattern = {.seed = problem->arrays[0].pattern.seed};
+    const clnum_lines lines = lines_of(problem);
+    const int width = cn_random_width(problem->type);
+    running own = *state;
+    for (; own.end < end; own.end++) {
+        const size_t index = own.line * (size_t)lines.line_stride + own.end * (size_t)lines.stride;
+        const int64_t number = cn_random_number(pattern, index << type.complex_valued, width);
+        const wide next =
+            combined(problem->op, own.value,
+                     type.is_signed ? (wide)number : (wide)((uint64_t)number & UINT64_MAX >> (64 - width)));
+        own.where = next != own.value ? own.end : own.where;
+        own.value = next;
+        own.magnitude += fabs((double)number);
+        if (type.complex_valued) {
+            const int64_t other = cn_random_number(pattern, 2 * index + 1, width);
+            own.imaginary += other;
+            own.magnitude += fabs((double)other);
+        }
+        if (problem->op == CLNUM_PRODUCT && type.floating &&
+            fabsl(own.product.re) + fabsl(own.product.im) > 0x1p-2000L)
+            own.product = cn_complex_product(own.product, cn_data_element(&problem->arrays[0], index));
+    }
+    *state = own;
+}
+
+static clnum_status expect_state(const cn_problem *problem, const running *state, size_t index,
+                                 cn_expectation *expected) {
+    const long double unit = cn_random_unit(problem->type), roundoff = cn_unit_roundoff(problem->type);
+    const cn_complex value = {(long double)state->value * unit, (long double)state->imaginary * unit};
+    const size_t count = state->end - state->first;
+    if (finds_index(problem))
+        return cn_expect(expected, index, (cn_complex){state->where, 0}, 0);
     if (!cn_types[problem->type].floating)
         return cn_expect(expected, index,
                          cn_element_value(problem->type, &(uint64_t){(uint64_t)state->value}), 0);
-    const double unit = cn_random_unit(problem->type);
+    if (problem->op == CLNUM_PRODUCT)
+        return cn_expect(expected, index, state->product,
+                         3 * count * roundoff * hypotl(state->product.re, state->product.im) +
+                             1e3L * (cn_is_double(problem->type) ? DBL_MIN : FLT_MIN));
     if (problem->op != CLNUM_SUM)
         return cn_expect(expected, index,
-                         (cn_complex){absorbed                   ? (long double)state->value * unit
-                                      : problem->op == CLNUM_MIN ? INFINITY
-                                                                 : -INFINITY,
-                                      0},
-                         0);
-    const double roundoffs = 16 + log2((double)cn_max(1, problem->shape[0]));
-    return cn_expect(expected, index, (cn_complex){(long double)state->value * unit, 0},
-                     roundoffs * cn_unit_roundoff(problem->type) * state->magnitude * unit);
+                         count ? value : (cn_complex){problem->op == CLNUM_MIN ? INFINITY : -INFINITY, 0}, 0);
+    return cn_expect(expected, index, value,
+                     (16 + log2((double)cn_max(1, problem->shape[0]))) * roundoff * state->magnitude * unit);
 }
 
 static clnum_status expect(const cn_problem *problem, cn_expectation *expected) {
-    const size_t outputs = problem->arrays[1].count,
-                 count = outputs <= WHOLE_LENGTH ? outputs : SAMPLED_OUTPUTS;
+    const size_t n = problem->shape[0], outputs = problem->arrays[1].count;
+    const bool scan = problem->operation == CN_SCAN;
+    const size_t lines = cn_min(problem->batch, cn_max(2, cn_min(256, WHOLE_LENGTH / cn_max(1, n))));
+    const size_t count = !scan ? 1 : outputs <= WHOLE_LENGTH ? n : cn_min(n, SAMPLED_OUTPUTS / lines);
+    const clnum_lines layout = scan ? lines_of(problem) : (clnum_lines){0, 1};
     expected->norm_bound = INFINITY;
-    running state = start(problem);
-    for (size_t i = 0, absorbed = 0; i < count; i++) {
-        const size_t index = cn_sample_index(i, count, outputs);
-        const size_t end = problem->operation == CN_REDUCE ? problem->shape[0] : index + !problem->exclusive;
-        absorb(problem, &state, absorbed, end);
-        absorbed = end;
-        CN_TRY(expect_state(problem, &state, absorbed, index, expected));
+    for (size_t l = 0; l < lines; l++) {
+        running state = start(problem, cn_sample_index(l, lines, problem->batch), 0);
+        for (size_t i = 0; i < count; i++) {
+            const size_t at = scan ? cn_sample_index(i, count, n) : 0;
+            const size_t first = problem->segment ? cn_segment_start(problem->arrays[FLAGS].pattern, at) : 0;
+            if (first != state.first)
+                state = start(problem, state.line, first);
+            absorb(problem, &state, scan ? at + !problem->exclusive : n);
+            CN_TRY(expect_state(problem, &state,
+                                state.line * (size_t)layout.line_stride + at * (size_t)layout.stride,
+                                expected));
+        }
     }
     return CLNUM_OK;
 }

@@ -1,45 +1,129 @@
-/* The built-in operators, and what scans and reductions ask of a descriptor. */
+/* Checks operators and writes their OpenCL C. */
 #include "runtime/types.h"
 #include "scan/scan.h"
 
-#define DEFINES(name, identity) "#define OPERATOR_" name " 1\n#define IDENTITY " identity "\n"
-#define ORDERED(lowest, highest, zero)                                                                       \
-    { DEFINES("SUM", zero), DEFINES("MIN", highest), DEFINES("MAX", lowest) }
+enum { MOST_BYTES = 128 };
 
-static const char *const operator_defines[CN_TYPE_COUNT][CLNUM_MAX + 1] = {
-    [CLNUM_F32] = ORDERED("-INFINITY", "INFINITY", "-0.0f"),
-    [CLNUM_F64] = ORDERED("-INFINITY", "INFINITY", "-0.0f"),
-    [CLNUM_I32] = ORDERED("INT_MIN", "INT_MAX", "0"),
-    [CLNUM_U32] = ORDERED("0", "UINT_MAX", "0"),
-    [CLNUM_I64] = ORDERED("LONG_MIN", "LONG_MAX", "0"),
-    [CLNUM_U64] = ORDERED("0", "ULONG_MAX", "0"),
-};
+static const char *const operator_names[] = {"SUM", "PRODUCT", "MIN",    "MAX",   "AND",
+                                             "OR",  "XOR",     "ARGMIN", "ARGMAX"};
 
-clnum_status cn_scan_read_problem(const cn_target *target, const clnum_scan_desc *desc, size_t outputs,
-                                  cn_schedule *schedule, cn_operator *operation) {
-    CN_TRY(CN_CHECK_RESERVED(desc));
+static bool is_arg(clnum_operator op) {
+    return op == CLNUM_ARGMIN || op == CLNUM_ARGMAX;
+}
+
+static void add_identity(cn_text *text, clnum_operator op, const cn_type *type) {
+    const bool least = op == CLNUM_MIN || op == CLNUM_ARGMIN, most = op == CLNUM_MAX || op == CLNUM_ARGMAX;
+    const unsigned long top = UINT64_MAX >> (64 - 8 * cn_min(type->bytes, 8) + type->is_signed);
+    cn_text_add(text, "#define IDENTITY (element)");
+    if (type->floating && (least || most))
+        cn_text_add(text, least ? "INFINITY\n" : "-INFINITY\n");
+    else if (op == CLNUM_PRODUCT)
+        cn_text_add(text, type->complex_valued ? "(1, 0)\n" : "1\n");
+    else
+        cn_text_printf(text, "%luUL\n",
+                       op == CLNUM_AND           ? UINT64_MAX
+                       : least                   ? top
+                       : most && type->is_signed ? ~top
+                                                 : 0);
+}
+
+static clnum_status add_built_in(const clnum_scan_desc *desc, cn_text *text, cn_operator *operation) {
+    const cn_type *input = &cn_types[desc->type], *type = &cn_types[operation->type];
+    const clnum_operator op = desc->op;
+    if (desc->source || desc->accumulator_bytes)
+        return CN_BAD_ARGUMENT("source and accumulator_bytes need op = CLNUM_CUSTOM");
+    if ((type->complex_valued && op > CLNUM_PRODUCT) ||
+        (type->floating && op >= CLNUM_AND && op <= CLNUM_XOR))
+        return CN_BAD_ARGUMENT("op: CLNUM_%s does not apply to %s", operator_names[op], type->name);
+    if (!desc->map && (type->bytes < input->bytes || type->complex_valued != input->complex_valued ||
+                       type->floating < input->floating))
+        return CN_BAD_ARGUMENT("accumulator: %s cannot hold %s without a map", type->name, input->name);
+    if (is_arg(op) && desc->initial)
+        return CN_BAD_ARGUMENT("initial: CLNUM_%s takes none", operator_names[op]);
+    const bool wraps = !type->floating && op <= CLNUM_PRODUCT;
+    cn_text_printf(
+        text, "typedef element accumulator;\n#define OPERATOR_%s 1\n#define OPERAND %s\n#define LANE %s%s\n",
+        operator_names[op], wraps ? "ulong" : "element", wraps && type->is_signed ? "u" : "", type->opencl);
+    add_identity(text, op, type);
+    operation->partial_bytes = is_arg(op) ? 2 * sizeof(cl_ulong) : type->bytes;
+    operation->result_bytes = is_arg(op) ? sizeof(cl_ulong) : type->bytes;
+    operation->vectorisable = type == input && type->bytes >= 4 && !type->complex_valued && !is_arg(op) &&
+                              !desc->map && !desc->initial;
+    return CLNUM_OK;
+}
+
+/* A wrong size would let kernels run past their buffers, so it stops the build, with this name in the log. */
+static void add_size_check(cn_text *text, const char *type, size_t bytes) {
+    cn_text_printf(text, "typedef char %s_bytes_is_not_the_size_of_%s[sizeof(%s) == %zu ? 1 : -1];\n", type,
+                   type, type, bytes);
+}
+
+static clnum_status check_bytes(const char *name, size_t bytes, size_t least) {
+    return bytes >= least && bytes <= MOST_BYTES
+               ? CLNUM_OK
+               : CN_BAD_ARGUMENT("%s: %zu is not from 1 to %d", name, bytes, MOST_BYTES);
+}
+
+clnum_status cn_read_operator(const cn_target *target, const clnum_scan_desc *desc, cn_text *text,
+                              cn_operator *operation) {
+    const bool custom = desc->op == CLNUM_CUSTOM;
+    *operation = (cn_operator){desc->accumulator ? desc->accumulator : desc->type, .initial = desc->initial,
+                               .ordered = custom || desc->reproducible};
     CN_TRY(cn_target_check_type(target, desc->type));
-    if ((unsigned)desc->op > CLNUM_MAX)
+    CN_TRY(cn_target_check_type(target, operation->type));
+    CN_TRY(check_bytes("item_bytes", desc->item_bytes, 0));
+    if ((unsigned)desc->op > CLNUM_CUSTOM)
         return CN_BAD_ARGUMENT("op: %d is not a clnum_operator", (int)desc->op);
-    if (!operator_defines[desc->type][desc->op])
-        return CN_BAD_ARGUMENT(
-            "type: scans and reductions take f32, f64 and integers of 32 or 64 bits, not %s",
-            cn_types[desc->type].name);
-    const size_t bytes = cn_types[desc->type].bytes;
-    /* Signed overflow is undefined in OpenCL C. */
-    const bool wraps = desc->op == CLNUM_SUM && !cn_types[desc->type].floating;
-    *operation = (cn_operator){wraps ? (bytes == 4 ? CLNUM_U32 : CLNUM_U64) : desc->type,
-                               operator_defines[desc->type][desc->op], "scan_operator.cl", bytes};
-    cn_extent_add(&cn_schedule_operand(schedule, CN_INPUT, "input", CN_READ, bytes)->extent, desc->length, 1);
-    cn_extent_add(&cn_schedule_operand(schedule, CN_OUTPUT, "output", CN_WRITE, bytes)->extent, outputs, 1);
-    return cn_schedule_check_operands(schedule, target);
+    if ((desc->item_bytes && !desc->map) || (custom && !desc->source))
+        return CN_BAD_ARGUMENT("%s", custom && !desc->source ? "source: CLNUM_CUSTOM needs one"
+                                                             : "item_bytes: only a map can define an item");
+    if (custom) {
+        CN_TRY(check_bytes("accumulator_bytes", desc->accumulator_bytes, 1));
+        operation->partial_bytes = operation->result_bytes = desc->accumulator_bytes;
+        cn_text_printf(text, "#line 1\n%s\n", desc->source);
+        add_size_check(text, "accumulator", desc->accumulator_bytes);
+    } else {
+        CN_TRY(add_built_in(desc, text, operation));
+    }
+    const bool unchanged = custom && !desc->map;
+    operation->item_bytes = desc->item_bytes ? desc->item_bytes
+                            : unchanged      ? desc->accumulator_bytes
+                                             : cn_types[desc->type].bytes;
+    if (!desc->item_bytes)
+        cn_text_printf(text, "typedef %s item;\n", unchanged ? "accumulator" : cn_types[desc->type].opencl);
+    if (desc->map)
+        cn_text_printf(text, "#line 1\n%s\n#define MAPPED map\n", desc->map);
+    else
+        cn_text_printf(text, "#define MAPPED(x, index) %s(x)\n",
+                       custom ? "" : "JOIN(convert_, CLNUM_ELEMENT)");
+    add_size_check(text, "item", operation->item_bytes);
+    cn_text_printf(text, "#include \"%s\"\n", custom ? "scan_custom.cl" : "scan_operator.cl");
+    operation->text = text->data;
+    return cn_text_status(text);
+}
+
+clnum_status cn_read_selection(const cn_target *target, const clnum_select_desc *desc, cn_text *text,
+                               cn_operator *operation) {
+    CN_TRY(cn_target_check_type(target, desc->type));
+    CN_TRY(check_bytes("item_bytes", desc->item_bytes, 0));
+    const size_t bytes = desc->item_bytes ? desc->item_bytes : cn_types[desc->type].bytes;
+    if (!desc->item_bytes)
+        cn_text_add(text, "typedef element item;\n");
+    else if (!desc->predicate)
+        cn_text_printf(text, "typedef struct { %s of[%zu]; } item;\n", bytes % 4 ? "uchar" : "uint",
+                       bytes % 4 ? bytes : bytes / 4);
+    if (desc->predicate)
+        cn_text_printf(text, "#line 1\n%s\n", desc->predicate);
+    add_size_check(text, "item", bytes);
+    *operation = (cn_operator){desc->type, text->data, bytes, .result_bytes = bytes};
+    return cn_text_status(text);
 }
 
 cn_source cn_operator_source(const cn_target *target, const cn_operator *operation, const char *kernel,
                              size_t threads) {
     cn_source source = cn_source_begin(target, operation->type, kernel);
     cn_source_for_groups(&source, threads, 0);
-    cn_text_add(&source.text, operation->defines);
-    cn_include(&source, operation->template_name);
+    cn_text_add(&source.text, operation->text);
+    cn_define(&source, "HAS_INITIAL", operation->initial != NULL);
     return source;
 }

@@ -1,35 +1,41 @@
-/* Plans reductions. */
+/* Plans the launches of the reduction core. */
 #include "runtime/parameters.h"
-#include "runtime/types.h"
 #include "scan/scan.h"
 
-/* The first is reduce.cl's. More partial results than the last would make one group's sums too deep. */
-enum { LOADS = 4, MOST_PARTIALS_OF_A_THREAD = 64 };
+/* More partial results than the last would make one group's sums too deep. */
+enum { LOADS = 4, LEAST_ORDERED_TILE = 128, MOST_PARTIALS_OF_A_THREAD = 64 };
 
 typedef struct reduce_tuning {
     size_t threads, rounds;
 } reduce_tuning;
 
-/* One launch: from the inputs, or from `length` partial results at `from`, to the output or to more of them.
+/* One launch: from the inputs, or from an earlier launch's partial results, to the output or to more of them.
  */
 typedef struct level {
     bool from_partials, finishing;
-    size_t length, chunk, rounds, groups;
-    cn_place from;
+    size_t loads, chunk, rounds, groups;
 } level;
 
 static level shape_level(const cn_target *target, const cn_reduction *reduction, reduce_tuning tuning,
-                         level own) {
-    const size_t bytes = own.from_partials ? reduction->operation.accumulator_bytes
-                                           : cn_types[reduction->operation.type].bytes;
-    own.chunk = cn_power_below((target->family == CN_CPU ? 2 * target->vector_bytes : 16) / bytes);
-    const size_t all_rounds = cn_max(1, cn_divide_up(own.length, tuning.threads * LOADS * own.chunk));
+                         bool from_partials) {
+    const cn_operator *operation = &reduction->operation;
+    const size_t bytes = from_partials ? operation->partial_bytes : operation->item_bytes;
+    level own = {from_partials, .loads = LOADS,
+                 .chunk = cn_power_below((target->family == CN_CPU ? 2 * target->vector_bytes : 16) / bytes)};
+    own.chunk = cn_min(own.chunk, target->family == CN_CPU ? 32 : 16);
+    if (operation->ordered)
+        own.loads = cn_max(LOADS, LEAST_ORDERED_TILE / tuning.threads / own.chunk);
+    const size_t all_rounds =
+        cn_max(1, cn_divide_up(reduction->length, tuning.threads * own.loads * own.chunk));
     /* Few rounds take less time than a second level would. */
-    const size_t spread = all_rounds <= 4 ? all_rounds : cn_divide_up(all_rounds, 8 * target->compute_units);
-    own.rounds = target->family == CN_CPU ? tuning.rounds : cn_min(tuning.rounds, spread);
+    const size_t spread =
+        all_rounds <= 4 ? all_rounds : cn_divide_up(all_rounds * reduction->lines, 8 * target->compute_units);
+    own.rounds = operation->ordered         ? 1
+                 : target->family == CN_CPU ? tuning.rounds
+                                            : cn_min(tuning.rounds, spread);
     own.groups = cn_divide_up(all_rounds, own.rounds);
-    own.finishing =
-        target->groups_progress && own.groups > 1 && own.groups <= MOST_PARTIALS_OF_A_THREAD * tuning.threads;
+    own.finishing = target->groups_progress && !operation->ordered && reduction->lines == 1 &&
+                    own.groups > 1 && own.groups <= MOST_PARTIALS_OF_A_THREAD * tuning.threads;
     return own;
 }
 
@@ -39,62 +45,65 @@ static clnum_status add_level(const cn_target *target, const cn_reduction *reduc
     if (own->finishing)
         CN_TRY(cn_schedule_state(schedule, sizeof(cl_uint), &counter));
     cn_source source = cn_operator_source(target, &reduction->operation, "reduce", threads);
+    cn_define(&source, "LOADS", own->loads);
     cn_define(&source, "CHUNK", own->chunk);
-    cn_define(&source, "TWO_INPUTS", reduction->input_count == 2 && !own->from_partials);
+    cn_define(&source, "ORDERED", reduction->operation.ordered);
+    cn_define(&source, "TWO_INPUTS", reduction->input_count == 2);
     cn_define(&source, "FROM_PARTIALS", own->from_partials);
     cn_define(&source, "FINISHING", own->finishing);
     cn_include(&source, "reduce.cl");
     cn_step *step;
-    CN_TRY(cn_schedule_step(schedule, source, own->groups, threads, &step));
-    for (size_t i = 0; i < 2; i++) {
-        const size_t input = cn_min(i, reduction->input_count - 1);
-        cn_pass_place(step, own->from_partials ? own->from : reduction->inputs[input].at);
-        cn_pass_long(step, own->from_partials ? 1 : reduction->inputs[input].stride);
-    }
-    cn_pass_operand(step, reduction->output, 0);
+    CN_TRY(cn_schedule_step(schedule, source, own->groups * reduction->lines, threads, &step));
+    cn_pass_place(step, reduction->inputs[0]);
+    cn_pass_place(step, reduction->inputs[reduction->input_count - 1]);
+    cn_pass_place(step, reduction->output);
     cn_pass_place(step, partials);
     if (own->finishing)
         cn_pass_table(step, counter);
     else
         cn_pass_null(step);
-    cn_pass_size(step, own->length);
-    cn_pass_size(step, own->rounds);
+    const reduce_shape shape = {(long)reduction->length, reduction->strides[0],    reduction->strides[1],
+                                reduction->line_stride,  reduction->output_stride, (long)own->groups,
+                                (long)own->rounds};
+    cn_pass_constant(step, &shape, sizeof shape);
+    if (reduction->operation.initial)
+        cn_pass_constant(step, reduction->operation.initial, reduction->operation.partial_bytes);
+    cn_text_printf(&schedule->description, "launch %zu: %zu lines of %zu elements, each in %zu groups%s\n",
+                   schedule->step_count, reduction->lines, reduction->length, own->groups,
+                   own->finishing ? ", the last of which combines their results" : "");
     return CLNUM_OK;
+}
+
+static clnum_status choose_tuning(const cn_target *target, const cn_reduction *reduction,
+                                  const clnum_plan_options *options, cn_schedule *schedule,
+                                  reduce_tuning *tuning) {
+    const cn_operator *operation = &reduction->operation;
+    const size_t most =
+        cn_min(cn_min(512, target->max_threads), target->local_bytes / 2 / operation->partial_bytes);
+    /* Many short lines keep more loads in flight in small groups. */
+    const size_t wanted = reduction->lines > 1
+                              ? cn_max(32, cn_power_above(reduction->length * operation->item_bytes / 64))
+                              : SIZE_MAX;
+    *tuning = (reduce_tuning){cn_min(cn_min(cn_usual_threads(target), cn_power_below(most)), wanted), 16};
+    const cn_parameter parameters[] = {{"threads", &tuning->threads, target->inline_ptx ? 32 : 1, most, true},
+                                       {"rounds", &tuning->rounds, 1, 16, false}};
+    return options ? cn_parameters_apply(parameters, CN_COUNT(parameters), options, schedule) : CLNUM_OK;
 }
 
 clnum_status cn_schedule_reduction(const cn_target *target, const cn_reduction *reduction,
                                    const clnum_plan_options *options, cn_schedule *schedule) {
-    reduce_tuning tuning = {cn_usual_threads(target), 16};
-    const cn_parameter parameters[] = {
-        {"threads", &tuning.threads, 1, cn_min(512, target->max_threads), true},
-        {"rounds", &tuning.rounds, 1, 16, false}};
-    CN_TRY(cn_parameters_apply(parameters, CN_COUNT(parameters), options, schedule));
-    if (target->inline_ptx && tuning.threads < 32)
-        return CN_BAD_ARGUMENT("parameter \"threads\": the nvidia kernels need at least 32");
-    const size_t bytes = reduction->operation.accumulator_bytes;
-    for (level own = {.length = reduction->length};;) {
-        own = shape_level(target, reduction, tuning, own);
-        const cn_place partials = cn_schedule_scratch(schedule, own.groups > 1 ? own.groups : 0, bytes);
-        CN_TRY(add_level(target, reduction, tuning.threads, &own, partials, schedule));
-        cn_text_printf(&schedule->description, "launch %zu: %zu elements in %zu groups%s\n",
-                       schedule->step_count, own.length, own.groups,
-                       own.finishing ? ", the last of which combines their results" : "");
+    reduce_tuning tuning;
+    CN_TRY(choose_tuning(target, reduction, options, schedule, &tuning));
+    cn_reduction rest = *reduction;
+    for (bool from_partials = false;; from_partials = true) {
+        const level own = shape_level(target, &rest, tuning, from_partials);
+        const cn_place partials = cn_schedule_scratch(schedule, own.groups > 1 ? own.groups * rest.lines : 0,
+                                                      rest.operation.partial_bytes);
+        CN_TRY(add_level(target, &rest, tuning.threads, &own, partials, schedule));
         if (own.groups == 1 || own.finishing)
             return CLNUM_OK;
-        own = (level){.from_partials = true, .length = own.groups, .from = partials};
+        rest = (cn_reduction){rest.operation,    own.groups,  rest.lines, 1,
+                              {partials},        rest.output, {1},        (ptrdiff_t)own.groups,
+                              rest.output_stride};
     }
-}
-
-clnum_status cn_plan_reduce(const cn_target *target, const void *problem, cn_schedule *schedule) {
-    const clnum_scan_desc *desc = problem;
-    cn_reduction reduction = {
-        .length = desc->length, .input_count = 1, .inputs = {{{CN_INPUT, 0}, 1}}, .output = CN_OUTPUT};
-    if (desc->exclusive)
-        return CN_BAD_ARGUMENT("exclusive: only a scan can be exclusive");
-    CN_TRY(cn_scan_read_problem(target, desc, 1, schedule, &reduction.operation));
-    return cn_schedule_reduction(target, &reduction, &desc->options, schedule);
-}
-
-clnum_status clnum_reduce_plan(clnum_context *context, const clnum_scan_desc *desc, clnum_plan **plan) {
-    return cn_plan_create(context, cn_plan_reduce, desc, plan);
 }

@@ -1,119 +1,242 @@
-/* Plans prefix scans: in one pass where groups may wait for each other, else totals, their scan, and a second
- * pass. */
+/* Plans the launches of the scan core: one where groups may wait for each other, else the states of the
+ * tiles, their scan, and a second pass. */
 #include "scan/scan.h"
 
 #include "runtime/parameters.h"
 
 /* As in the templates. */
-enum { CPU_TILE = 8192, CHUNK_BYTES = 16, CHILDREN = 32, TICKET_BYTES = 128 };
+enum { VECTOR_TILE = 8192, SERIAL_BLOCK = 64, MOST_MARKED_RUN = 64, CHILDREN = 32, TICKET_BYTES = 128 };
+
+typedef enum kernel_shape { TILES, SERIAL, VECTORS, EMPTY } kernel_shape;
 
 typedef struct scan_planner {
     const cn_target *target;
     cn_schedule *schedule;
-    cn_operator operation;
-    size_t threads, chunks, look_back;
+    const cn_scan *scan;
+    kernel_shape kernel;
+    bool selecting, segmented;
+    size_t state_bytes, state_alignment;
+    size_t threads, chunks, look_back, piece;
 } scan_planner;
 
 typedef struct launch {
+    int task;
+    bool from_states;
     cn_place input, output;
-    size_t length, levels;
+    scan_shape shape;
     cn_place carries;
-    bool exclusive, only_totals;
+    size_t levels;
 } launch;
 
-static size_t tile_elements(const scan_planner *planner) {
-    return planner->target->family == CN_CPU
-               ? CPU_TILE
-               : planner->threads * planner->chunks * CHUNK_BYTES / planner->operation.accumulator_bytes;
+/* A tile's chunk is the fewest elements that fill whole 16 bytes. */
+typedef struct tile_layout {
+    size_t chunk, chunk_bytes, chunks;
+} tile_layout;
+
+static tile_layout layout_of(const scan_planner *planner, bool from_states) {
+    const cn_operator *operation = &planner->scan->operation;
+    const size_t in = from_states ? planner->state_bytes : operation->item_bytes;
+    const size_t out = !from_states && planner->scan->task == TASK_SCAN ? operation->result_bytes : in,
+                 both = in | out | 16;
+    tile_layout layout = {16 / (both & -both), .chunks = planner->chunks};
+    layout.chunk_bytes = layout.chunk * (in == out ? in : in + out);
+    /* The parameter counts 16 bytes. */
+    size_t chunks = cn_max(1, planner->chunks * 16 / layout.chunk_bytes);
+    if ((planner->segmented || planner->selecting) && !from_states)
+        chunks = cn_min(chunks, MOST_MARKED_RUN / layout.chunk);
+    layout.chunks = (chunks - 1) | 1;
+    return layout;
 }
 
-static clnum_status add_launch(const scan_planner *planner, launch own) {
+static size_t tile_elements(const scan_planner *planner, bool from_states) {
+    const tile_layout layout = layout_of(planner, from_states);
+    return planner->kernel == TILES     ? planner->threads * layout.chunks * layout.chunk
+           : planner->kernel == VECTORS ? VECTOR_TILE
+                                        : planner->piece;
+}
+
+/* For each line if the kernel is serial; otherwise the lines are segments of one. */
+static size_t tiles_of(const scan_planner *planner, const launch *own) {
+    const size_t elements =
+        (size_t)own->shape.length * (size_t)(planner->kernel == SERIAL ? 1 : own->shape.lines);
+    return cn_max(1, cn_divide_up(elements, tile_elements(planner, own->from_states)));
+}
+
+static bool is_dense(const launch *own) {
+    const scan_shape *shape = &own->shape;
+    return shape->input_stride == 1 && (shape->lines == 1 || shape->input_line_stride == shape->length) &&
+           (own->task != TASK_SCAN ||
+            (shape->output_stride == 1 && (shape->lines == 1 || shape->output_line_stride == shape->length)));
+}
+
+static bool uses_further_arrays(const scan_planner *planner) {
+    return planner->schedule->operand_count > CN_MARKS;
+}
+
+static cn_source launch_source(const scan_planner *planner, const launch *own, kernel_shape kernel) {
+    static const char *const templates[] = {"scan_tile.cl", "scan_serial.cl", "scan_cpu.cl", "scan_empty.cl"};
+    static const char *const words[] = {"uchar", "ushort", "uint", "ulong"};
+    const cn_scan *scan = planner->scan;
+    const tile_layout layout = layout_of(planner, own->from_states);
+    const int marks = scan->marks || !planner->segmented ? scan->marks : MARKS_ROWS;
+    cn_source source = cn_operator_source(planner->target, &scan->operation, "scan", planner->threads);
+    cn_define(&source, "TASK", (size_t)own->task);
+    cn_define(&source, "MARKS", own->from_states ? MARKS_NONE : (size_t)marks);
+    cn_define(&source, "FROM_STATES", own->from_states);
+    cn_define(&source, "SELECTING", planner->selecting);
+    cn_define(&source, "SEGMENTED", planner->segmented);
+    cn_define(&source, "EXCLUSIVE", scan->exclusive && own->task == TASK_SCAN && !own->from_states);
+    cn_define(&source, "STATE_ALIGNMENT", planner->state_alignment);
+    cn_source_name(&source, "MARK_COUNT", scan->task == TASK_SCAN ? "uint" : "ulong");
+    cn_source_name(&source, "MARK_TYPE", words[__builtin_ctzl(scan->mark_bytes)]);
+    cn_define(&source, "USES_FURTHER_ARRAYS", uses_further_arrays(planner));
+    if (kernel == TILES) {
+        cn_define(&source, "CHUNK", layout.chunk);
+        cn_define(&source, "CHUNKS", layout.chunks);
+        cn_define(&source, "LEVELS", own->levels);
+        cn_define(&source, "DENSE", is_dense(own));
+    }
+    cn_include(&source, templates[kernel]);
+    return source;
+}
+
+static clnum_status add_launch(const scan_planner *planner, launch own, kernel_shape kernel) {
+    static const char *const tasks[] = {
+        "scan of", "totals of", "results of", "segments' results from", "selection from", "partition of"};
     cn_schedule *schedule = planner->schedule;
-    const size_t tiles = cn_divide_up(own.length, tile_elements(planner));
-    size_t state = 0;
+    const cn_operator *operation = &planner->scan->operation;
+    const size_t tiles = tiles_of(planner, &own), items = kernel == EMPTY
+                                                              ? cn_max(1, (size_t)own.shape.segments)
+                                                              : tiles * (size_t)own.shape.lines;
+    size_t board = 0;
     if (own.levels)
         CN_TRY(cn_schedule_state(schedule,
                                  TICKET_BYTES + (tiles + tiles / (CHILDREN - 1) + own.levels) * 2 *
-                                                    planner->operation.accumulator_bytes,
-                                 &state));
-    cn_source source = cn_operator_source(planner->target, &planner->operation, "scan", planner->threads);
-    cn_define(&source, "CHUNKS", planner->chunks);
-    cn_define(&source, "LEVELS", own.levels);
-    cn_define(&source, "EXCLUSIVE", own.exclusive);
-    cn_define(&source, "ONLY_TOTALS", own.only_totals);
-    cn_include(&source, planner->target->family == CN_CPU ? "scan_cpu.cl" : "scan.cl");
+                                                    cn_round_up(planner->state_bytes, 4),
+                                 &board));
     cn_step *step;
-    CN_TRY(cn_schedule_step(schedule, source, tiles, planner->threads, &step));
+    CN_TRY(
+        cn_schedule_step(schedule, launch_source(planner, &own, kernel),
+                         kernel == SERIAL || kernel == EMPTY ? cn_divide_up(items, planner->threads) : tiles,
+                         planner->threads, &step));
     cn_pass_place(step, own.input);
     cn_pass_place(step, own.output);
     cn_pass_place(step, own.carries);
     if (own.levels)
-        cn_pass_table(step, state);
+        cn_pass_table(step, board);
     else
         cn_pass_null(step);
     cn_pass_launch_number(step);
-    cn_pass_size(step, own.length);
-    cn_text_printf(&schedule->description, "launch %zu: %s %zu tiles of %zu%s\n", schedule->step_count,
-                   own.only_totals ? "totals of" : "scan of", tiles, tile_elements(planner),
-                   own.levels ? ", with look-back" : "");
+    own.shape.piece = (long)planner->piece;
+    cn_pass_constant(step, &own.shape, sizeof own.shape);
+    for (size_t operand = CN_MARKS; operand <= CN_KEYS && uses_further_arrays(planner); operand++)
+        cn_pass_operand(step, operand, 0);
+    if (operation->initial)
+        cn_pass_constant(step, operation->initial, operation->partial_bytes);
+    if (kernel == EMPTY)
+        cn_text_printf(&schedule->description, "launch %zu: what is empty\n", schedule->step_count);
+    else
+        cn_text_printf(&schedule->description, "launch %zu: %s %zu %s of %zu%s\n", schedule->step_count,
+                       tasks[own.task], tiles, kernel == SERIAL ? "pieces a line," : "tiles",
+                       tile_elements(planner, own.from_states), own.levels ? ", with look-back" : "");
     return CLNUM_OK;
 }
 
-static clnum_status add_scan(const scan_planner *planner, launch own) {
-    const size_t tiles = cn_divide_up(own.length, tile_elements(planner)),
-                 bytes = planner->operation.accumulator_bytes;
+static clnum_status add_launches(const scan_planner *planner, launch own) {
+    const size_t tiles = tiles_of(planner, &own);
     size_t levels = 0;
     for (size_t reach = 1; reach < tiles; reach *= CHILDREN)
         levels++;
-    if (planner->look_back && levels * CHILDREN <= planner->threads) {
+    /* A partition needs the count of the whole first. */
+    const bool looks_back =
+        planner->kernel == TILES && planner->look_back && levels * CHILDREN <= planner->threads;
+    if (own.task != TASK_PARTITION && (looks_back || tiles == 1)) {
         own.levels = levels;
-    } else if (tiles > 1) {
-        const cn_place totals = cn_schedule_scratch(planner->schedule, tiles, bytes);
-        CN_TRY(add_launch(planner, (launch){own.input, totals, own.length, .only_totals = true}));
-        CN_TRY(add_scan(planner, (launch){totals, totals, .length = tiles}));
-        own.carries = totals;
+        return add_launch(planner, own, planner->kernel);
     }
-    return add_launch(planner, own);
+    const long lines = planner->kernel == SERIAL ? own.shape.lines : 1;
+    const cn_place states =
+        cn_schedule_scratch(planner->schedule, tiles * (size_t)lines, planner->state_bytes);
+    launch totals = {TASK_STATES, own.from_states, own.input, states, .shape = own.shape};
+    totals.shape.output_stride = lines;
+    totals.shape.output_line_stride = 1;
+    CN_TRY(add_launch(planner, totals, planner->kernel));
+    const scan_shape shape = {
+        (long)tiles, lines, lines,
+        1,           lines, .output_line_stride = own.task == TASK_RESULT ? own.shape.output_line_stride : 1};
+    if (own.task == TASK_RESULT)
+        return add_launches(planner, (launch){TASK_RESULT, true, states, own.output, .shape = shape});
+    CN_TRY(add_launches(planner, (launch){TASK_SCAN, true, states, states, .shape = shape}));
+    own.carries = states;
+    return add_launch(planner, own, planner->kernel);
 }
 
-static clnum_status choose_tuning(scan_planner *planner, const clnum_scan_desc *desc) {
+static void choose_kernel(scan_planner *planner, kernel_shape kernel) {
+    const cn_scan *scan = planner->scan;
+    const size_t bytes = scan->operation.partial_bytes,
+                 count = scan->task == TASK_SCAN ? sizeof(cl_uint) : sizeof(cl_ulong);
+    planner->kernel = kernel;
+    planner->selecting = scan->task >= TASK_SELECT;
+    planner->segmented = !planner->selecting && (scan->marks || (kernel == TILES && scan->shape.lines > 1));
+    planner->state_alignment = cn_max(count, bytes & -bytes);
+    planner->state_bytes = planner->selecting ? count
+                           : planner->segmented
+                               ? cn_round_up(cn_round_up(bytes, count) + count, planner->state_alignment)
+                               : bytes;
+}
+
+static bool tiles_fit(const scan_planner *planner) {
+    const tile_layout first = layout_of(planner, false), later = layout_of(planner, true);
+    const size_t each = cn_max(first.chunks * first.chunk_bytes, later.chunks * later.chunk_bytes) +
+                        (planner->target->inline_ptx ? 0 : planner->state_bytes);
+    return planner->threads * each + 32 * planner->state_bytes + 512 <= planner->target->local_bytes &&
+           cn_max(first.chunk_bytes, later.chunk_bytes) <= 256;
+}
+
+static clnum_status choose_tuning(scan_planner *planner, const launch *own,
+                                  const clnum_plan_options *options) {
     const cn_target *target = planner->target;
-    planner->threads = cn_usual_threads(target);
-    planner->look_back = target->groups_progress;
-    const size_t most_threads = cn_min(target->max_threads, 512),
-                 local = target->local_bytes - 9 * most_threads - 256;
-    const size_t chunks =
-        cn_divide_up(desc->length * planner->operation.accumulator_bytes, planner->threads * CHUNK_BYTES);
+    const scan_shape *shape = &own->shape;
+    const size_t elements = (size_t)shape->length * (size_t)shape->lines;
+    const size_t chunks = cn_divide_up(elements * planner->scan->operation.item_bytes, planner->threads * 16);
     /* Large tiles hide the wait for a carry; small problems need many tiles, or just one. */
-    const size_t spread = chunks <= 15 ? chunks : chunks / (2 * target->compute_units);
-    planner->chunks = cn_min(cn_min(spread, planner->look_back && chunks > 15 ? 11
-                                            : planner->look_back              ? 15
-                                                                              : 7),
-                             cn_max(2, local / planner->threads / CHUNK_BYTES) - 1) |
-                      1;
+    planner->chunks =
+        (chunks <= 15 ? chunks
+                      : cn_min(chunks / (2 * target->compute_units), target->groups_progress ? 11 : 7)) |
+        1;
+    choose_kernel(planner, TILES);
+    while (planner->chunks > 1 && !tiles_fit(planner))
+        planner->chunks -= 2;
+    if (target->family == CN_CPU && planner->scan->operation.vectorisable && own->task == TASK_SCAN &&
+        !planner->segmented && is_dense(own))
+        choose_kernel(planner, VECTORS);
+    else if (planner->threads < 32 || own->task == TASK_RESULT || cn_lines_lie_side_by_side(shape) ||
+             !tiles_fit(planner))
+        choose_kernel(planner, SERIAL);
+    planner->piece =
+        SERIAL_BLOCK * cn_min(SERIAL_BLOCK, cn_max(4, elements / SERIAL_BLOCK /
+                                                          (8 * planner->threads * target->compute_units)));
     const cn_parameter parameters[] = {
-        {"threads", &planner->threads, target->inline_ptx ? 32 : 1, most_threads, true},
+        {"threads", &planner->threads, target->inline_ptx ? 32 : 1, cn_min(target->max_threads, 512), true},
         {"chunks", &planner->chunks, 1, 15, false},
         {"look_back", &planner->look_back, 0, target->groups_progress, false}};
-    CN_TRY(cn_parameters_apply(parameters, CN_COUNT(parameters), &desc->options, planner->schedule));
-    if (planner->threads * planner->chunks * CHUNK_BYTES > local)
+    CN_TRY(cn_parameters_apply(parameters, planner->kernel == TILES ? CN_COUNT(parameters) : 1, options,
+                               planner->schedule));
+    if (planner->kernel == TILES && (!tiles_fit(planner) || tile_elements(planner, true) < 2))
         return CN_BAD_ARGUMENT(
-            "parameters \"threads\" and \"chunks\": the tile exceeds %zu bytes of local memory", local);
+            "parameters \"threads\" and \"chunks\": the tile is too small, or exceeds the local memory");
     return CLNUM_OK;
 }
 
-clnum_status cn_plan_scan(const cn_target *target, const void *problem, cn_schedule *schedule) {
-    const clnum_scan_desc *desc = problem;
-    scan_planner planner = {.target = target, .schedule = schedule};
-    CN_TRY(cn_scan_read_problem(target, desc, desc->length, schedule, &planner.operation));
-    schedule->operands[CN_OUTPUT].aliasing = CN_MAY_ALIAS;
-    CN_TRY(choose_tuning(&planner, desc));
-    if (desc->length == 0)
-        return CLNUM_OK;
-    return add_scan(&planner,
-                    (launch){{CN_INPUT, 0}, {CN_OUTPUT, 0}, desc->length, .exclusive = desc->exclusive});
-}
-
-clnum_status clnum_scan_plan(clnum_context *context, const clnum_scan_desc *desc, clnum_plan **plan) {
-    return cn_plan_create(context, cn_plan_scan, desc, plan);
+clnum_status cn_schedule_scan(const cn_target *target, const cn_scan *scan, const clnum_plan_options *options,
+                              cn_schedule *schedule) {
+    scan_planner planner = {target, schedule, scan, .threads = cn_usual_threads(target),
+                            .look_back = target->groups_progress};
+    const launch own = {scan->task, false, {CN_INPUT, 0}, {CN_OUTPUT, 0}, .shape = scan->shape};
+    CN_TRY(choose_tuning(&planner, &own, options));
+    const bool empty = scan->shape.length == 0 && scan->task != TASK_RESULT;
+    if (scan->task >= TASK_SEGMENT_RESULTS && (empty || scan->marks == MARKS_OFFSETS))
+        CN_TRY(add_launch(&planner, own, EMPTY));
+    return empty || !cn_operand_is_touched(&schedule->operands[CN_OUTPUT]) ? CLNUM_OK
+                                                                           : add_launches(&planner, own);
 }

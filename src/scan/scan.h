@@ -1,39 +1,59 @@
-/* The planners of scans and reductions. */
+/* The planners of scans, reductions and selections. */
 #ifndef CN_SCAN_H
 #define CN_SCAN_H
 
 #include "runtime/plan.h"
+#include "scan_codes.h"
 
-/* Both take a clnum_scan_desc. */
-cn_planner cn_plan_scan, cn_plan_reduce;
+/* Operands after CN_INPUT and CN_OUTPUT. */
+enum { CN_MARKS = 2, CN_MARK_COUNT, CN_KEYS };
 
-/* What is combined, and how. The template defines `accumulator`, `result`, identity(), combine(), term() and
- * finish(), as scan_operator.cl does, from these defines. */
+/* What is combined, and how. Its text defines the types `item`, `partial` and `result`, and nothing(),
+ * merge(), term() and finish(), as scan_operator.cl does. */
 typedef struct cn_operator {
-    clnum_type type;
-    const char *defines, *template_name;
-    size_t accumulator_bytes;
+    clnum_type type; /* the kernels' `element` */
+    const char *text;
+    size_t item_bytes, partial_bytes, result_bytes;
+    const void *initial;
+    bool ordered;      /* terms must stay in order */
+    bool vectorisable; /* it works on vectors of the input's type */
 } cn_operator;
 
-/* Checks a descriptor, declares its operands, and finds its operator. */
-clnum_status cn_scan_read_problem(const cn_target *target, const clnum_scan_desc *desc, size_t outputs,
-                                  cn_schedule *schedule, cn_operator *operation);
-
+/* operator.c. Both check their part of a descriptor, and write the operator's text to `text`, which the
+ * caller frees. */
+clnum_status cn_read_operator(const cn_target *target, const clnum_scan_desc *desc, cn_text *text,
+                              cn_operator *operation);
+clnum_status cn_read_selection(const cn_target *target, const clnum_select_desc *desc, cn_text *text,
+                               cn_operator *operation);
 cn_source cn_operator_source(const cn_target *target, const cn_operator *operation, const char *kernel,
                              size_t threads);
 
 typedef struct cn_reduction {
     cn_operator operation;
-    size_t length, input_count;
-    struct {
-        cn_place at;
-        ptrdiff_t stride;
-    } inputs[2];
-    size_t output; /* operand */
+    size_t length, lines, input_count;
+    cn_place inputs[2], output;
+    ptrdiff_t strides[2], line_stride, output_stride;
 } cn_reduction;
 
-/* Appends the steps of a reduction with a commutative operator. */
+/* reduce.c */
 clnum_status cn_schedule_reduction(const cn_target *target, const cn_reduction *reduction,
                                    const clnum_plan_options *options, cn_schedule *schedule);
+
+typedef struct cn_scan {
+    cn_operator operation;
+    int task, marks;
+    bool exclusive;
+    size_t mark_bytes;
+    scan_shape shape;
+} cn_scan;
+
+/* Whether neighbours in memory belong to different lines. */
+static inline bool cn_lines_lie_side_by_side(const scan_shape *shape) {
+    return shape->lines > 1 && cn_magnitude(shape->input_line_stride) < cn_magnitude(shape->input_stride);
+}
+
+/* scan.c: from CN_INPUT to CN_OUTPUT. */
+clnum_status cn_schedule_scan(const cn_target *target, const cn_scan *scan, const clnum_plan_options *options,
+                              cn_schedule *schedule);
 
 #endif

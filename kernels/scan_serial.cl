@@ -1,0 +1,70 @@
+/* Each work-item scans a piece of one line by itself, and neighbouring work-items take neighbouring lines.
+ * That suits CPUs, and lines that lie side by side. The carry grows at several levels, which keeps sums
+ * accurate. */
+#include "scan_job.cl"
+
+#define FAN 8
+#define BLOCK (FAN * FAN)
+
+/* `all` is the number of marks in the whole line, for a partition. */
+INLINE state scan_few(const scan_job *job, long first, int left, uint marks, state before, state all) {
+    source x[FAN];
+    product y[FAN];
+    UNROLL for (int i = 0; i < FAN; i++) {
+        if (READS_INPUT)
+            x[i] = job->input[(first + min(i, left - 1)) * job->shape.input_stride];
+        marks |= (i < left && KEEPS(x[i], first + i)) << i;
+    }
+    const state total = scan_chunk(job, x, y, FAN, left, first, marks, before, WRITES_EACH);
+    UNROLL for (int i = 0; i < FAN; i++) {
+#if TASK >= TASK_SELECT
+        const bool marked = marks >> i & 1;
+        if (i < left && (marked || TASK == TASK_PARTITION))
+            job->output[marked ? before : all + first + i - before] = x[i];
+        before += marked;
+#elif TASK == TASK_SCAN
+        if (i < left)
+            job->output[(first + i) * job->shape.output_stride] = y[i];
+#endif
+    }
+    return total;
+}
+
+INLINE state scan_block(const scan_job *job, long first, int left, state before, state all) {
+    const ulong marks = marks_of(job, first, BLOCK, left);
+    state total = no_state();
+    for (int at = 0; at < left; at += FAN)
+        total =
+            join(total, scan_few(job, first + at, left - at, marks >> at & 0xff, join(before, total), all));
+    return total;
+}
+
+/* The states of the pieces lie as a matrix with a column for each line. */
+KERNEL void scan(SCAN_ARGUMENTS) {
+    if (!output)
+        return;
+    scan_job job = SCAN_JOB;
+    const long id = get_global_id(0), piece = id / shape.lines, line = id % shape.lines;
+    const long pieces = max(1L, DIVIDE_UP(shape.length, shape.piece)),
+               end = min(shape.length, (piece + 1) * shape.piece);
+    if (piece >= pieces)
+        return;
+    job.input += line * shape.input_line_stride;
+    job.output += line * shape.output_line_stride;
+    const state carry = WRITES_EACH && piece > 0 ? job.carries[id - shape.lines] : no_state();
+    const state all = TASK == TASK_PARTITION ? job.carries[pieces - 1] : no_state();
+    state outer = no_state();
+    for (long at = piece * shape.piece; at < end;) {
+        state inner = no_state();
+        for (int i = 0; i < FAN && at < end; i++, at += BLOCK)
+            inner = join(inner, scan_block(&job, at, min(end - at, (long)BLOCK),
+                                           join(carry, join(outer, inner)), all));
+        outer = join(outer, inner);
+    }
+#if TASK == TASK_STATES
+    job.output[piece * shape.output_stride] = outer;
+#else
+    if (piece == pieces - 1)
+        end_line(&job, join(carry, outer));
+#endif
+}

@@ -1,0 +1,150 @@
+/* The public functions of scans, reductions and selections: their descriptors and operands. */
+#include "runtime/types.h"
+#include "scan/scan.h"
+
+/* Shorter lines are each reduced by one work-item. */
+enum { SHORT_LINE = 64 };
+
+static cn_operand *declare(cn_schedule *schedule, size_t index, const char *name, cn_access access,
+                           size_t bytes, size_t length, ptrdiff_t stride) {
+    cn_operand *operand = cn_schedule_operand(schedule, index, name, access, bytes);
+    cn_extent_add(&operand->extent, length, stride);
+    operand->optional = index >= CN_MARK_COUNT;
+    return operand;
+}
+
+static clnum_lines filled_in(clnum_lines lines, size_t length) {
+    return lines.stride || lines.line_stride ? lines : (clnum_lines){1, (ptrdiff_t)length};
+}
+
+static clnum_status read_segments(const clnum_scan_desc *desc, cn_scan *scan, cn_schedule *schedule) {
+    if ((unsigned)desc->segments > CLNUM_BY_KEYS)
+        return CN_BAD_ARGUMENT("segments: %d is not a clnum_segments", (int)desc->segments);
+    if (!desc->segments)
+        return CLNUM_OK;
+    if (desc->batch > 1 || desc->reproducible)
+        return CN_BAD_ARGUMENT("segments: they go with neither a batch nor `reproducible`");
+    const bool offsets = desc->segments == CLNUM_BY_OFFSETS, keys = desc->segments == CLNUM_BY_KEYS;
+    if (keys && ((unsigned)desc->key_type >= CN_TYPE_COUNT || desc->key_type == CLNUM_CF64))
+        return CN_BAD_ARGUMENT("key_type: it must be a type of at most 8 bytes");
+    if (desc->segment_count == SIZE_MAX)
+        return CN_BAD_ARGUMENT("segment_count: the array's size overflows");
+    scan->marks = offsets ? MARKS_OFFSETS : keys ? MARKS_KEYS : MARKS_FLAGS;
+    scan->mark_bytes = offsets ? sizeof(cl_ulong) : keys ? cn_types[desc->key_type].bytes : 1;
+    scan->shape.segments = offsets ? (long)desc->segment_count : 0;
+    declare(schedule, CN_MARKS, "marks", CN_READ, scan->mark_bytes,
+            offsets ? desc->segment_count + 1 : desc->length, 1);
+    if (scan->task == TASK_SEGMENT_RESULTS && !offsets)
+        declare(schedule, CN_MARK_COUNT, "count", CN_WRITE, sizeof(cl_ulong), 1, 1);
+    if (scan->task == TASK_SEGMENT_RESULTS && keys)
+        declare(schedule, CN_KEYS, "keys", CN_WRITE, scan->mark_bytes, desc->length, 1);
+    return CLNUM_OK;
+}
+
+static void declare_data(const clnum_scan_desc *desc, cn_scan *scan, cn_schedule *schedule) {
+    const size_t lines = cn_max(1, desc->batch);
+    const cn_operator *operation = &scan->operation;
+    const clnum_lines in = filled_in(desc->input, desc->length), out = filled_in(desc->output, desc->length);
+    const size_t outputs = scan->task == TASK_RESULT ? lines
+                           : scan->task != TASK_SCAN && desc->segments == CLNUM_BY_OFFSETS
+                               ? desc->segment_count
+                               : desc->length;
+    cn_extent_add(
+        &declare(schedule, CN_INPUT, "input", CN_READ, operation->item_bytes, desc->length, in.stride)
+             ->extent,
+        lines, in.line_stride);
+    cn_operand *output =
+        declare(schedule, CN_OUTPUT, "output", CN_WRITE, operation->result_bytes, outputs, out.stride);
+    scan->shape = (scan_shape){
+        (long)desc->length, (long)lines,
+        in.stride,          in.line_stride,
+        out.stride,         .output_line_stride = scan->task == TASK_RESULT ? out.stride : out.line_stride};
+    if (scan->task != TASK_SCAN)
+        return;
+    cn_extent_add(&output->extent, lines, out.line_stride);
+    if (operation->item_bytes == operation->result_bytes && in.stride == out.stride &&
+        (lines == 1 || in.line_stride == out.line_stride))
+        output->aliasing = CN_MAY_ALIAS;
+}
+
+static clnum_status plan_with_text(const cn_target *target, const clnum_scan_desc *desc, int task,
+                                   cn_text *text, cn_schedule *schedule) {
+    cn_scan scan = {.task = task, .exclusive = desc->exclusive, .mark_bytes = 1};
+    CN_TRY(CN_CHECK_RESERVED(desc));
+    if (task == TASK_SCAN ? desc->reproducible : desc->exclusive)
+        return CN_BAD_ARGUMENT("%s", task == TASK_SCAN ? "reproducible: only a reduction can be"
+                                                       : "exclusive: only a scan can be");
+    CN_TRY(cn_read_operator(target, desc, text, &scan.operation));
+    declare_data(desc, &scan, schedule);
+    CN_TRY(read_segments(desc, &scan, schedule));
+    CN_TRY(cn_schedule_check_operands(schedule, target));
+    const scan_shape *shape = &scan.shape;
+    const bool serial = cn_lines_lie_side_by_side(shape) || (shape->lines > 1 && shape->length <= SHORT_LINE);
+    if (task != TASK_RESULT || (serial && !desc->reproducible))
+        return cn_schedule_scan(target, &scan, &desc->options, schedule);
+    const cn_reduction reduction = {
+        scan.operation,      desc->length,   (size_t)shape->lines,  1,
+        {{CN_INPUT, 0}},     {CN_OUTPUT, 0}, {shape->input_stride}, shape->input_line_stride,
+        shape->output_stride};
+    return cn_schedule_reduction(target, &reduction, &desc->options, schedule);
+}
+
+static clnum_status plan_task(const cn_target *target, const clnum_scan_desc *desc, int task,
+                              cn_schedule *schedule) {
+    cn_text text = {0};
+    const clnum_status status = plan_with_text(target, desc, task, &text, schedule);
+    cn_text_free(&text);
+    return status;
+}
+
+static clnum_status plan_scan(const cn_target *target, const void *problem, cn_schedule *schedule) {
+    return plan_task(target, problem, TASK_SCAN, schedule);
+}
+
+static clnum_status plan_reduction(const cn_target *target, const void *problem, cn_schedule *schedule) {
+    const clnum_scan_desc *desc = problem;
+    return plan_task(target, desc, desc->segments ? TASK_SEGMENT_RESULTS : TASK_RESULT, schedule);
+}
+
+static clnum_status select_with_text(const cn_target *target, const clnum_select_desc *desc, cn_text *text,
+                                     cn_schedule *schedule) {
+    cn_scan scan = {.task = desc->partition ? TASK_PARTITION : TASK_SELECT,
+                    .marks = desc->predicate ? MARKS_PREDICATE : MARKS_FLAGS,
+                    .mark_bytes = 1,
+                    .shape = {(long)desc->length, 1, .input_stride = 1, .output_stride = 1}};
+    CN_TRY(CN_CHECK_RESERVED(desc));
+    CN_TRY(cn_read_selection(target, desc, text, &scan.operation));
+    declare(schedule, CN_INPUT, "input", CN_READ, scan.operation.item_bytes, desc->length, 1);
+    declare(schedule, CN_OUTPUT, "output", CN_WRITE, scan.operation.item_bytes, desc->length, 1);
+    if (!desc->predicate)
+        declare(schedule, CN_MARKS, "marks", CN_READ, 1, desc->length, 1);
+    declare(schedule, CN_MARK_COUNT, "count", CN_WRITE, sizeof(cl_ulong), 1, 1);
+    CN_TRY(cn_schedule_check_operands(schedule, target));
+    return cn_schedule_scan(target, &scan, &desc->options, schedule);
+}
+
+static clnum_status plan_selection(const cn_target *target, const void *problem, cn_schedule *schedule) {
+    cn_text text = {0};
+    const clnum_status status = select_with_text(target, problem, &text, schedule);
+    cn_text_free(&text);
+    return status;
+}
+
+clnum_status clnum_scan_plan(clnum_context *context, const clnum_scan_desc *desc, clnum_plan **plan) {
+    return cn_plan_create(context, plan_scan, desc, plan);
+}
+
+clnum_status clnum_reduce_plan(clnum_context *context, const clnum_scan_desc *desc, clnum_plan **plan) {
+    return cn_plan_create(context, plan_reduction, desc, plan);
+}
+
+clnum_status clnum_select_plan(clnum_context *context, const clnum_select_desc *desc, clnum_plan **plan) {
+    return cn_plan_create(context, plan_selection, desc, plan);
+}
+
+clnum_status clnum_scan_run(clnum_plan *plan, const clnum_scan_arrays *arrays, const clnum_events *events) {
+    CN_REQUIRE(arrays);
+    const cn_call call = {CN_INPUT_OUTPUT, .arrays = {arrays->input, arrays->output, arrays->marks,
+                                                      arrays->count, arrays->keys}};
+    return cn_plan_run(plan, &call, events);
+}
