@@ -121,6 +121,8 @@ typedef struct clnum_context_desc {
     const char *cache_directory;
     /** Bound on that folder's size. Default: 256 MiB. */
     size_t cache_bytes;
+    /** Folder of tuning results. Default: $CLNUM_TUNING_DIR, else $XDG_DATA_HOME/clnum. */
+    const char *tuning_directory;
     /** Neither read nor write cached binaries on disk. */
     bool no_disk_cache;
     uint64_t reserved[8];
@@ -218,7 +220,10 @@ typedef struct clnum_events {
 
 typedef enum clnum_effort {
     CLNUM_EFFORT_DEFAULT, /**< Compile kernels for this problem. */
-    CLNUM_EFFORT_QUICK    /**< Use kernels that take their sizes as arguments, and so are compiled once. */
+    CLNUM_EFFORT_QUICK,   /**< Use kernels that take their sizes as arguments, and so are compiled once. */
+    /** First search for faster parameters, on arrays of the library's own, and store them; unless that was
+       done before. */
+    CLNUM_EFFORT_TUNE
 } clnum_effort;
 
 /** How a plan is made; part of every descriptor. */
@@ -228,6 +233,7 @@ typedef struct clnum_plan_options {
     bool caller_scratch;
     /** Planner parameters as "name=value" separated by spaces; a plan's description lists the names. */
     const char *parameters;
+    double tuning_seconds; /**< The budget of CLNUM_EFFORT_TUNE. Default: 60. */
     uint64_t reserved[7];
 } clnum_plan_options;
 

@@ -43,6 +43,13 @@ INLINE void end_group(void) {
 #endif
 }
 
+/* PoCL's prefetch() does nothing. Other compilers that run the cpu family may not know the built-in. */
+INLINE void prefetch_line(global const void *address) {
+#if defined __x86_64__ || defined __aarch64__
+    __builtin_prefetch((const void *)(size_t)address, 0, 2);
+#endif
+}
+
 INLINE real2 conjugate(real2 a) {
     return (real2)(a.x, -a.y);
 }

@@ -1,5 +1,6 @@
 /* What every FFT kernel needs before its butterflies and passes. */
 #include "fft_codes.h"
+#include "fft_point.cl"
 
 typedef struct fft_array {
     global real *buffer;
@@ -15,7 +16,7 @@ typedef struct fft_job {
     global const real2 *tables, *filter;
     global void *hook_data;
     real scale;
-    local real2 *tile;
+    local point *tile;
     uint unit, member; /* which tile of the pass this is */
     /* Of a quick plan: its settings, and the place of the tile. */
     global const long *pass, *step;
@@ -35,6 +36,8 @@ typedef struct fft_job {
 #define write_sample_pair OF_PASS(write_sample_pair_)
 #define write_spectrum OF_PASS(write_spectrum_)
 #define write_point OF_PASS(write_point_)
+#define fetch_input OF_PASS(fetch_input_)
+#define fetch_output OF_PASS(fetch_output_)
 
 #if CLNUM_DOUBLE
 #define SQRT_TWO M_SQRT2
@@ -115,26 +118,47 @@ INLINE real2 root_of_unity(global const real2 *table, int bits, long k) {
 }
 
 /* Multiplies v[r] by w^r, and by `base` if `based`. The rows of `powers` hold w, w^2, w^3, w^4, w^8, w^12...:
- * a product costs less than a load, and a single one keeps the error low. */
-INLINE void rotate_points(real2 *v, int radix, global const real2 *powers, long row, bool based, real2 base) {
-    real2 low[4];
+ * a product costs less than a load, and a single one keeps the error low. Neighbouring lanes' powers lie
+ * `beside` apart. */
+INLINE void rotate_points(point *v, int radix, global const real2 *powers, long row, long beside, int live,
+                          bool based, point base) {
+    const int lane = 0;
+    point low[4], high;
     low[0] = base;
     UNROLL for (int r = 1; r < 4; r++) {
-        if (r < radix)
-            low[r] = based ? complex_product(base, powers[(r - 1) * row]) : powers[(r - 1) * row];
+        if (r >= radix)
+            continue;
+        GATHER(low[r], powers[(r - 1) * row + lane * beside]);
+        if (based)
+            low[r] = point_product(base, low[r]);
     }
     UNROLL for (int r = 0; r < radix; r++) {
         const bool has_low = based || r % 4;
-        if (r >= 4) {
-            const real2 high = powers[(2 + r / 4) * row];
-            v[r] = complex_product(v[r], has_low ? complex_product(high, low[r % 4]) : high);
-        } else if (has_low) {
-            v[r] = complex_product(v[r], low[r]);
-        }
+        if (r >= 4 && r % 4 == 0)
+            GATHER(high, powers[(2 + r / 4) * row + lane * beside]);
+        if (r >= 4)
+            v[r] = point_product(v[r], has_low ? point_product(high, low[r % 4]) : high);
+        else if (has_low)
+            v[r] = point_product(v[r], low[r]);
     }
 }
 
-INLINE real2 apply_filter(const fft_job *job, int filter, long index, real2 value) {
-    const real2 factor = job->filter[index];
-    return complex_product(value, filter == FILTER_CALLER_CONJUGATE ? conjugate(factor) : factor);
+/* The twiddles within a pass. Vectors have one for all lanes, and a row for every power. */
+INLINE void twiddle_points(point *v, int radix, global const real2 *powers, long row) {
+    if (VECTOR_LANES == 1)
+        rotate_points(v, radix, powers, row, 0, 1, false, 0);
+    UNROLL for (int r = 1; r < (VECTOR_LANES > 1 ? radix : 0); r++) {
+        v[r] = point_product(v[r], spread(powers[(r - 1) * row]));
+    }
+}
+
+/* Multiplies by an entry of a table, or by its conjugate. */
+INLINE point times_entry(point value, global const real2 *entry, long beside, int live, bool conjugated) {
+    const int lane = 0;
+    point factor;
+    if (beside)
+        GATHER(factor, entry[lane * beside]);
+    else
+        factor = spread(*entry);
+    return point_product(value, conjugated ? point_conjugate(factor) : factor);
 }

@@ -1,7 +1,17 @@
 /* The entry of every FFT kernel. With one pass, a group takes the tile of its index. A chain of PASSES passes
  * works through independent units of data, each pass LAG tiles behind the one before, whose output is then
  * still cached. */
-#if PASSES > 1
+#if PASSES > 1 && CLNUM_CPU
+/* One core does all the tiles of a unit. */
+INLINE void run_chain(fft_job *job, global uint *counters, uint launch, uint units, local uint *shared) {
+    const uint members[PASSES] = MEMBERS;
+    job->unit = get_group_id(0);
+    UNROLL for (int pass = 0; pass < PASSES; pass++) {
+        for (job->member = 0; job->member < members[pass]; job->member++)
+            run_pass(job, pass);
+    }
+}
+#elif PASSES > 1
 #include "progress.cl"
 #define COUNTER_SPACING 8
 
@@ -45,7 +55,7 @@ KERNEL void fft(global real *input, long input_offset, global real *output, long
                 long settings,
 #endif
                 global const real2 *restrict tables, real scale) {
-    local real2 tile[TILE_POINTS] ALIGNED;
+    local point tile[TILE_POINTS] ALIGNED;
     local uint ticket;
     if (!tables && !IDLES_IN_STEPS)
         return;

@@ -1,6 +1,8 @@
 /* The step between the half spectrum of 2 HALF real samples and the transform of their HALF pairs, on points
  * k and HALF - k at once. UNTANGLE goes to the half spectrum; TANGLE comes from it and leaves conjugates,
  * which a forward transform then inverts. */
+#define LINE_OF(form) (place.of[form] + lane * BESIDE(form))
+
 INLINE void STEP(const fft_job *job) {
     const uint thread = fresh_thread_index();
     UNROLL_ROUNDS for (uint first = 0; first < ITEMS; first += THREADS) {
@@ -12,34 +14,46 @@ INLINE void STEP(const fft_job *job) {
             continue;
         const long k = place.of[FORM_IN_POSITION], mirror = HALF - k;
         const long source = UNTANGLE && k == 0 ? 0 : mirror;
-        local real2 *line = job->tile + (uint)place.of[FORM_TILE];
-        real2 low = FROM_ARRAY ? read_point(job, place.of[FORM_IN_LINE], k) : line[FLAT_AT((uint)k)];
-        real2 high =
-            FROM_ARRAY ? read_point(job, place.of[FORM_IN_LINE], source) : line[FLAT_AT((uint)source)];
-        const real2 root = root_of_unity(job->tables + ROOTS, ROOT_BITS, k);
+        const int lane = 0, live = LIVE_AT(place);
+        local point *line = job->tile + (uint)place.of[FORM_TILE];
+        point low, high;
+        if (FROM_ARRAY) {
+            GATHER(low, read_point(job, LINE_OF(FORM_IN_LINE), k));
+            GATHER(high, read_point(job, LINE_OF(FORM_IN_LINE), source));
+        } else {
+            low = line[FLAT_AT((uint)k)];
+            high = line[FLAT_AT((uint)source)];
+        }
+        const point root = spread(root_of_unity(job->tables + ROOTS, ROOT_BITS, k));
         if (UNTANGLE) {
-            const real2 even = (real)0.5f * (low + conjugate(high));
-            const real2 odd = complex_product((real)0.5f * times_minus_i(low - conjugate(high)), root);
+            const point even = (real)0.5f * (low + point_conjugate(high));
+            const point odd =
+                point_product((real)0.5f * point_times_minus_i(low - point_conjugate(high)), root);
             low = even + odd;
-            high = conjugate(even - odd);
+            high = point_conjugate(even - odd);
         }
         if (OUTPUT_FILTER) {
-            low = apply_filter(job, OUTPUT_FILTER, place.of[FORM_FILTER_LINE] + k, low);
-            high = apply_filter(job, OUTPUT_FILTER, place.of[FORM_FILTER_LINE] + mirror, high);
+            global const real2 *filter = job->filter + place.of[FORM_FILTER_LINE];
+            low = times_entry(low, filter + k, BESIDE(FORM_FILTER_LINE), live,
+                              OUTPUT_FILTER == FILTER_CALLER_CONJUGATE);
+            high = times_entry(high, filter + mirror, BESIDE(FORM_FILTER_LINE), live,
+                               OUTPUT_FILTER == FILTER_CALLER_CONJUGATE);
         }
         if (TANGLE) {
-            if (k == 0)
-                low.y = high.y = 0;
-            const real2 even = conjugate(low) + high;
-            const real2 odd = complex_product(times_minus_i(conjugate(low) - high), root);
+            if (k == 0) {
+                low = without_imaginary(low);
+                high = without_imaginary(high);
+            }
+            const point even = point_conjugate(low) + high;
+            const point odd = point_product(point_times_minus_i(point_conjugate(low) - high), root);
             low = even + odd;
-            high = conjugate(even - odd);
+            high = point_conjugate(even - odd);
         }
         const bool has_mirror = k != mirror && (k > 0 || !TANGLE);
         if (TO_ARRAY) {
-            write_point(job, place.of[FORM_OUT_LINE], k, low);
+            SCATTER(low, write_point(job, LINE_OF(FORM_OUT_LINE), k, value));
             if (has_mirror)
-                write_point(job, place.of[FORM_OUT_LINE], mirror, high);
+                SCATTER(high, write_point(job, LINE_OF(FORM_OUT_LINE), mirror, value));
         } else {
             line[FLAT_AT((uint)k)] = low;
             if (has_mirror)
@@ -47,3 +61,5 @@ INLINE void STEP(const fft_job *job) {
         }
     }
 }
+
+#undef LINE_OF

@@ -2,7 +2,16 @@
  * PLACE locates the first point of an item and ACROSS the distance to its next; FLAT_AT gives the tile
  * address of a position where the step does not see the axis as digits. Settings are constants, except in a
  * quick plan. */
-#define AT(form) (place.of[form] + r * across.of[form])
+#define AT(form) (place.of[form] + r * across.of[form] + lane * BESIDE(form))
+#define IS_READ (!READ_LIMIT || AT(FORM_IN_POSITION) < READ_LIMIT)
+#define IS_WRITTEN (!WRITE_LIMIT || AT(FORM_OUT_POSITION) < WRITE_LIMIT)
+#define FILTERED(value, kind, form)                                                                          \
+    times_entry(value, job->filter + AT(FORM_FILTER_LINE) + AT(form) * FILTER_STRIDE,                        \
+                BESIDE(FORM_FILTER_LINE) + BESIDE(form) * FILTER_STRIDE, lanes,                              \
+                kind == FILTER_CALLER_CONJUGATE)
+/* Positions rise from lane to lane, so a limit cuts off the last lanes. */
+#define LANES_BELOW(limit, form)                                                                             \
+    (limit && BESIDE(form) ? min(DIVIDE_UP(limit - AT(form), max(1L, BESIDE(form))), (long)live) : live)
 
 INLINE void STEP(const fft_job *job) {
     const uint thread = fresh_thread_index();
@@ -14,46 +23,59 @@ INLINE void STEP(const fft_job *job) {
         const fft_place place = PLACE;
         if ((LANES_0 && place.of[FORM_LANE_0] >= LANES_0) || (LANES_1 && place.of[FORM_LANE_1] >= LANES_1))
             continue;
+        const int lane = 0, live = LIVE_AT(place);
         uint position = place.of[FORM_IN_POSITION];
         if (RADER_MOVE)
             position = ((global const uint *)(job->tables + RADER_ORDER))[position];
-        local real2 *points = job->tile + (uint)place.of[FORM_TILE] + FLAT_AT(position);
+        local point *points = job->tile + (uint)place.of[FORM_TILE] + FLAT_AT(position);
         const int apart = across.of[FORM_TILE];
 
-        real2 v[RADIX];
+#if FETCHES
+        UNROLL for (uint i = 0; i < FETCHES; i++) {
+            fetch_input(job, FETCHED + item * FETCHES + i);
+            fetch_output(job, FETCHED + item * FETCHES + i);
+        }
+#endif
+        point v[RADIX];
         UNROLL for (int r = 0; r < RADIX; r++) {
             v[r] = 0;
-            if (READ_LIMIT && AT(FORM_IN_POSITION) >= READ_LIMIT)
+            if (!IS_READ)
                 continue;
-            v[r] = FROM_ARRAY ? read_point(job, AT(FORM_IN_LINE), AT(FORM_IN_POSITION)) : points[r * apart];
+            if (FROM_ARRAY)
+                GATHER(v[r], IS_READ ? read_point(job, AT(FORM_IN_LINE), AT(FORM_IN_POSITION)) : 0);
+            else
+                v[r] = points[r * apart];
             if (CONJUGATE_IN)
-                v[r] = conjugate(v[r]);
+                v[r] = point_conjugate(v[r]);
             if (CHIRP_IN)
-                v[r] = complex_product(v[r], job->tables[CHIRP + AT(FORM_IN_POSITION)]);
+                v[r] = times_entry(v[r], job->tables + CHIRP + AT(FORM_IN_POSITION), BESIDE(FORM_IN_POSITION),
+                                   LANES_BELOW(READ_LIMIT, FORM_IN_POSITION), false);
         }
 
         global const real2 *twiddles = job->tables + TWIDDLES + place.of[FORM_TWIDDLE];
         global const real2 *twists = job->tables + TWISTS + place.of[FORM_TWIST_COLUMN];
-        real2 twist = 0;
+        point twist = 0;
         if (TWIST != NEVER)
-            twist = root_of_unity(job->tables + ROOTS, ROOT_BITS,
-                                  place.of[FORM_TWIST_ROW] * place.of[FORM_TWIST_COLUMN]);
+            GATHER(twist, root_of_unity(job->tables + ROOTS, ROOT_BITS,
+                                        place.of[FORM_TWIST_ROW] * (place.of[FORM_TWIST_COLUMN] +
+                                                                    lane * BESIDE(FORM_TWIST_COLUMN))));
         if (TWIST == BEFORE)
-            rotate_points(v, RADIX, twists, TWIST_COLUMNS, true, twist);
+            rotate_points(v, RADIX, twists, TWIST_COLUMNS, BESIDE(FORM_TWIST_COLUMN), live, true, twist);
         if (TWIDDLE == BEFORE)
-            rotate_points(v, RADIX, twiddles, SPAN, false, 0);
+            twiddle_points(v, RADIX, twiddles, SPAN);
         BUTTERFLY(v);
         if (CONVOLVE) {
             /* The inverse transform is a forward one on conjugates. Rader's method takes its result reversed
              * instead, and keeps the line's first element in a spare slot. */
-            const real2 sum = v[0];
+            const point sum = v[0];
+            const int lanes = live;
             UNROLL for (int r = 0; r < RADIX; r++) {
                 v[r] = FILTER >= FILTER_BLUESTEIN
-                           ? complex_product(v[r], job->tables[FILTER_TABLE + AT(FORM_FREQUENCY)])
-                           : apply_filter(job, FILTER,
-                                          AT(FORM_FILTER_LINE) + AT(FORM_FREQUENCY) * FILTER_STRIDE, v[r]);
+                           ? times_entry(v[r], job->tables + FILTER_TABLE + AT(FORM_FREQUENCY),
+                                         BESIDE(FORM_FREQUENCY), live, false)
+                           : FILTERED(v[r], FILTER, FORM_FREQUENCY);
                 if (FILTER != FILTER_RADER)
-                    v[r] = conjugate(v[r]);
+                    v[r] = point_conjugate(v[r]);
             }
             if (FILTER == FILTER_RADER && place.of[FORM_FREQUENCY] == 0) {
                 v[0] += points[SPARE_SLOT];
@@ -62,22 +84,24 @@ INLINE void STEP(const fft_job *job) {
             BUTTERFLY(v);
         }
         if (TWIDDLE == AFTER)
-            rotate_points(v, RADIX, twiddles, SPAN, false, 0);
+            twiddle_points(v, RADIX, twiddles, SPAN);
         if (TWIST == AFTER)
-            rotate_points(v, RADIX, twists, TWIST_COLUMNS, true, twist);
+            rotate_points(v, RADIX, twists, TWIST_COLUMNS, BESIDE(FORM_TWIST_COLUMN), live, true, twist);
 
         UNROLL for (int r = 0; r < RADIX; r++) {
-            if (WRITE_LIMIT && AT(FORM_OUT_POSITION) >= WRITE_LIMIT)
+            if (!IS_WRITTEN)
                 continue;
+            const int lanes = LANES_BELOW(WRITE_LIMIT, FORM_OUT_POSITION);
             if (CHIRP_OUT)
-                v[r] = complex_product(conjugate(v[r]), job->tables[CHIRP + AT(FORM_OUT_POSITION)]);
+                v[r] = times_entry(point_conjugate(v[r]), job->tables + CHIRP + AT(FORM_OUT_POSITION),
+                                   BESIDE(FORM_OUT_POSITION), lanes, false);
             if (CONJUGATE_OUT)
-                v[r] = conjugate(v[r]);
+                v[r] = point_conjugate(v[r]);
             if (OUTPUT_FILTER)
-                v[r] = apply_filter(job, OUTPUT_FILTER,
-                                    AT(FORM_FILTER_LINE) + AT(FORM_OUT_POSITION) * FILTER_STRIDE, v[r]);
+                v[r] = FILTERED(v[r], OUTPUT_FILTER, FORM_OUT_POSITION);
             if (TO_ARRAY)
-                write_point(job, AT(FORM_OUT_LINE), AT(FORM_OUT_POSITION), v[r]);
+                SCATTER(v[r],
+                        if (IS_WRITTEN) write_point(job, AT(FORM_OUT_LINE), AT(FORM_OUT_POSITION), value));
             else
                 points[r * apart] = v[r];
         }
@@ -85,3 +109,7 @@ INLINE void STEP(const fft_job *job) {
 }
 
 #undef AT
+#undef IS_READ
+#undef IS_WRITTEN
+#undef FILTERED
+#undef LANES_BELOW

@@ -7,6 +7,18 @@
 
 typedef JOIN(LANE, WIDTH) vector;
 
+typedef vector loose_vector __attribute__((aligned(sizeof(LANE))));
+
+/* An output that is too large for the caches need not be read before it is written. */
+#define STREAMING_BYTES (16 << 20)
+#ifdef __x86_64__
+#define STREAM __builtin_nontemporal_store
+#define end_streaming __builtin_ia32_sfence
+#else
+#define STREAM(value, address) *(address) = (value)
+#define end_streaming()
+#endif
+
 INLINE vector combine_lanes(vector a, vector b) {
     return COMBINED(a, b);
 }
@@ -26,6 +38,12 @@ INLINE vector scan_lanes(vector v) {
 /* Scans FAN whole vectors and returns their total in every lane. */
 INLINE vector scan_vectors(const vector *values, vector *scanned, vector carry) {
     vector total = (LANE)nothing();
+    if (!WRITES_EACH) {
+        UNROLL for (int i = 0; i < FAN; i += 2) {
+            total = combine_lanes(total, combine_lanes(values[i], values[i + 1]));
+        }
+        return scan_lanes(total).sf;
+    }
     UNROLL for (int i = 0; i < FAN; i++) {
         const vector inclusive = combine_lanes(total, scan_lanes(values[i]));
         scanned[i] = combine_lanes(carry, EXCLUSIVE ? shifted_by_one(inclusive, total) : inclusive);
@@ -34,16 +52,20 @@ INLINE vector scan_vectors(const vector *values, vector *scanned, vector carry) 
     return total;
 }
 
-INLINE vector scan_block(global const LANE *input, global LANE *output, long count, vector carry) {
+INLINE vector scan_block(global const LANE *input, global LANE *output, long count, vector carry,
+                         bool streaming) {
     vector values[FAN], scanned[FAN];
     if (count >= FAN * WIDTH) {
         UNROLL for (int i = 0; i < FAN; i++) {
-            values[i] = vload16(i, input);
+            values[i] = ((global const loose_vector *)input)[i];
+            prefetch_line(input + i * WIDTH + 2048 / sizeof(LANE));
         }
         const vector total = scan_vectors(values, scanned, carry);
         UNROLL for (int i = 0; i < FAN; i++) {
-            if (WRITES_EACH)
-                vstore16(scanned[i], i, output);
+            if (WRITES_EACH && streaming)
+                STREAM(scanned[i], (global vector *)output + i);
+            else if (WRITES_EACH)
+                ((global loose_vector *)output)[i] = scanned[i];
         }
         return total;
     }
@@ -64,17 +86,22 @@ KERNEL void scan(SCAN_ARGUMENTS) {
         return;
     const long index = get_group_id(0);
     const vector carry = (LANE)(index > 0 && WRITES_EACH ? carries[carries_offset + index - 1] : nothing());
+    const bool streaming =
+        shape.length * sizeof(LANE) >= STREAMING_BYTES &&
+        (size_t)(output + output_offset) % sizeof(vector) == 0 &&
+        (global const void *)(input + input_offset) != (global const void *)(output + output_offset);
     vector outer = (LANE)nothing();
     long at = index * FAN * FAN * FAN * WIDTH;
     for (int i = 0; i < FAN && at < shape.length; i++) {
         vector inner = (LANE)nothing();
         for (int j = 0; j < FAN && at < shape.length; j++, at += FAN * WIDTH)
-            inner =
-                combine_lanes(inner, scan_block((global const LANE *)input + input_offset + at,
-                                                (global LANE *)output + output_offset + at, shape.length - at,
-                                                combine_lanes(carry, combine_lanes(outer, inner))));
+            inner = combine_lanes(inner,
+                                  scan_block((global const LANE *)input + input_offset + at,
+                                             (global LANE *)output + output_offset + at, shape.length - at,
+                                             combine_lanes(carry, combine_lanes(outer, inner)), streaming));
         outer = combine_lanes(outer, inner);
     }
+    end_streaming();
     if (!WRITES_EACH)
         output[output_offset + index] = outer.s0;
 }

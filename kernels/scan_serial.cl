@@ -6,7 +6,8 @@
 #define FAN 8
 #define BLOCK (FAN * FAN)
 
-/* `all` is the number of marks in the whole line, for a partition. */
+/* `all` counts the marks of the whole line for a partition. For a selection it counts those up to the piece's
+ * end, below which an element may be written in vain: on a CPU that costs less than a branch. */
 INLINE state scan_few(const scan_job *job, long first, int left, uint marks, state before, state all) {
     source x[FAN];
     product y[FAN];
@@ -19,8 +20,8 @@ INLINE state scan_few(const scan_job *job, long first, int left, uint marks, sta
     UNROLL for (int i = 0; i < FAN; i++) {
 #if TASK >= TASK_SELECT
         const bool marked = marks >> i & 1;
-        if (i < left && (marked || TASK == TASK_PARTITION))
-            job->output[marked ? before : all + first + i - before] = x[i];
+        if (i < left && (TASK == TASK_PARTITION || (CLNUM_CPU && before < all) || marked))
+            job->output[marked || TASK == TASK_SELECT ? before : all + first + i - before] = x[i];
         before += marked;
 #elif TASK == TASK_SCAN
         if (i < left)
@@ -52,7 +53,9 @@ KERNEL void scan(SCAN_ARGUMENTS) {
     job.input += line * shape.input_line_stride;
     job.output += line * shape.output_line_stride;
     const state carry = WRITES_EACH && piece > 0 ? job.carries[id - shape.lines] : no_state();
-    const state all = TASK == TASK_PARTITION ? job.carries[pieces - 1] : no_state();
+    const state all = TASK == TASK_PARTITION              ? job.carries[pieces - 1]
+                      : TASK == TASK_SELECT && pieces > 1 ? job.carries[id]
+                                                          : no_state();
     state outer = no_state();
     for (long at = piece * shape.piece; at < end;) {
         state inner = no_state();

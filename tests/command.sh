@@ -16,6 +16,11 @@ printf '\xef\xbb\xbf# a comment\r\n\r\n  SCAN:I32:Sum:1000 # another\r\nfft:f32:
 expect 0 '^problem,library,seconds,error,plan_seconds$' ./clnum bench --csv --file "$work/a list"
 expect 0 '^SCAN:I32:Sum:1000,clnum,[0-9.e-]+,0,' ./clnum bench --csv --file "$work/a list"
 
+export CLNUM_TUNING_DIR=$work/tuning
+expect 0 'before .* after ' ./clnum tune --time 2 scan:i32:sum:1000
+expect 0 'parameters .tuned' ./clnum explain scan:i32:sum:1200
+expect 2 'seconds' ./clnum tune --time soon
+
 expect 2 'not a command' ./clnum transform
 expect 2 'f16' ./clnum check fft:f16:c2c:8
 expect 2 'overflows' ./clnum check fft:f32:c2c:4294967296x4294967296

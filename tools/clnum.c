@@ -6,25 +6,26 @@
 #include <string.h>
 
 static const char usage[] =
-    "usage: clnum info                             platforms, devices and the default choice\n"
-    "       clnum check [--csv] [PROBLEM...]       compare with a CPU reference; with no problem, a "
-    "self-test\n"
-    "       clnum bench [--csv] [PROBLEM...]       check, then time\n"
-    "       clnum explain [--source] [PROBLEM...]  show the plan, and its kernels\n"
-    "       clnum cache [show|clear]               the cache of compiled kernels\n"
+    "usage: clnum info                               platforms, devices and the default choice\n"
+    "       clnum check [--csv] [PROBLEM...]         compare with a CPU reference; alone, a self-test\n"
+    "       clnum bench [--csv] [PROBLEM...]         check, then time\n"
+    "       clnum tune [--time SECONDS] [PROBLEM...] search for faster parameters, and store them\n"
+    "       clnum explain [--source] [PROBLEM...]    show the plan, and its kernels\n"
+    "       clnum cache [show|clear]                 the cache of compiled kernels\n"
     "       clnum --help | --version\n"
     "\n"
     "--file LIST reads problems, one a line. Problems look like this:\n"
-    "  fft:f32:c2c:1024:batch=64       kinds c2c r2c c2r dct1..4 dst1..4; options inverse, inplace, quick\n"
+    "  fft:f32:c2c:1024:batch=64       kinds c2c r2c c2r dct1..4 dst1..4; inverse, inplace, quick\n"
     "  conv:f64:r2c:256x256:batch=8    circular convolution, c2c or r2c\n"
-    "  gemm:f64:512x256x128:op=NT      MxNxK, column-major; option batch=N\n"
-    "  scan:i32:sum:1000000:exclusive  operators sum min max; option inplace\n"
-    "  reduce:f32:max:4096\n"
+    "  gemm:f64:512x256x128:op=NT      MxNxK, column-major; batch=N\n"
+    "  gemv:cf32:800x600:op=C          and every other BLAS routine, by its name without the type\n"
+    "  scan:i32:sum:1000000:exclusive  sum prod min max and or xor argmin argmax; batch=N, segment=N\n"
+    "  reduce:f32:max:4096:batch=1000\n"
+    "  select:i32:1000000\n"
     "\n"
-    "Environment: CLNUM_DEVICE (gpu, cpu, accelerator, an index, part of a name), CLNUM_KERNELS (portable, "
-    "nvidia,\n"
-    "cpu), CLNUM_CACHE_DIR. Exit status: 0 fine, 1 a wrong result or a failure, 2 bad usage or a bad "
-    "problem.\n";
+    "Environment: CLNUM_DEVICE (gpu, cpu, accelerator, an index, part of a name),\n"
+    "CLNUM_KERNELS (portable, nvidia, cpu), CLNUM_CACHE_DIR, CLNUM_TUNING_DIR.\n"
+    "Exit status: 0 fine, 1 a wrong result or a failure, 2 bad usage or a bad problem.\n";
 
 static clnum_status explain(clnum_context *context, const cn_problem *problem, bool with_source) {
     clnum_plan *plan;
@@ -43,7 +44,7 @@ static int explain_all(const command_line *line) {
     clnum_status status = clnum_context_create(NULL, &context);
     for (size_t i = 0; i < line->list.count && status == CLNUM_OK; i++) {
         const cn_problem *problem = &line->list.problems[i];
-        if (line->uses_defaults && cn_is_double(problem->type) && !clnum_context_device(context)->fp64)
+        if (is_left_out(line, context, problem))
             continue;
         printf("%s", i ? "\n" : "");
         status = explain(context, problem, line->source);
@@ -55,14 +56,16 @@ static int explain_all(const command_line *line) {
 
 static int work_on_problems(int argc, char **argv) {
     const bool explaining = strcmp(argv[0], "explain") == 0, checking = strcmp(argv[0], "check") == 0;
+    const bool tuning = strcmp(argv[0], "tune") == 0;
     command_line line = {0};
-    clnum_status status = read_command_line(argc, argv, explaining ? "s" : "c", &line);
+    clnum_status status = read_command_line(argc, argv, explaining ? "s" : tuning ? "t" : "c", &line);
     if (status == CLNUM_OK && line.list.count == 0)
         status = add_default_problems(&line, !checking);
     const cn_library *const libraries[] = {&cn_clnum_library};
     const int outcome = status != CLNUM_OK ? report_failure(status)
                         : line.help        ? fputs(usage, stdout) < 0
                         : explaining       ? explain_all(&line)
+                        : tuning           ? tune_all(&line)
                                            : run_contests(&line, libraries, 1, !checking);
     free(line.list.problems);
     return outcome;
@@ -81,7 +84,8 @@ static clnum_status manage_cache(const char *action) {
 
 static int dispatch(int argc, char **argv) {
     const char *command = argc > 1 ? argv[1] : "";
-    if (strcmp(command, "check") == 0 || strcmp(command, "bench") == 0 || strcmp(command, "explain") == 0)
+    if (strcmp(command, "check") == 0 || strcmp(command, "bench") == 0 || strcmp(command, "explain") == 0 ||
+        strcmp(command, "tune") == 0)
         return work_on_problems(argc - 1, argv + 1);
     if (strcmp(argv[argc - 1], "--help") == 0 || strcmp(command, "-h") == 0 || strcmp(command, "help") == 0)
         return fputs(usage, stdout) < 0;

@@ -11,12 +11,19 @@ typedef struct command_line {
     bool csv, source, help;
     bool uses_defaults; /* of which those that the device cannot do are left out */
     const char *libraries;
+    size_t seconds;
 } command_line;
+
+static inline bool is_left_out(const command_line *line, const clnum_context *context,
+                               const cn_problem *problem) {
+    return line->uses_defaults && cn_is_double(problem->type) &&
+           clnum_context_device(context)->fp64 == CLNUM_FP64_NONE;
+}
 
 /* Prints the library's message; returns the exit status that `status` calls for. */
 int report_failure(clnum_status status);
 
-/* Reads problems and options; of --csv, --source and --libraries, only those whose first letters are
+/* Reads problems and options; of --csv, --source, --libraries and --time, only those whose first letters are
  * `allowed`. */
 clnum_status read_command_line(int argc, char **argv, const char *allowed, command_line *line);
 
@@ -27,6 +34,7 @@ int run_contests(const command_line *line, const cn_library *const *libraries, s
 int finish_output(int status);
 
 int show_info(void);
+int tune_all(const command_line *line);
 
 /* The problems that `check` and `bench` take when given none. */
 clnum_status add_default_problems(command_line *line, bool timed);

@@ -3,6 +3,7 @@
 
 #include <getopt.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 int report_failure(clnum_status status) {
@@ -18,10 +19,13 @@ int finish_output(int status) {
 }
 
 clnum_status read_command_line(int argc, char **argv, const char *allowed, command_line *line) {
-    static const struct option options[] = {
-        {"file", required_argument, NULL, 'f'}, {"csv", no_argument, NULL, 'c'},
-        {"source", no_argument, NULL, 's'},     {"libraries", required_argument, NULL, 'l'},
-        {"help", no_argument, NULL, 'h'},       {0}};
+    static const struct option options[] = {{"file", required_argument, NULL, 'f'},
+                                            {"csv", no_argument, NULL, 'c'},
+                                            {"source", no_argument, NULL, 's'},
+                                            {"libraries", required_argument, NULL, 'l'},
+                                            {"time", required_argument, NULL, 't'},
+                                            {"help", no_argument, NULL, 'h'},
+                                            {0}};
     for (int at = optind, option; (option = getopt_long(argc, argv, "-:h", options, NULL)) != -1;
          at = optind) {
         if (option == 1)
@@ -32,6 +36,9 @@ clnum_status read_command_line(int argc, char **argv, const char *allowed, comma
             return CN_BAD_ARGUMENT("%s needs a value", argv[at]);
         else if (option != 'h' && !strchr(allowed, option))
             return CN_BAD_ARGUMENT("%s is not an option of this command; see --help", argv[at]);
+        if (option == 't' &&
+            (optarg[strspn(optarg, "0123456789")] || (line->seconds = strtoul(optarg, NULL, 10)) == 0))
+            return CN_BAD_ARGUMENT("--time %s: the value is not a whole number of seconds from 1", optarg);
         line->csv |= option == 'c';
         line->source |= option == 's';
         line->help |= option == 'h';

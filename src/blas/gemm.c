@@ -2,6 +2,7 @@
 #include "blas/blas.h"
 
 #include "runtime/types.h"
+#include "tune/effort.h"
 
 static cn_factor declare(cn_schedule *schedule, const clnum_gemm_desc *desc, size_t index, size_t rows,
                          size_t columns) {
@@ -54,7 +55,7 @@ static clnum_status plan_gemm(const cn_target *target, const void *problem, cn_s
 }
 
 clnum_status clnum_gemm_plan(clnum_context *context, const clnum_gemm_desc *desc, clnum_plan **plan) {
-    return cn_plan_create(context, plan_gemm, desc, plan);
+    return cn_plan_with_effort(context, plan_gemm, desc, plan);
 }
 
 clnum_status clnum_gemm_run(clnum_plan *plan, clnum_scalar alpha, clnum_array a, clnum_array b,

@@ -63,6 +63,11 @@ typedef struct cn_gemm_tiling {
     size_t threads, together;
 } cn_gemm_tiling;
 
+static inline size_t cn_gemm_tiles(const cn_product *product, const cn_gemm_tiling *tiling) {
+    return cn_divide_up(product->m, tiling->tile_m) * cn_divide_up(product->n, tiling->tile_n) *
+           product->batch;
+}
+
 typedef struct cn_gemm_choice {
     cn_gemm_tiling tiling; /* with `split`, of the kernel that takes what that refuses */
     size_t slices, split;

@@ -69,7 +69,7 @@ static size_t local_bytes_of(const cn_gemm_tiling *tiling, size_t bytes) {
     const size_t lines = tiling->tile_m + tiling->tile_n, slab = lines * tiling->tile_k * bytes,
                  tile = tiling->tile_m * tiling->tile_n * bytes;
     switch (tiling->method) {
-    case CN_GEMM_CPU: return slab + tile;
+    case CN_GEMM_CPU: return (tiling->tile_m + 8 * tiling->each_n) * (tiling->tile_k + 16) * bytes;
     case CN_GEMM_SMALL: return tiling->together * (cn_max(slab + lines * bytes, tile) + bytes);
     case CN_GEMM_PLAIN: return 2 * (slab + 32 * tiling->tile_k);
     default: return tiling->stages * slab + 128;
@@ -107,8 +107,7 @@ static double time_of(const cn_target *target, clnum_type type, const cn_product
 /* Sets *slices to the best number for this tiling: 1, or enough to occupy each compute unit once or more. */
 static double least_time(const cn_target *target, clnum_type type, const cn_product *product,
                          const cn_gemm_tiling *tiling, size_t *slices) {
-    size_t tiles =
-        cn_divide_up(product->m, tiling->tile_m) * cn_divide_up(product->n, tiling->tile_n) * product->batch;
+    size_t tiles = cn_gemm_tiles(product, tiling);
     if (product->triangle.sign)
         tiles = tiles / 2 + cn_divide_up(product->m, 2 * cn_min(tiling->tile_m, tiling->tile_n));
     double least = time_of(target, type, product, tiling, tiles, *slices = 1);
@@ -121,39 +120,45 @@ static double least_time(const cn_target *target, clnum_type type, const cn_prod
     return least;
 }
 
+/* The slab of A takes part of the second-level cache, which CPU runtimes give as their local memory. */
 static cn_gemm_choice cpu_choice(const cn_target *target, clnum_type type, const cn_product *product) {
-    const size_t bytes = cn_types[type].bytes, vectors = target->vector_bytes == 64 ? 4 : 2;
+    const size_t bytes = cn_types[type].bytes, vectors = target->vector_bytes == 32 ? 2 : 4;
     cn_gemm_tiling tiling = {CN_GEMM_CPU,
                              1024 / bytes,
-                             264,
-                             128,
+                             528,
+                             256,
                              vectors * target->vector_bytes / bytes,
                              .each_n = cn_types[type].complex_valued ? 3 : 6};
-    while (!fits(target, &tiling, bytes) && tiling.tile_k > 1) {
+    while (local_bytes_of(&tiling, bytes) > target->local_bytes / 4 * 3 && tiling.tile_k > 1) {
         tiling.tile_m = cn_max(tiling.each_m, tiling.tile_m / 2);
-        tiling.tile_n = cn_round_up(tiling.tile_n / 2, tiling.each_n);
         tiling.tile_k /= 2;
     }
-    const size_t tiles =
-        cn_divide_up(product->m, tiling.tile_m) * cn_divide_up(product->n, tiling.tile_n) * product->batch;
-    return (cn_gemm_choice){
-        tiling,
-        .slices = product->extra ? 1 : cn_max(1, cn_min(target->compute_units / tiles, product->k / 1024))};
+    if (cn_gemm_tiles(product, &tiling) < 4 * target->compute_units)
+        tiling.tile_n = 96;
+    const size_t idle = target->compute_units / cn_gemm_tiles(product, &tiling);
+    return (cn_gemm_choice){tiling,
+                            .slices = product->extra ? 1 : cn_max(1, cn_min(idle, product->k / 1024))};
+}
+
+static const cn_gemm_tiling *candidates_for(const cn_target *target, clnum_type type) {
+    const size_t bytes = cn_types[type].bytes;
+    return cn_is_double(type) && target->fp64_matrix_units && target->max_threads >= 32
+               ? unit_tilings[bytes / 16]
+               : plain_tilings[bytes / 8];
 }
 
 static cn_gemm_choice tiled_choice(const cn_target *target, clnum_type type, const cn_product *product,
                                    bool may_split) {
     const size_t bytes = cn_types[type].bytes;
-    const cn_gemm_tiling *candidates =
-        cn_is_double(type) && target->fp64_matrix_units && target->max_threads >= 32
-            ? unit_tilings[bytes / 16]
-            : plain_tilings[bytes / 8];
+    const cn_gemm_tiling *candidates = candidates_for(target, type);
     cn_gemm_choice best = {candidates[CANDIDATES - 1], .slices = 1};
     double least = INFINITY;
     size_t slices;
     for (const cn_gemm_tiling *own = candidates; own < candidates + CANDIDATES; own++) {
-        const bool last_resort = threads_of(own) < 32 && isfinite(least);
-        const double time = !last_resort && fits(target, own, bytes)
+        const bool spills =
+            own->method == CN_GEMM_PLAIN && own->each_m * own->each_n * bytes > 2 * target->registers;
+        const bool passed_over = spills || (threads_of(own) < 32 && isfinite(least));
+        const double time = !passed_over && fits(target, own, bytes)
                                 ? least_time(target, type, product, own, &slices)
                                 : INFINITY;
         if (time < least) {
@@ -217,7 +222,7 @@ static clnum_status apply_parameters(const cn_target *target, const cn_product *
         {"panel", &choice->panel, 1, target->max_buffer_bytes / CN_KIB / 2, false},
         {"stages", &tiling->stages, 2, 8, false},
         {"mma_k", &tiling->mma_k, 4, 8, true}};
-    CN_TRY(cn_parameters_apply(parameters + !small,
+    CN_TRY(cn_parameters_apply(target, parameters + !small,
                                small            ? 4
                                : tiling->stages ? 11
                                                 : 9,
@@ -228,6 +233,36 @@ static clnum_status apply_parameters(const cn_target *target, const cn_product *
         return CN_BAD_ARGUMENT(
             "parameters: these tile sizes do not divide each other, or do not fit the device");
     return CLNUM_OK;
+}
+
+static void name_problem(const cn_product *product, cn_schedule *schedule) {
+    schedule->problem.length = 0;
+    cn_text_printf(&schedule->problem, "gemm:%s:%zux%zux%zu:batch=%zu:op=%c%c", cn_types[schedule->type].name,
+                   product->m, product->n, product->k, product->batch,
+                   cn_is_deep(product->a.strides) ? 't' : 'n', cn_is_deep(product->b.strides) ? 'n' : 't');
+}
+
+static void list_candidates(const cn_target *target, clnum_type type, const cn_gemm_choice *choice,
+                            cn_text *text) {
+    static const char *const changes[] = {
+        [CN_GEMM_PLAIN] = "split=1\nsplit=0\nslices=1\ntile_k=8\ntile_k=16\ntile_k=32\neach_m=8 "
+                          "each_n=8\neach_m=8 each_n=4\neach_m=4 each_n=4\nregisters=0\nslices=2\nslices=4\n",
+        [CN_GEMM_FP64_UNITS] =
+            "slices=1\nstages=3\nstages=4\nmma_k=8\ntile_k=32\nregisters=0\nslices=2\nslices=4\n",
+        [CN_GEMM_CPU] = "tile_k=256\ntile_m=256\ntile_m=128\ntile_n=528\ntile_n=264\ntile_k=128\ntile_k="
+                        "384\ntile_m=64\neach_n=4\n",
+        [CN_GEMM_SMALL] = "each_m=4 each_n=4\neach_m=2 each_n=2\neach_m=4 each_n=2\neach_m=3 "
+                          "each_n=6\ntogether=1\ntogether=2\ntogether=4\ntogether=8\ntogether=32\n"};
+    const cn_gemm_method method = choice->tiling.method;
+    const cn_gemm_tiling *own =
+        method == CN_GEMM_CPU || method == CN_GEMM_SMALL ? NULL : candidates_for(target, type);
+    for (size_t i = 0; own && i < CANDIDATES - 2; i++, own++)
+        cn_text_printf(text, "tile_m=%zu tile_n=%zu tile_k=%zu each_m=%zu each_n=%zu registers=%zu\n",
+                       own->tile_m, own->tile_n, own->tile_k, own->each_m, own->each_n, own->registers);
+    for (size_t vectors = 2; method == CN_GEMM_CPU && vectors <= 4; vectors += 2)
+        cn_text_printf(text, "each_m=%zu each_n=%zu\n", vectors * target->vector_bytes / cn_types[type].bytes,
+                       choice->tiling.each_n);
+    cn_text_add(text, changes[method]);
 }
 
 clnum_status cn_gemm_choose(const cn_target *target, const cn_product *product, cn_schedule *schedule,
@@ -247,7 +282,11 @@ clnum_status cn_gemm_choose(const cn_target *target, const cn_product *product, 
             *choice = (cn_gemm_choice){small, .slices = 1};
     }
     if (product->options)
+        list_candidates(target, schedule->type, choice, &schedule->candidates);
+    if (cn_parameters_can_change(target, product->options)) {
+        name_problem(product, schedule);
         CN_TRY(apply_parameters(target, product, may_split, schedule, choice));
+    }
     choice->tiling.threads = threads_of(&choice->tiling);
     choice->tiling.registers = target->inline_ptx ? choice->tiling.registers : 0;
     return CLNUM_OK;

@@ -64,11 +64,6 @@ static size_t slice_depth(const cn_product *product, size_t slices) {
     return slices > 1 ? cn_round_up(cn_divide_up(product->k, slices), SLICE_UNIT) : product->k;
 }
 
-static size_t tiles_of(const cn_product *product, const cn_gemm_tiling *tiling) {
-    return cn_divide_up(product->m, tiling->tile_m) * cn_divide_up(product->n, tiling->tile_n) *
-           product->batch;
-}
-
 typedef struct launch {
     cn_gemm_tiling tiling;
     size_t groups, slices;
@@ -118,7 +113,7 @@ clnum_status cn_schedule_slice_sum(const cn_target *target, cn_product product, 
     product.a = product.b = (cn_factor){parts, {1, elements, elements * (long)slices}, false};
     product.alpha = (cn_coefficient){.value = {1, 0}};
     return add_launch(&planner, &product,
-                      (launch){tiling, tiles_of(&product, &tiling), 1, {CN_IN_SCRATCH, 0}});
+                      (launch){tiling, cn_gemm_tiles(&product, &tiling), 1, {CN_IN_SCRATCH, 0}});
 }
 
 static size_t packed_slabs(const cn_product *product, const cn_gemm_tiling *split) {
@@ -130,7 +125,7 @@ static clnum_status add_split_launches(const product_planner *planner, cn_produc
     const cn_target *target = planner->target;
     cn_schedule *schedule = planner->schedule;
     const cn_gemm_tiling split = cn_split_tiling(target, schedule->type), plain = planner->choice.tiling;
-    const size_t slabs = packed_slabs(&product, &split), tiles = tiles_of(&product, &split) * slices,
+    const size_t slabs = packed_slabs(&product, &split), tiles = cn_gemm_tiles(&product, &split) * slices,
                  bytes = cn_types[schedule->type].bytes;
     const cn_place packed = cn_schedule_scratch(schedule, slabs * SLAB_BYTES / bytes, bytes),
                    refusals = cn_schedule_scratch(schedule, tiles, sizeof(cl_ulong));
@@ -147,7 +142,7 @@ static clnum_status add_split_launches(const product_planner *planner, cn_produc
     CN_TRY(add_launch(planner, &multiplying, (launch){split, groups, slices, refusals}));
     product.extra = EXTRA_REFUSALS;
     return add_launch(planner, &product,
-                      (launch){plain, tiles_of(&product, &plain) * slices, slices, refusals});
+                      (launch){plain, cn_gemm_tiles(&product, &plain) * slices, slices, refusals});
 }
 
 static clnum_status add_slices(const product_planner *planner, const cn_product *product) {
@@ -165,7 +160,7 @@ static clnum_status add_slices(const product_planner *planner, const cn_product 
         sliced.beta = (cn_coefficient){0};
     }
     const size_t groups = tiling->method == CN_GEMM_SMALL ? cn_divide_up(product->batch, tiling->together)
-                                                          : tiles_of(product, tiling) * slices;
+                                                          : cn_gemm_tiles(product, tiling) * slices;
     CN_TRY(planner->choice.split
                ? add_split_launches(planner, sliced, slices)
                : add_launch(

@@ -132,11 +132,23 @@ static size_t room_for_padding(const cn_fft_planner *planner, size_t points) {
                   planner->target->family == CN_NVIDIA ? share : SIZE_MAX);
 }
 
+/* The points of a butterfly must not all compete for one set of the first-level cache. */
+static void spread_over_cache_sets(const cn_fft_planner *planner, layout *tile) {
+    const size_t bytes = cn_vector_lanes(tile->pass) * planner->point_bytes;
+    for (size_t i = 1; i < tile->pass->digit_count && tile->pass->vector.length; i++) {
+        tile->pads[i] =
+            (size_t)tile->pass->digits[tile->order[i]].weights[FORM_TILE] * bytes % (2 * CN_KIB) == 0;
+        place_digits(tile);
+    }
+}
+
 void cn_pass_lay_out(const cn_fft_planner *planner, cn_pass *pass) {
     layout tile = {.pass = pass, .banks = BANK_BYTES / planner->point_bytes};
     order_digits(planner, &tile);
     order_free_steps(&tile);
     place_digits(&tile);
+    if (planner->target->family == CN_CPU)
+        spread_over_cache_sets(planner, &tile);
     if (planner->target->family == CN_CPU || pass->step_count == 1)
         return;
     const size_t room = room_for_padding(planner, pass->tile_points);

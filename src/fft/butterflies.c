@@ -3,7 +3,7 @@
 #include "reference/roots.h"
 
 static void add_vector(cn_text *text, clnum_type precision, long double value) {
-    cn_text_add(text, "(real2)(");
+    cn_text_add(text, "(point)(");
     cn_text_add_real(text, precision, value);
     cn_text_add(text, ")");
 }
@@ -11,18 +11,19 @@ static void add_vector(cn_text *text, clnum_type precision, long double value) {
 /* Pairs the terms j and radix - j, so that cosines multiply sums and sines multiply differences. */
 static void add_odd_prime(cn_text *text, clnum_type precision, size_t radix) {
     const size_t half = radix / 2;
-    cn_text_add(text, "    const real2 first = v[0];\n    real2 even, odd;\n");
+    cn_text_add(text, "    const point first = v[0];\n    point even, odd;\n");
     for (size_t j = 1; j <= half; j++)
-        cn_text_printf(text,
-                       "    const real2 s%zu = v[%zu] + v[%zu], d%zu = times_minus_i(v[%zu] - v[%zu]);\n    "
-                       "v[0] += s%zu;\n",
-                       j, j, radix - j, j, j, radix - j, j);
+        cn_text_printf(
+            text,
+            "    const point s%zu = v[%zu] + v[%zu], d%zu = point_times_minus_i(v[%zu] - v[%zu]);\n    "
+            "v[0] += s%zu;\n",
+            j, j, radix - j, j, j, radix - j, j);
     for (size_t k = 1; k <= half; k++) {
         for (size_t j = 1; j <= half; j++) {
             const cn_complex root = cn_exact_root(j * k, radix);
-            cn_text_printf(text, "    even = fma(s%zu, ", j);
+            cn_text_printf(text, "    even = point_fma(s%zu, ", j);
             add_vector(text, precision, root.re);
-            cn_text_printf(text, j == 1 ? ", first), odd = (d%zu * " : ", even), odd = fma(d%zu, ", j);
+            cn_text_printf(text, j == 1 ? ", first), odd = (d%zu * " : ", even), odd = point_fma(d%zu, ", j);
             add_vector(text, precision, -root.im);
             cn_text_add(text, j == 1 ? ");\n" : ", odd);\n");
         }
@@ -32,22 +33,22 @@ static void add_odd_prime(cn_text *text, clnum_type precision, size_t radix) {
 
 static void add_rotated(cn_text *text, clnum_type precision, size_t index, size_t turns, size_t radix) {
     if (4 * turns % radix == 0) {
-        static const char *const quarters[] = {"(", "times_minus_i(", "-(", "-times_minus_i("};
+        static const char *const quarters[] = {"(", "point_times_minus_i(", "-(", "-point_times_minus_i("};
         cn_text_printf(text, "%sa[%zu])", quarters[4 * turns / radix % 4], index);
         return;
     }
     const cn_complex root = cn_exact_root(turns, radix);
-    cn_text_printf(text, "complex_product(a[%zu], (real2)(", index);
+    cn_text_printf(text, "point_product(a[%zu], spread((real2)(", index);
     cn_text_add_real(text, precision, root.re);
     cn_text_add(text, ", ");
     cn_text_add_real(text, precision, root.im);
-    cn_text_add(text, "))");
+    cn_text_add(text, ")))");
 }
 
 /* Coprime factors need no twiddles between them (Good and Thomas); others do (Cooley and Tukey). */
 static void add_composite(cn_text *text, clnum_type precision, size_t first, size_t second, bool coprime) {
     const size_t radix = first * second;
-    cn_text_printf(text, "    real2 a[%zu], b[%zu];\n", radix, second);
+    cn_text_printf(text, "    point a[%zu], b[%zu];\n", radix, second);
     for (size_t j = 0; j < second; j++) {
         for (size_t i = 0; i < first; i++)
             cn_text_printf(text, "    a[%zu] = v[%zu];\n", j * first + i,
@@ -79,11 +80,11 @@ void cn_fft_add_butterfly(cn_text *text, clnum_type precision, size_t radix, uin
         cn_fft_add_butterfly(text, precision, first, defined);
         cn_fft_add_butterfly(text, precision, radix / first, defined);
     }
-    cn_text_printf(text, "INLINE void dft%zu(real2 *v) {\n", radix);
+    cn_text_printf(text, "INLINE void dft%zu(point *v) {\n", radix);
     if (first < radix)
         add_composite(text, precision, first, radix / first, power < radix);
     else if (radix == 2)
-        cn_text_add(text, "    const real2 first = v[0];\n    v[0] = first + v[1], v[1] = first - v[1];\n");
+        cn_text_add(text, "    const point first = v[0];\n    v[0] = first + v[1], v[1] = first - v[1];\n");
     else if (radix > 2)
         add_odd_prime(text, precision, radix);
     cn_text_add(text, "}\n");

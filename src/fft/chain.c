@@ -45,7 +45,7 @@ static cn_digits shared_loops(const cn_pass *passes, size_t count) {
 }
 
 static size_t tile_bytes(const cn_fft_planner *planner, const cn_pass *pass) {
-    size_t points = pass->pairs_only ? 2 : 1;
+    size_t points = pass->pairs_only ? 2 : cn_vector_lanes(pass);
     for (size_t i = 0; i < pass->axis_count + pass->lane_count; i++)
         points *= (i < pass->axis_count ? pass->axes[i] : pass->lanes[i - pass->axis_count]).length;
     return points * planner->point_bytes;
@@ -80,9 +80,14 @@ static bool can_chain(cn_fft_planner *planner, const cn_pass *passes, size_t cou
         return false;
     choose_tiles(planner, memcpy(trial, passes, count * sizeof *trial), count);
     /* Data that stays in the cache anyway gains less than the waiting costs. */
-    const bool fits =
+    bool fits =
         unit_bytes(planner, trial, count) * (count - 1) <= planner->tuning.chain * CN_KIB &&
         cn_digits_product(&trial->loops) * tile_bytes(planner, trial) >= planner->target->cache_bytes / 3;
+    if (planner->target->family == CN_CPU) {
+        const cn_digits units = shared_loops(trial, count);
+        fits &= cn_digits_product(&units) >= 4 * planner->target->compute_units &&
+                trial->vector.length == trial[count - 1].vector.length;
+    }
     free(trial);
     return fits;
 }
@@ -167,6 +172,7 @@ cn_chain cn_fft_take_chain(cn_fft_planner *planner, cn_pass *passes, size_t coun
         chain.tile_points = cn_max(chain.tile_points, passes[i].tile_points);
     }
     choose_threads(planner, &chain);
+    chain.prefetching = planner->tuning.prefetch && passes->vector.length;
     if (chain.count == 1)
         return chain;
     /* A tile waits for a whole unit, whose last tiles should have finished by the time that it starts. */

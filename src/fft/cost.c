@@ -19,8 +19,26 @@ static double occupancy_penalty(const cn_fft_planner *planner, size_t tile_bytes
                                                                 : 1.12;
 }
 
+/* On a CPU, arithmetic counts too, and it takes several lines to fill a vector. */
+static double vector_pass_cost(const cn_fft_planner *planner, size_t points, bool strided,
+                               size_t total_points, size_t *lanes) {
+    const size_t width = planner->tuning.vector, room = planner->tuning.largest_tile / points,
+                 lines = total_points / points;
+    *lanes = room < width ? 1
+             : strided
+                 ? cn_max(width, cn_min(cn_power_below(room), planner->tuning.run / planner->point_bytes))
+                 : width;
+    const double filled = (double)cn_min(cn_min(*lanes, width), lines),
+                 cores = (double)cn_min(planner->target->compute_units, cn_divide_up(lines, *lanes));
+    const double each = 1 + (strided ? 192 / (double)(*lanes * planner->point_bytes) : 0) +
+                        0.1 * log2((double)points) * fmin((double)width / filled, 4);
+    return room ? 2 * launch_cost + each * (double)(total_points * planner->point_bytes) / cores : INFINITY;
+}
+
 double cn_fft_pass_cost(const cn_fft_planner *planner, size_t points, bool strided, size_t total_points,
                         size_t *lanes) {
+    if (planner->tuning.vector > 1)
+        return vector_pass_cost(planner, points, strided, total_points, lanes);
     const double share =
         (double)(total_points * planner->point_bytes) / (double)planner->target->compute_units;
     double best = INFINITY;

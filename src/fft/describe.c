@@ -8,10 +8,11 @@ static void describe_pass(const cn_pass *pass, size_t number, cn_text *text) {
                    arrays[pass->out.array]);
     for (size_t i = 0; i < pass->axis_count; i++)
         cn_text_printf(text, "%s%zu", i ? "x" : " ", pass->axes[i].length);
-    size_t lanes = 1;
+    size_t lanes = cn_vector_lanes(pass);
     for (size_t i = 0; i < pass->lane_count; i++)
         lanes *= pass->lanes[i].length;
-    cn_text_printf(text, ", %zu in a tile%s%s%s\nradices:", lanes,
+    cn_text_printf(text, ", %zu in a tile%s%s%s%s\nradices:", lanes,
+                   pass->vector.length ? ", as vectors" : "",
                    filters[pass->work.convolve ? pass->settings.filter : 0],
                    pass->work.tangle || pass->work.untangle ? ", real" : "", pass->twist ? ", twiddled" : "");
     size_t moves = 0;
@@ -30,7 +31,8 @@ void cn_fft_describe_chain(const cn_fft_planner *planner, const cn_chain *chain)
     if (first >= MOST_DESCRIBED)
         return;
     cn_text_printf(text, "launch %zu: groups of %zu, %zu bytes of local memory",
-                   planner->schedule->step_count, chain->threads, chain->tile_points * planner->point_bytes);
+                   planner->schedule->step_count, chain->threads,
+                   chain->tile_points * cn_vector_lanes(chain->passes) * planner->point_bytes);
     if (chain->count > 1)
         cn_text_printf(text, ", %zu passes through the cache over %zu units of %zu tiles", chain->count,
                        chain->units, chain->most_members);

@@ -56,6 +56,13 @@ static cn_factors fewest_radices(size_t n, size_t limit, size_t largest_prime) {
 cn_factors cn_radices(size_t n, const cn_radix_rules *rules) {
     if (rules->quick)
         return greedy_radices(n);
+    /* With 16 vector registers, radix 8 spills: it is worth that only to spare a step of radix 2. */
+    if (rules->usual == 8 && rules->largest == 10 && n >= 16 && n == cn_power_below(n)) {
+        const size_t last = __builtin_ctzl(n) % 2 ? 8 : 4;
+        cn_factors fours = fewest_radices(n / last, 4, 2);
+        fours.of[fours.count++] = last;
+        return fours;
+    }
     const cn_factors usual = fewest_radices(n, rules->usual, rules->largest_prime);
     /* Large butterflies cost registers, which is worth it only to shorten a long list. */
     if (usual.count > 3) {

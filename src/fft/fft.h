@@ -120,6 +120,7 @@ typedef struct cn_pass {
     cn_pass_settings settings;
     size_t lane_count;
     cn_digit lanes[2];
+    cn_digit vector; /* on a CPU, the lines that share a point of the tile; its length is otherwise 0 */
     size_t digit_count, first_axis_digits;
     cn_digit digits[CN_MAX_TILE_DIGITS];
     size_t owners[CN_MAX_TILE_DIGITS]; /* an axis, or axis_count plus a lane */
@@ -128,9 +129,14 @@ typedef struct cn_pass {
     size_t tile_points; /* padding included */
 } cn_pass;
 
+static inline size_t cn_vector_lanes(const cn_pass *pass) {
+    return cn_max(1, pass->vector.length);
+}
+
 /* The planner's parameters; doc/fft.md lists them. */
 typedef struct cn_fft_tuning {
-    size_t tile, chained_tile, largest_tile, threads, registers, run, planes, rader, chain, lag, piece;
+    size_t tile, chained_tile, largest_tile, threads, registers, run, planes, rader, chain, lag, piece,
+        vector, prefetch;
 } cn_fft_tuning;
 
 typedef struct cn_fft_planner {
@@ -163,6 +169,8 @@ cn_planner cn_plan_fft, cn_plan_convolution;
 /* problem.c: checks the descriptor and declares the operands. `convolution` may be NULL. */
 clnum_status cn_fft_read_problem(cn_fft_planner *planner, const clnum_fft_desc *desc,
                                  const clnum_convolution_desc *convolution);
+
+extern const char *const cn_fft_kind_names[CLNUM_DST4 + 1];
 
 /* The period of the samples whose transform gives `kind` at this length. */
 size_t cn_fft_period(clnum_fft_kind kind, size_t length);
@@ -217,6 +225,7 @@ typedef struct cn_chain {
     size_t shared_loops; /* the first loops of each pass, which count the units */
     size_t units, members[CN_MAX_CHAIN], most_members, lag;
     size_t threads, tile_points, registers;
+    bool prefetching;
 } cn_chain;
 
 /* chain.c: takes the first of `count` passes, and as many more as gain from it, and shapes them. */
@@ -227,7 +236,7 @@ cn_source cn_fft_source_begin(const cn_fft_planner *planner, const cn_chain *cha
 cn_source cn_fft_source(const cn_fft_planner *planner, const cn_chain *chain);
 cn_source cn_fft_quick_source(cn_fft_planner *planner, const cn_chain *chain, ptrdiff_t *settings);
 
-/* butterflies.c: defines dft<radix>(real2 *), unless its bit in *defined is set. */
+/* butterflies.c: defines dft<radix>(point *), unless its bit in *defined is set. */
 void cn_fft_add_butterfly(cn_text *text, clnum_type precision, size_t radix, uint64_t *defined);
 
 /* settings.c: the names by which kernels know the fields of a struct. */

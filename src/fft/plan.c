@@ -2,29 +2,69 @@
 #include "fft/fft.h"
 #include "runtime/parameters.h"
 #include "runtime/types.h"
+#include "tune/effort.h"
 
 #include <stdlib.h>
 
 enum { QUICK_TILE_BYTES = 32 * 1024, QUICK_THREADS = 256, COUNTER_BYTES = 32 };
 
+static void offer_to_tuner(const cn_fft_planner *planner) {
+    static const char gpu[] =
+        "tile=2048\ntile=512\ntile=1024\nthreads=0\nthreads=128\nthreads=256\nthreads=512\nthreads=64\nradix="
+        "16 largest_radix=16\nradix=32 largest_radix=32\n"
+        "radix=8 "
+        "largest_radix=8\nchain=0\nlag=3072\nlag=12288\nchained_tile=2048\nchained_tile=8192\nplanes="
+        "0\nrader=0\nrun=64\nrun=16\nlargest_tile=4500\nlargest_tile=9000\ntile=4096\n";
+    static const char cpu[] = "vector=16\nvector=8\nvector=4\nvector=2\nradix=8 largest_radix=10\nradix=4 "
+                              "largest_radix=5\nradix=16 largest_radix=16\nprefetch=1\nprefetch=0\n"
+                              "run=256\nrun=1024\nrun=4096\nchain=0\nplanes=0\nlargest_tile=4096\nlargest_"
+                              "tile=8192\ntile=8192\nrader=0\n";
+    const cn_fft_problem *problem = &planner->problem;
+    cn_text *text = &planner->schedule->problem;
+    size_t batch = 1;
+    cn_text_printf(text, "%s:%s:%s", problem->filtering ? "conv" : "fft",
+                   cn_types[problem->desc->precision].name, cn_fft_kind_names[problem->desc->kind]);
+    for (size_t i = 0; i < problem->dimensions; i++)
+        if (i < problem->rank)
+            cn_text_printf(text, "%c%zu", i ? 'x' : ':', problem->lengths[i]);
+        else
+            batch *= problem->lengths[i];
+    cn_text_printf(text, ":batch=%zu%s%s", batch, problem->desc->in_place ? ":inplace" : "",
+                   planner->quick ? ":quick" : "");
+    cn_text_add(&planner->schedule->candidates, planner->target->family == CN_CPU ? cpu : gpu);
+}
+
 static clnum_status choose_tuning(cn_fft_planner *planner, const clnum_plan_options *options) {
     const cn_target *target = planner->target;
     const bool cpu = target->family == CN_CPU, quick = planner->quick = options->effort == CLNUM_EFFORT_QUICK;
-    /* Beyond 256 KiB a tile would leave a CPU's second-level cache. The last bytes are the ticket's. */
-    const size_t local = cn_min(target->local_bytes, quick ? QUICK_TILE_BYTES : 256 * CN_KIB);
+    /* A CPU's tile leaves part of its second-level cache to padding and tables. The last bytes are the
+     * ticket's. */
+    const size_t local =
+        cn_min(cpu ? target->local_bytes / 8 * 5 : target->local_bytes, quick ? QUICK_TILE_BYTES : SIZE_MAX);
+    const size_t vector = cpu && !quick ? 2 * target->vector_bytes / planner->point_bytes : 1;
     const size_t capacity = (local - 256) / planner->point_bytes;
-    const bool chains = target->groups_progress && !quick;
+    const bool chains = (target->groups_progress || cpu) && !quick;
     cn_fft_tuning *tuning = &planner->tuning;
     *tuning = (cn_fft_tuning){.tile = cn_min(capacity, cpu ? 2048 : 1024),
                               .chained_tile = cn_min(capacity, 32 * CN_KIB / planner->point_bytes),
                               .largest_tile = capacity,
-                              .run = cpu ? 0 : 32,
+                              .run = vector > 1 ? 1024
+                                     : cpu      ? 0
+                                                : 32,
+                              .vector = vector,
+                              .prefetch = vector > 1 &&
+                                          cn_extent_bytes(&planner->schedule->operands[CN_OUTPUT].extent) >
+                                              target->cache_bytes / 2,
                               .planes = !quick,
                               .rader = !quick,
-                              .chain = chains ? target->cache_bytes / CN_KIB / 3 : 0,
+                              .chain = !chains ? 0
+                                       : cpu   ? 2 * target->local_bytes / CN_KIB
+                                               : target->cache_bytes / CN_KIB / 3,
                               .lag = 6 * CN_KIB,
                               .piece = cn_min(512 * CN_MIB, target->max_buffer_bytes / 4) / CN_KIB};
     planner->radix_rules = (cn_radix_rules){quick ? 13 : 31, 16, planner->point_bytes == 8 ? 32 : 20, quick};
+    if ((vector > 1 && target->vector_bytes < 64) || target->registers < 8 * planner->point_bytes)
+        planner->radix_rules = (cn_radix_rules){planner->radix_rules.largest_prime, 8, 10, quick};
     const cn_parameter parameters[] = {
         {"tile", &tuning->tile, 1, capacity, false},
         {"chained_tile", &tuning->chained_tile, 1, capacity, false},
@@ -33,14 +73,17 @@ static clnum_status choose_tuning(cn_fft_planner *planner, const clnum_plan_opti
         {"registers", &tuning->registers, 0, 255, false},
         {"radix", &planner->radix_rules.usual, 4, 32, false},
         {"largest_radix", &planner->radix_rules.largest, 4, 32, false},
-        {"run", &tuning->run, 0, 1024, false},
+        {"run", &tuning->run, 0, 4096, false},
         {"planes", &tuning->planes, 0, !quick, false},
         {"rader", &tuning->rader, 0, !quick, false},
         {"chain", &tuning->chain, 0, chains ? CN_MIB : 0, false},
         {"lag", &tuning->lag, 0, CN_MIB, false},
+        {"vector", &tuning->vector, 1, vector, true},
+        {"prefetch", &tuning->prefetch, 0, vector > 1, false},
         {"piece", &tuning->piece, 1, target->max_buffer_bytes / CN_KIB, false},
     };
-    CN_TRY(cn_parameters_apply(parameters, CN_COUNT(parameters), options, planner->schedule));
+    offer_to_tuner(planner);
+    CN_TRY(cn_parameters_apply(target, parameters, CN_COUNT(parameters), options, planner->schedule));
     if (quick && !tuning->threads)
         tuning->threads = cn_min(QUICK_THREADS, target->max_threads);
     return CLNUM_OK;
@@ -96,10 +139,11 @@ static clnum_status add_launch(cn_fft_planner *planner, cn_chain *chain, const s
     }
     const size_t slots = chain->units * chain->most_members + (chain->count - 1) * chain->lag;
     cn_step *step;
-    CN_TRY(cn_schedule_step(schedule,
-                            planner->quick ? cn_fft_quick_source(planner, chain, &settings)
-                                           : cn_fft_source(planner, chain),
-                            slots * chain->count, chain->threads, &step));
+    CN_TRY(cn_schedule_step(
+        schedule,
+        planner->quick ? cn_fft_quick_source(planner, chain, &settings) : cn_fft_source(planner, chain),
+        chain->count > 1 && planner->target->family == CN_CPU ? chain->units : slots * chain->count,
+        chain->threads, &step));
     pass_arrays(planner, chain, regions, step);
     if (chain->count > 1) {
         cn_pass_table(step, counters);
@@ -170,12 +214,12 @@ clnum_status cn_plan_convolution(const cn_target *target, const void *problem, c
 }
 
 clnum_status clnum_fft_plan(clnum_context *context, const clnum_fft_desc *desc, clnum_plan **plan) {
-    return cn_plan_create(context, cn_plan_fft, desc, plan);
+    return cn_plan_with_effort(context, cn_plan_fft, desc, plan);
 }
 
 clnum_status clnum_convolution_plan(clnum_context *context, const clnum_convolution_desc *desc,
                                     clnum_plan **plan) {
-    return cn_plan_create(context, cn_plan_convolution, desc, plan);
+    return cn_plan_with_effort(context, cn_plan_convolution, desc, plan);
 }
 
 clnum_status clnum_fft_run(clnum_plan *plan, const clnum_fft_arrays *arrays, const clnum_events *events) {

@@ -7,6 +7,9 @@
 /* Keeps products of lengths, periods and element sizes far from overflow. */
 #define MAX_POINTS ((size_t)1 << 48)
 
+const char *const cn_fft_kind_names[] = {"c2c",  "r2c",  "c2r",  "dct1", "dct2", "dct3",
+                                         "dct4", "dst1", "dst2", "dst3", "dst4"};
+
 static bool is_cosine_or_sine(clnum_fft_kind kind) {
     return kind >= CLNUM_DCT1 && kind <= CLNUM_DST4;
 }

@@ -10,6 +10,13 @@ static void add_hook(cn_source *source, const char *text, const char *end, const
                        side->port.storage == STORAGE_REAL ? "REAL" : "COMPLEX", end, text);
 }
 
+static void add_weights(cn_text *text, const cn_digit *digit) {
+    cn_text_add(text, "{{");
+    for (size_t form = 0; form < FORM_COUNT; form++)
+        cn_text_printf(text, "%td, ", digit->weights[form]);
+    cn_text_add(text, "}}\n");
+}
+
 cn_source cn_fft_source_begin(const cn_fft_planner *planner, const cn_chain *chain) {
     const cn_fft_problem *problem = &planner->problem;
     cn_source source = cn_source_begin(planner->target, problem->desc->precision, "fft");
@@ -17,6 +24,7 @@ cn_source cn_fft_source_begin(const cn_fft_planner *planner, const cn_chain *cha
     add_hook(&source, problem->desc->store_hook, "STORE", &problem->output);
     cn_source_for_groups(&source, chain->threads, chain->registers);
     cn_define(&source, "TILE_POINTS", chain->tile_points);
+    cn_define(&source, "VECTOR_LANES", cn_vector_lanes(chain->passes));
     cn_define(&source, "PASSES", chain->count);
     cn_define(&source, "QUICK", planner->quick);
     cn_define(&source, "USES_SCRATCH", cn_fft_uses_scratch(planner));
@@ -69,12 +77,22 @@ static void define_place(cn_text *text, const cn_chain *chain, const cn_pass *pa
         add_form(text, items.of, items.count, form, "item", false);
         cn_text_add(text, ", ");
     }
-    cn_text_add(text, "}}\n#define ACROSS {{");
-    for (size_t form = 0; form < FORM_COUNT; form++)
-        cn_text_printf(text, "%td, ", across.weights[form]);
-    cn_text_add(text, "}}\n#define FLAT_AT(position) ");
+    cn_text_add(text, "}}\n#define ACROSS ");
+    add_weights(text, &across);
+    cn_text_add(text, "#define FLAT_AT(position) ");
     add_form(text, flat.of, flat.count, FORM_TILE, "(position)", false);
     cn_text_add(text, "\n");
+}
+
+static void add_fetching(cn_source *source, const cn_chain *chain, const cn_pass *pass) {
+    for (size_t output = 0; output < 2; output++) {
+        const size_t mark = source->text.length;
+        cn_source_name(source, "FETCH", output ? "fetch_output" : "fetch_input");
+        cn_define(source, "FOR_OUTPUT", output);
+        define_place(&source->text, chain, pass, &pass->steps[output ? pass->step_count - 1 : 0]);
+        cn_include(source, "fft_prefetch.cl");
+        cn_undefine_since(source, mark);
+    }
 }
 
 static void add_pass(cn_source *source, const cn_chain *chain, size_t number) {
@@ -82,20 +100,37 @@ static void add_pass(cn_source *source, const cn_chain *chain, size_t number) {
     cn_text *text = &source->text;
     const size_t pass_mark = text->length;
     cn_define(source, "PASS", number);
+    cn_text_add(text, "#define LANE_WEIGHTS ");
+    add_weights(text, &pass->vector);
     define_settings(source, "IN_", cn_port_names, &pass->in);
     define_settings(source, "OUT_", cn_port_names, &pass->out);
     define_settings(source, "", cn_pass_names, &pass->settings);
     cn_include(source, "fft_read.cl");
     cn_include(source, "fft_write.cl");
-    for (size_t i = 0; i < pass->step_count; i++) {
+    /* The steps between the two moves share the fetching. */
+    const size_t to_fetch =
+        chain->prefetching && number == 0 && pass->step_count > 2 ? (size_t)pass->steps[0].settings.items : 0;
+    if (to_fetch)
+        add_fetching(source, chain, pass);
+    for (size_t i = 0, fetched = 0; i < pass->step_count; i++) {
         const cn_step_settings *settings = &pass->steps[i].settings;
         const size_t step_mark = text->length, rounds = cn_divide_up((size_t)settings->items, chain->threads);
         const bool unrolled =
             rounds * (size_t)(settings->radix ? settings->radix : 2) <= MOST_UNROLLED_POINTS;
         cn_text_printf(text, "#define STEP step_%zu_%zu\n#define BUTTERFLY dft%td\n", number, i,
                        settings->radix);
-        cn_source_name(source, "UNROLL_ROUNDS", unrolled && chain->threads > 1 ? "UNROLL" : "");
+        cn_source_name(source, "UNROLL_ROUNDS",
+                       unrolled && chain->threads > 1                ? "UNROLL"
+                       : pass->vector.length && settings->radix == 1 ? "_Pragma(\"unroll 4\")"
+                                                                     : "");
         define_settings(source, "", cn_step_names, settings);
+        const size_t each = settings->radix > 1 && fetched < to_fetch
+                                ? cn_divide_up(to_fetch - fetched,
+                                               (size_t)settings->items * cn_max(1, pass->step_count - 1 - i))
+                                : 0;
+        cn_define(source, "FETCHES", each);
+        cn_define(source, "FETCHED", fetched);
+        fetched += each * (size_t)settings->items;
         define_place(text, chain, pass, &pass->steps[i]);
         cn_include(source, settings->radix ? "fft_step.cl" : "fft_pair_step.cl");
         cn_undefine_since(source, step_mark);

@@ -103,7 +103,7 @@ static cn_fft_step *add_butterflies(builder *build, size_t digit, int twiddle) {
         step->settings.twiddle = twiddle;
         step->settings.span = (ptrdiff_t)span;
         step->settings.twiddles =
-            cn_table_twiddles(&build->planner->tables, pass->digits[digit].length, span);
+            cn_table_twiddles(&build->planner->tables, pass->digits[digit].length, span, pass->vector.length);
     }
     return step;
 }
@@ -180,8 +180,10 @@ static cn_step_settings *attach_array(builder *build, bool output) {
                 move = make_step(pass, CN_NO_DIGIT,
                                  pass->rader ? pass->axes[0].length + 1 : direct->flat_length);
     const size_t run = order_items(build, &ordered, key), better = order_items(build, &move, key);
-    const bool scattered = run < build->planner->tuning.run && better > run;
-    const bool moved = pass->rader || (direct->settings.radix > 1 && (build->planner->quick || scattered));
+    const bool scattered =
+        build->planner->target->family != CN_CPU && run < build->planner->tuning.run && better > run;
+    const bool moved = pass->rader || (direct->settings.radix > 1 &&
+                                       (build->planner->quick || scattered || pass->vector.length));
     move.settings.rader_move = pass->rader;
     if (moved)
         insert_step(pass, output ? pass->step_count : 0, move);
@@ -196,7 +198,7 @@ static void set_twist(builder *build, cn_step_settings *settings) {
     const cn_pass *pass = build->pass;
     settings->twist = pass->twist;
     settings->twists = cn_table_twiddles(&build->planner->tables, (size_t)settings->radix,
-                                         (size_t)pass->settings.twist_columns);
+                                         (size_t)pass->settings.twist_columns, false);
 }
 
 static void add_core(builder *build) {
@@ -261,8 +263,12 @@ static void add_steps(builder *build) {
     last->write_limit = (ptrdiff_t)work->write_limit;
     if (!work->untangle && (!work->convolve || pass->settings.filter >= FILTER_BLUESTEIN))
         last->output_filter = work->filter;
+    /* Vectors leave the twist to the butterflies next to their moves, where a point needs no root of its own.
+     */
+    const size_t inward = pass->vector.length > 0;
     if (pass->twist)
-        set_twist(build, pass->twist == BEFORE ? first : last);
+        set_twist(build,
+                  &pass->steps[pass->twist == BEFORE ? inward : pass->step_count - 1 - inward].settings);
     if (pass->chirp_in) {
         cn_step_settings *chirping = work->tangle ? &pass->steps[after_pairs].settings : first;
         chirping->chirp_in = true;

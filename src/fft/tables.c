@@ -80,16 +80,16 @@ ptrdiff_t cn_table_roots(cn_fft_tables *tables, size_t order, size_t first, size
     return (ptrdiff_t)offset;
 }
 
-ptrdiff_t cn_table_twiddles(cn_fft_tables *tables, size_t radix, size_t span) {
-    const size_t rows = radix <= 4 ? radix - 1 : 3 + (radix - 1) / 4;
+ptrdiff_t cn_table_twiddles(cn_fft_tables *tables, size_t radix, size_t span, bool every_power) {
+    const size_t rows = radix <= 4 || every_power ? radix - 1 : 3 + (radix - 1) / 4;
     size_t offset;
     cn_roots roots;
-    if (is_new(tables, (size_t[]){TWIDDLES, radix, span, 0}, rows * span, &offset) &&
+    if (is_new(tables, (size_t[]){TWIDDLES, radix, span, every_power}, rows * span, &offset) &&
         succeeded(tables, cn_roots_init(&roots, radix * span))) {
         for (size_t row = 0; row < rows; row++)
             for (size_t j = 0; j < span; j++)
                 put(tables, offset + row * span + j,
-                    cn_root(&roots, j * (row < 3 ? row + 1 : 4 * (row - 2))));
+                    cn_root(&roots, j * (row < 3 || every_power ? row + 1 : 4 * (row - 2))));
         cn_roots_free(&roots);
     }
     return (ptrdiff_t)offset;

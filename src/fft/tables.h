@@ -22,8 +22,9 @@ typedef struct cn_fft_tables {
 ptrdiff_t cn_table_roots(cn_fft_tables *tables, size_t order, size_t first, size_t step, size_t count,
                          ptrdiff_t *bits);
 
-/* What the kernels' rotate_points() reads: powers of exp(-2 pi i j / (span radix)) for j below `span`. */
-ptrdiff_t cn_table_twiddles(cn_fft_tables *tables, size_t radix, size_t span);
+/* What the kernels' rotate_points() reads: powers of exp(-2 pi i j / (span radix)) for j below `span`; or
+ * every power. */
+ptrdiff_t cn_table_twiddles(cn_fft_tables *tables, size_t radix, size_t span, bool every_power);
 
 ptrdiff_t cn_table_chirp(cn_fft_tables *tables, size_t n);
 

@@ -68,6 +68,14 @@ static bool continues(const cn_digit *digit, const cn_digit *next) {
     return true;
 }
 
+static cn_digit in_blocks(cn_digit digit, size_t block) {
+    digit.length = cn_divide_up(digit.length, block);
+    digit.block = block;
+    for (size_t i = 0; i < FORM_COUNT; i++)
+        digit.weights[i] *= (ptrdiff_t)block;
+    return digit;
+}
+
 /* Moves up to `room` indices of the closest loop into the tile, and returns the loop over what remains. */
 static cn_digit add_lane(cn_fft_planner *planner, cn_pass *pass, bool output, size_t room) {
     const bool in_runs = needs_lanes(planner, pass, output);
@@ -85,18 +93,24 @@ static cn_digit add_lane(cn_fft_planner *planner, cn_pass *pass, bool output, si
     const bool aligned = in_runs && whole.length % run == 0;
     block = aligned ? cn_round_up(even, run) : in_runs && whole.length >= 8 * block ? block : even;
 
+    const size_t width = planner->tuning.vector;
+    const bool vectors =
+        width > 1 && pass->lane_count == 0 && room >= width && whole.length > width / 4 && !pass->pairs_only;
+    if (vectors)
+        block = cn_min(cn_round_up(block, width), room / width * width);
     const size_t form = FORM_LANE_0 + pass->lane_count;
     if (whole.length % block) {
         whole.weights[form] = 1;
         pass->settings.lanes[pass->lane_count] = (ptrdiff_t)whole.length;
     }
-    pass->lanes[pass->lane_count] = whole;
-    pass->lanes[pass->lane_count++].length = block;
-    whole.length = cn_divide_up(whole.length, block);
-    whole.block = block;
-    for (size_t i = 0; i < FORM_COUNT; i++)
-        whole.weights[i] *= (ptrdiff_t)block;
-    return whole;
+    cn_digit lane = whole;
+    lane.length = block;
+    if (vectors) {
+        pass->vector = lane;
+        pass->vector.length = width;
+    }
+    pass->lanes[pass->lane_count++] = in_blocks(lane, vectors ? width : 1);
+    return in_blocks(whole, block);
 }
 
 static size_t loop_pitch(const cn_fft_planner *planner, const cn_pass *pass, const cn_digit *loop) {
@@ -119,9 +133,12 @@ void cn_pass_choose_tile(cn_fft_planner *planner, cn_pass *pass, size_t points) 
     cn_digit rest[2] = {{0}};
     while (pass->lane_count < 2 && room > 1 && pass->loops.count) {
         const size_t lane = pass->lane_count;
-        const size_t share = transposing && lane == 0 ? cn_power_above((size_t)sqrt((double)room)) : room;
+        const size_t share =
+            transposing && lane == 0
+                ? cn_min(room, cn_max(planner->tuning.vector, cn_power_above((size_t)sqrt((double)room))))
+                : room;
         rest[lane] = add_lane(planner, pass, transposing ? lane == 1 : for_output, share);
-        room /= pass->lanes[lane].length;
+        room /= rest[lane].block;
     }
     cn_digits *loops = &pass->loops;
     for (size_t i = 0; i < pass->lane_count; i++)

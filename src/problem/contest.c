@@ -6,18 +6,10 @@
 #include <string.h>
 #include <time.h>
 
-enum { ROUNDS = 5, WINDOW_BYTES = 16384 };
+enum { WINDOW_BYTES = 16384 };
 
 /* A round lasts about this long, but has at least 20 calls where a call is under a millisecond. */
 static const double round_seconds = 0.004;
-
-typedef struct contestant {
-    cn_entry entry;
-    cn_result *result;
-    bool owns_arrays, prepared;
-    size_t calls;
-    double times[ROUNDS];
-} contestant;
 
 double cn_seconds(void) {
     struct timespec now;
@@ -30,11 +22,11 @@ static bool shares_input(const cn_problem *problem, size_t array) {
 }
 
 /* Libraries of one space work on the same arrays. */
-static clnum_status find_arrays(contestant *all, contestant *own) {
+static clnum_status find_arrays(cn_contestant *all, cn_contestant *own) {
     const cn_space *space = own->result->library->space;
     const cn_problem *problem = own->entry.problem;
-    for (const contestant *other = all; other < own; other++)
-        if (other->result->library->space == space && other->prepared) {
+    for (const cn_contestant *other = all; other < own; other++)
+        if (other->prepared && other->result->library->space == space) {
             memcpy(own->entry.arrays, other->entry.arrays, sizeof own->entry.arrays);
             return CLNUM_OK;
         }
@@ -50,7 +42,7 @@ static clnum_status find_arrays(contestant *all, contestant *own) {
     return CLNUM_OK;
 }
 
-static clnum_status fill_arrays(const contestant *own) {
+static clnum_status fill_arrays(const cn_contestant *own) {
     const cn_space *space = own->result->library->space;
     const cn_problem *problem = own->entry.problem;
     for (size_t i = 0; i < problem->array_count; i++)
@@ -59,7 +51,7 @@ static clnum_status fill_arrays(const contestant *own) {
     return space->finish(own->entry.context);
 }
 
-static clnum_status time_calls(contestant *own, size_t calls, double *seconds) {
+static clnum_status time_calls(cn_contestant *own, size_t calls, double *seconds) {
     const cn_library *library = own->result->library;
     const double start = cn_seconds();
     for (size_t i = 0; i < calls; i++)
@@ -69,7 +61,7 @@ static clnum_status time_calls(contestant *own, size_t calls, double *seconds) {
     return CLNUM_OK;
 }
 
-static clnum_status judge(const contestant *own, const cn_expectation *expected) {
+static clnum_status judge(const cn_contestant *own, const cn_expectation *expected) {
     const cn_problem *problem = own->entry.problem;
     const cn_data *output = &problem->arrays[problem->output];
     const size_t bytes = cn_types[output->type].bytes;
@@ -104,7 +96,7 @@ static clnum_status judge(const contestant *own, const cn_expectation *expected)
     return CLNUM_OK;
 }
 
-static clnum_status enter(contestant *all, contestant *own, cn_expectation *expected) {
+clnum_status cn_enter(cn_contestant *all, cn_contestant *own, cn_expectation *expected) {
     const cn_library *library = own->result->library;
     CN_TRY(find_arrays(all, own));
     own->prepared = true;
@@ -126,7 +118,7 @@ static clnum_status enter(contestant *all, contestant *own, cn_expectation *expe
     return judge(own, expected);
 }
 
-static clnum_status time_round(contestant *own, size_t round) {
+clnum_status cn_time_round(cn_contestant *own, size_t round) {
     double once;
     /* Data that a call overwrites would drift towards infinity, or hold another library's leavings. */
     CN_TRY(fill_arrays(own));
@@ -143,6 +135,12 @@ static int compare_times(const void *a, const void *b) {
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
+double cn_median_time(const cn_contestant *own) {
+    double times[CN_ROUNDS];
+    qsort(memcpy(times, own->times, sizeof times), CN_ROUNDS, sizeof *times, compare_times);
+    return times[CN_ROUNDS / 2];
+}
+
 static void record(cn_result *result, clnum_status status) {
     result->status = status;
     result->right &= status == CLNUM_OK;
@@ -150,7 +148,7 @@ static void record(cn_result *result, clnum_status status) {
         snprintf(result->message, sizeof result->message, "%s", clnum_error_message());
 }
 
-static void leave(contestant *own) {
+void cn_leave(cn_contestant *own) {
     const cn_library *library = own->result->library;
     library->space->finish(own->entry.context);
     if (own->prepared)
@@ -158,13 +156,12 @@ static void leave(contestant *own) {
     for (size_t i = 0; i < CN_MAX_ARRAYS && own->owns_arrays; i++)
         if (own->entry.arrays[i] && !shares_input(own->entry.problem, i))
             library->space->release(own->entry.arrays[i]);
-    qsort(own->times, ROUNDS, sizeof *own->times, compare_times);
-    own->result->seconds = own->result->right ? own->times[ROUNDS / 2] : 0;
+    own->result->seconds = own->result->right ? cn_median_time(own) : 0;
 }
 
 size_t cn_contest(clnum_context *context, const cn_problem *problem, const cn_library *const *libraries,
                   size_t count, bool timed, cn_result *results) {
-    contestant all[CN_MAX_LIBRARIES];
+    cn_contestant all[CN_MAX_LIBRARIES];
     cn_expectation expected = {0};
     size_t entered = 0;
     for (size_t i = 0; i < count; i++) {
@@ -172,16 +169,16 @@ size_t cn_contest(clnum_context *context, const cn_problem *problem, const cn_li
             continue;
         results[entered] = (cn_result){.library = libraries[i]};
         all[entered] =
-            (contestant){.entry = {.problem = problem, .context = context}, .result = &results[entered]};
-        record(&results[entered], enter(all, &all[entered], &expected));
+            (cn_contestant){.entry = {.problem = problem, .context = context}, .result = &results[entered]};
+        record(&results[entered], cn_enter(all, &all[entered], &expected));
         entered++;
     }
-    for (size_t round = 0; round < ROUNDS && timed; round++)
+    for (size_t round = 0; round < CN_ROUNDS && timed; round++)
         for (size_t i = 0; i < entered; i++)
             if (results[i].right)
-                record(&results[i], time_round(&all[i], round));
+                record(&results[i], cn_time_round(&all[i], round));
     for (size_t i = entered; i-- > 0;)
-        leave(&all[i]);
+        cn_leave(&all[i]);
     free(expected.samples);
     return entered;
 }

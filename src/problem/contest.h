@@ -56,4 +56,22 @@ size_t cn_contest(clnum_context *context, const cn_problem *problem, const cn_li
 
 double cn_seconds(void);
 
+/* The parts of a contest. */
+enum { CN_ROUNDS = 5 };
+
+typedef struct cn_contestant {
+    cn_entry entry;
+    cn_result *result;
+    bool owns_arrays, prepared;
+    size_t calls;
+    double times[CN_ROUNDS];
+} cn_contestant;
+
+/* Prepares `own` and judges its result. It borrows the arrays of one before it in `all`, and fills `expected`
+ * if that is empty. */
+clnum_status cn_enter(cn_contestant *all, cn_contestant *own, cn_expectation *expected);
+clnum_status cn_time_round(cn_contestant *own, size_t round);
+double cn_median_time(const cn_contestant *own);
+void cn_leave(cn_contestant *own);
+
 #endif

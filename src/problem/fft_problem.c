@@ -1,5 +1,5 @@
 /* Transforms and convolutions as problems. */
-#include "fft/factor.h"
+#include "fft/fft.h"
 #include "problem/problem.h"
 #include "reference/line.h"
 
@@ -55,13 +55,12 @@ static clnum_status add_arrays(cn_problem *problem) {
 }
 
 static clnum_status parse(cn_words *words, cn_problem *problem) {
-    static const char *const kinds[] = {"c2c",  "r2c",  "c2r",  "dct1", "dct2", "dct3",
-                                        "dct4", "dst1", "dst2", "dst3", "dst4"};
     const bool convolution = problem->operation == CN_CONVOLUTION;
     if (problem->type > CLNUM_F64)
         return CN_BAD_ARGUMENT("a transform's type is its precision, f32 or f64");
     size_t kind;
-    CN_TRY(cn_parse_choice(words, 2, "kind", kinds, convolution ? 2 : CN_COUNT(kinds), &kind));
+    CN_TRY(cn_parse_choice(words, 2, "kind", cn_fft_kind_names, convolution ? 2 : CN_COUNT(cn_fft_kind_names),
+                           &kind));
     problem->kind = (clnum_fft_kind)kind;
     CN_TRY(cn_parse_shape(words, 3, kind == CLNUM_DCT1 ? 2 : 1, problem));
     CN_TRY(cn_parse_count(words, "batch", &problem->batch));

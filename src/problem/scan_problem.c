@@ -1,5 +1,6 @@
 /* Scans and reductions as problems. */
 #include "problem/problem.h"
+#include "scan/scan.h"
 
 #include <float.h>
 #include <math.h>
@@ -11,10 +12,8 @@ static bool finds_index(const cn_problem *problem) {
 }
 
 static clnum_status parse(cn_words *words, cn_problem *problem) {
-    static const char *const operators[] = {"sum", "prod", "min",    "max",   "and",
-                                            "or",  "xor",  "argmin", "argmax"};
     size_t op;
-    CN_TRY(cn_parse_choice(words, 2, "operator", operators, CN_COUNT(operators), &op));
+    CN_TRY(cn_parse_choice(words, 2, "operator", cn_operator_names, CN_COUNT(cn_operator_names), &op));
     problem->op = (clnum_operator)op;
     CN_TRY(cn_parse_shape(words, 3, 0, problem));
     if (problem->rank != 1)

@@ -5,7 +5,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <fnmatch.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -25,33 +24,9 @@ typedef struct listing {
     size_t count, bytes;
 } listing;
 
-static const char *variable(const char *name) {
-    const char *value = secure_getenv(name);
-    return value && *value ? value : NULL;
-}
-
 void cn_disk_cache_locate(cn_disk_cache *cache, const char *directory, size_t limit_bytes) {
-    const char *base = directory ? directory : variable("CLNUM_CACHE_DIR"), *rest = "";
-    if (!base) {
-        const char *caches = variable("XDG_CACHE_HOME");
-        const bool usable = caches && caches[0] == '/';
-        base = usable ? caches : variable("HOME");
-        rest = usable ? "/clnum" : "/.cache/clnum";
-    }
-    const size_t room = sizeof cache->directory;
-    if (!base || (size_t)snprintf(cache->directory, room, "%s%s", base, rest) >= room)
-        cache->directory[0] = '\0';
+    cn_locate_folder(cache->directory, directory, "CLNUM_CACHE_DIR", "XDG_CACHE_HOME", "/.cache");
     cache->limit_bytes = limit_bytes ? limit_bytes : 256 * CN_MIB;
-}
-
-void cn_disk_cache_create_folder(const cn_disk_cache *cache) {
-    cn_disk_cache parent = *cache;
-    for (char *slash = parent.directory; (slash = strchr(slash + 1, '/'));) {
-        *slash = '\0';
-        mkdir(parent.directory, S_IRWXU);
-        *slash = '/';
-    }
-    mkdir(cache->directory, S_IRWXU);
 }
 
 /* An entry, or the temporary file of a writer, which may have been killed. */

@@ -61,6 +61,7 @@ static clnum_status open_on(cl_device_id device, cl_command_queue adopted, clnum
     atomic_init(&(*context)->references, 1);
     pthread_mutex_init(&(*context)->launch_lock, NULL);
     pthread_mutex_init(&(*context)->workspace.lock, NULL);
+    pthread_mutex_init(&(*context)->tuning.lock, NULL);
     cn_program_cache_init(&(*context)->programs);
     return keep_if_ok(connect(*context, device, adopted), context);
 }
@@ -96,6 +97,7 @@ clnum_status clnum_context_create(const clnum_context_desc *desc, clnum_context 
     CN_TRY(open_on(device, desc->queue, context));
     if (!desc->no_disk_cache)
         cn_disk_cache_locate(&(*context)->disk, desc->cache_directory, desc->cache_bytes);
+    cn_tuning_open(&(*context)->tuning, desc->tuning_directory, (*context)->device->name);
     return keep_if_ok(cn_target_choose(*context, desc->kernels), context);
 }
 
@@ -111,6 +113,7 @@ void clnum_context_release(clnum_context *context) {
     if (context->queue && !context->adopted)
         clFinish(context->queue);
     cn_workspace_free(&context->workspace);
+    cn_tuning_close(&context->tuning);
     cn_program_cache_free(&context->programs);
     if (context->planning_queue)
         clReleaseCommandQueue(context->planning_queue);

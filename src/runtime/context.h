@@ -32,6 +32,7 @@ struct clnum_context {
     cn_disk_cache disk;
     cn_program_cache programs;
     cn_workspace workspace;
+    cn_tuning tuning;
     /* Plans share kernels and reuse scratch: a run sets its arguments and enqueues all its steps under this.
      */
     pthread_mutex_t launch_lock;

@@ -75,7 +75,7 @@ void cn_disk_cache_store(const cn_disk_cache *cache, const cn_text *key, const u
     const size_t size = sizeof(entry_header) + key->length + length;
     if (!cache->directory[0] || key->failed || size > cache->limit_bytes)
         return;
-    cn_disk_cache_create_folder(cache);
+    cn_create_folder(cache->directory);
     entry_path temporary = path_of(cache, key, ".XXXXXX");
     const int descriptor = mkostemp(temporary.text, O_CLOEXEC);
     if (descriptor < 0)

@@ -2,10 +2,11 @@
 #ifndef CN_DISK_CACHE_H
 #define CN_DISK_CACHE_H
 
+#include "runtime/folder.h"
 #include "runtime/text.h"
 
 typedef struct cn_disk_cache {
-    char directory[4096]; /* empty when the cache is off */
+    char directory[CN_PATH_BYTES]; /* empty when the cache is off */
     size_t limit_bytes;
 } cn_disk_cache;
 
@@ -20,7 +21,6 @@ void cn_disk_cache_store(const cn_disk_cache *cache, const cn_text *key, const u
 
 /* The parts of cache_folder.c that entries need. */
 #define CN_ENTRY_SUFFIX ".clnum"
-void cn_disk_cache_create_folder(const cn_disk_cache *cache);
 void cn_disk_cache_trim(const cn_disk_cache *cache);
 
 #endif

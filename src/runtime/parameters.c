@@ -37,20 +37,48 @@ static clnum_status apply_word(const cn_parameter *parameters, size_t count, con
     return refuse_name(parameters, count, word, length);
 }
 
-clnum_status cn_parameters_apply(const cn_parameter *parameters, size_t count,
-                                 const clnum_plan_options *options, cn_schedule *schedule) {
-    CN_TRY(CN_CHECK_RESERVED(options));
-    if ((unsigned)options->effort > CLNUM_EFFORT_QUICK)
-        return CN_BAD_ARGUMENT("effort: %d is not a clnum_effort", (int)options->effort);
-    schedule->caller_scratch = options->caller_scratch;
+static void describe(const cn_target *target, const cn_parameter *parameters, size_t count, bool given,
+                     cn_schedule *schedule) {
     cn_text *description = &schedule->description;
-    const char *given = options->parameters ? options->parameters : "";
-    for (const char *word = given; *(word += strspn(word, " ")); word += strcspn(word, " "))
-        CN_TRY(apply_word(parameters, count, word, strcspn(word, " ")));
-    cn_text_printf(description,
-                   "parameters (%s):", *given ? "given by the caller" : "defaults for this device");
     for (size_t i = 0; i < count; i++)
-        cn_text_printf(description, " %s=%zu", parameters[i].name, *parameters[i].value);
-    cn_text_add(description, "\n");
+        cn_text_printf(&schedule->parameters, "%s%s=%zu", i ? " " : "", parameters[i].name,
+                       *parameters[i].value);
+    if (schedule->tuned_by)
+        cn_text_printf(description, "parameters (tuned; line %zu of %s): ", schedule->tuned_by,
+                       target->tuning->path);
+    else
+        cn_text_printf(description,
+                       "parameters (%s): ", given ? "given by the caller" : "defaults for this device");
+    cn_text_printf(description, "%s\n", cn_text_string(&schedule->parameters));
+    if (target->tuning)
+        cn_tuning_complain(target->tuning, description);
+}
+
+clnum_status cn_parameters_apply(const cn_target *target, const cn_parameter *parameters, size_t count,
+                                 const clnum_plan_options *options, cn_schedule *schedule) {
+    static const clnum_plan_options none;
+    const clnum_plan_options *own = options ? options : &none;
+    CN_TRY(CN_CHECK_RESERVED(own));
+    if ((unsigned)own->effort > CLNUM_EFFORT_TUNE)
+        return CN_BAD_ARGUMENT("effort: %d is not a clnum_effort", (int)own->effort);
+    if (!(own->tuning_seconds >= 0))
+        return CN_BAD_ARGUMENT("tuning_seconds: it is negative, or not a number");
+    schedule->caller_scratch = own->caller_scratch;
+    const bool given = own->parameters && *own->parameters,
+               named = schedule->problem.length && target->tuning;
+    cn_tuned tuned;
+    tuned.line = tuned.exact = 0;
+    if (named && !given)
+        cn_tuning_find(target->tuning, cn_family_names[target->family], schedule->problem.data, &tuned);
+    schedule->tuned_by = tuned.line ? tuned.line : schedule->tuned_by;
+    if (own->effort == CLNUM_EFFORT_TUNE && named && !given && !tuned.exact)
+        schedule->tuning_seconds = own->tuning_seconds > 0 ? own->tuning_seconds : CN_TUNING_SECONDS;
+    for (const char *word = given        ? own->parameters
+                            : tuned.line ? tuned.parameters
+                                         : "";
+         *(word += strspn(word, " ")); word += strcspn(word, " "))
+        CN_TRY(apply_word(parameters, count, word, strcspn(word, " ")));
+    if (options)
+        describe(target, parameters, count, given, schedule);
     return CLNUM_OK;
 }

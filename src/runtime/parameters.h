@@ -11,8 +11,14 @@ typedef struct cn_parameter {
     bool power_of_two;
 } cn_parameter;
 
-/* Checks and applies the caller's options, and describes the outcome. */
-clnum_status cn_parameters_apply(const cn_parameter *parameters, size_t count,
+/* Whether the planner should write schedule->problem before it applies its parameters. One-call routines have
+ * no options. */
+static inline bool cn_parameters_can_change(const cn_target *target, const clnum_plan_options *options) {
+    return options || (target->tuning && target->tuning->count);
+}
+
+/* Applies the caller's parameters, or else the tuned ones of schedule->problem, and describes the outcome. */
+clnum_status cn_parameters_apply(const cn_target *target, const cn_parameter *parameters, size_t count,
                                  const clnum_plan_options *options, cn_schedule *schedule);
 
 #endif

@@ -16,8 +16,7 @@ void cn_plan_clear(clnum_plan *plan) {
 
 /* A kernel's own limit on its group size is known only once it is built; then plan again for smaller groups.
  */
-clnum_status cn_plan_build(clnum_plan *plan, cn_planner *planner, const void *problem) {
-    cn_target target = plan->context->target;
+static clnum_status build_for(cn_target target, clnum_plan *plan, cn_planner *planner, const void *problem) {
     cn_schedule *schedule = &plan->schedule;
     for (;;) {
         CN_TRY(planner(&target, problem, schedule));
@@ -33,6 +32,20 @@ clnum_status cn_plan_build(clnum_plan *plan, cn_planner *planner, const void *pr
         target.max_threads = cn_power_below(threads - 1);
         cn_plan_clear(plan);
     }
+}
+
+/* Parameters that were tuned for another shape, or under another driver, may not work here. */
+clnum_status cn_plan_build(clnum_plan *plan, cn_planner *planner, const void *problem) {
+    cn_target target = plan->context->target;
+    const clnum_status status = build_for(target, plan, planner, problem);
+    const size_t line = plan->schedule.tuned_by;
+    if (status == CLNUM_OK || line == 0)
+        return status;
+    cn_plan_clear(plan);
+    cn_text_printf(&plan->schedule.description, "tuning: skipped line %zu of %s: %.200s\n", line,
+                   target.tuning->path, clnum_error_message());
+    target.tuning = NULL;
+    return build_for(target, plan, planner, problem);
 }
 
 /* Drivers allocate lazily; a migration makes them do it, or fail, now. */

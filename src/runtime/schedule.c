@@ -13,7 +13,9 @@ void cn_schedule_init(cn_schedule *schedule) {
     schedule->steps = NULL;
     schedule->tables = NULL;
     schedule->has_state = schedule->caller_scratch = false;
-    schedule->description = (cn_text){0};
+    schedule->description = schedule->problem = schedule->parameters = schedule->candidates = (cn_text){0};
+    schedule->tuning_seconds = 0;
+    schedule->tuned_by = 0;
 }
 
 void cn_schedule_free(cn_schedule *schedule) {
@@ -23,7 +25,10 @@ void cn_schedule_free(cn_schedule *schedule) {
         free(schedule->tables[i].contents);
     free(schedule->steps);
     free(schedule->tables);
-    cn_text_free(&schedule->description);
+    cn_text *const texts[] = {&schedule->description, &schedule->problem, &schedule->parameters,
+                              &schedule->candidates};
+    for (size_t i = 0; i < CN_COUNT(texts); i++)
+        cn_text_free(texts[i]);
     cn_schedule_init(schedule);
 }
 

@@ -88,6 +88,11 @@ typedef struct cn_schedule {
     bool caller_scratch;
     bool has_state; /* kernels write to a table */
     cn_text description;
+    /* For the tuner: the nearest plain problem, the parameters in force, and lines of changes to try on them.
+     */
+    cn_text problem, parameters, candidates;
+    double tuning_seconds; /* if the caller asked for tuning that has not been done */
+    size_t tuned_by;       /* the line of a tuning entry that was used, or 0 */
 } cn_schedule;
 
 void cn_schedule_init(cn_schedule *schedule);

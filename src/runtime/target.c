@@ -4,9 +4,23 @@
 #include "runtime/types.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <strings.h>
 
 const char *const cn_family_names[CN_FAMILY_COUNT] = {"portable", "nvidia", "cpu"};
+
+/* From the vendors' architecture manuals, and untested: Intel's 4 KiB serve 16 work-items, and Arm halves its
+ * occupancy above 32 registers and has no more than 64. */
+static size_t registers_of(const clnum_device_info *device) {
+    static const struct {
+        const char *vendor;
+        size_t registers;
+    } known[] = {{"Intel", 64}, {"ARM", 64}, {"Qualcomm", 64}, {"Apple", 128}};
+    for (size_t i = 0; i < CN_COUNT(known) && device->type & CL_DEVICE_TYPE_GPU; i++)
+        if (strcasestr(device->vendor, known[i].vendor))
+            return known[i].registers;
+    return 256;
+}
 
 static cn_target reported_target(const clnum_device_info *device) {
     return (cn_target){
@@ -19,6 +33,7 @@ static cn_target reported_target(const clnum_device_info *device) {
         .cache_bytes = device->cache_bytes,
         .vector_bytes = cn_min(64, cn_max(16, cn_power_below(device->vector_floats * sizeof(float)))),
         .max_buffer_bytes = device->max_buffer_bytes,
+        .registers = registers_of(device),
     };
 }
 
@@ -41,6 +56,7 @@ clnum_status cn_target_choose(clnum_context *context, const char *request) {
         CN_TRY(parse_family(request, &family));
 
     context->target = reported_target(device);
+    context->target.tuning = &context->tuning;
     if (family == CN_CPU && device->type & CL_DEVICE_TYPE_CPU) {
         context->target.family = CN_CPU;
         context->target.max_threads = 1;

@@ -2,7 +2,7 @@
 #ifndef CN_TARGET_H
 #define CN_TARGET_H
 
-#include "runtime/error.h"
+#include "runtime/tuning.h"
 
 typedef enum cn_family { CN_PORTABLE, CN_NVIDIA, CN_CPU, CN_FAMILY_COUNT } cn_family;
 extern const char *const cn_family_names[CN_FAMILY_COUNT];
@@ -20,6 +20,8 @@ typedef struct cn_target {
     bool inline_ptx;      /* otherwise the primitives that use PTX take their portable form */
     bool groups_progress; /* a group may wait for one that started before it */
     bool fp64_matrix_units, bf16_matrix_units;
+    size_t registers;  /* of 32 bits, that a work-item can use without spilling */
+    cn_tuning *tuning; /* may be NULL */
 } cn_target;
 
 /* A group size for kernels that have no wishes of their own. */

@@ -1,6 +1,7 @@
 /* The public functions of scans, reductions and selections: their descriptors and operands. */
 #include "runtime/types.h"
 #include "scan/scan.h"
+#include "tune/effort.h"
 
 /* Shorter lines are each reduced by one work-item. */
 enum { SHORT_LINE = 64 };
@@ -79,6 +80,13 @@ static clnum_status plan_with_text(const cn_target *target, const clnum_scan_des
     CN_TRY(read_segments(desc, &scan, schedule));
     CN_TRY(cn_schedule_check_operands(schedule, target));
     const scan_shape *shape = &scan.shape;
+    if (desc->op != CLNUM_CUSTOM && !desc->map && task != TASK_SEGMENT_RESULTS &&
+        scan.operation.type == desc->type)
+        cn_text_printf(&schedule->problem, "%s:%s:%s:%zu:batch=%ld%s%s%s",
+                       task == TASK_SCAN ? "scan" : "reduce", cn_types[desc->type].name,
+                       cn_operator_names[desc->op], desc->length, shape->lines,
+                       cn_lines_lie_side_by_side(shape) ? ":columns" : "",
+                       desc->segments ? ":segment=1000" : "", desc->reproducible ? ":reproducible" : "");
     const bool serial = cn_lines_lie_side_by_side(shape) || (shape->lines > 1 && shape->length <= SHORT_LINE);
     if (task != TASK_RESULT || (serial && !desc->reproducible))
         return cn_schedule_scan(target, &scan, &desc->options, schedule);
@@ -120,6 +128,9 @@ static clnum_status select_with_text(const cn_target *target, const clnum_select
         declare(schedule, CN_MARKS, "marks", CN_READ, 1, desc->length, 1);
     declare(schedule, CN_MARK_COUNT, "count", CN_WRITE, sizeof(cl_ulong), 1, 1);
     CN_TRY(cn_schedule_check_operands(schedule, target));
+    if (!desc->item_bytes)
+        cn_text_printf(&schedule->problem, "select:%s:%zu%s", cn_types[desc->type].name, desc->length,
+                       desc->partition ? ":partition" : "");
     return cn_schedule_scan(target, &scan, &desc->options, schedule);
 }
 
@@ -131,15 +142,15 @@ static clnum_status plan_selection(const cn_target *target, const void *problem,
 }
 
 clnum_status clnum_scan_plan(clnum_context *context, const clnum_scan_desc *desc, clnum_plan **plan) {
-    return cn_plan_create(context, plan_scan, desc, plan);
+    return cn_plan_with_effort(context, plan_scan, desc, plan);
 }
 
 clnum_status clnum_reduce_plan(clnum_context *context, const clnum_scan_desc *desc, clnum_plan **plan) {
-    return cn_plan_create(context, plan_reduction, desc, plan);
+    return cn_plan_with_effort(context, plan_reduction, desc, plan);
 }
 
 clnum_status clnum_select_plan(clnum_context *context, const clnum_select_desc *desc, clnum_plan **plan) {
-    return cn_plan_create(context, plan_selection, desc, plan);
+    return cn_plan_with_effort(context, plan_selection, desc, plan);
 }
 
 clnum_status clnum_scan_run(clnum_plan *plan, const clnum_scan_arrays *arrays, const clnum_events *events) {

@@ -87,7 +87,12 @@ static clnum_status choose_tuning(const cn_target *target, const cn_reduction *r
     *tuning = (reduce_tuning){cn_min(cn_min(cn_usual_threads(target), cn_power_below(most)), wanted), 16};
     const cn_parameter parameters[] = {{"threads", &tuning->threads, target->inline_ptx ? 32 : 1, most, true},
                                        {"rounds", &tuning->rounds, 1, 16, false}};
-    return options ? cn_parameters_apply(parameters, CN_COUNT(parameters), options, schedule) : CLNUM_OK;
+    if (options)
+        cn_text_add(
+            &schedule->candidates,
+            "threads=256\nthreads=512\nthreads=128\nthreads=64\nrounds=16\nrounds=8\nrounds=4\nrounds=2\n");
+    return options ? cn_parameters_apply(target, parameters, CN_COUNT(parameters), options, schedule)
+                   : CLNUM_OK;
 }
 
 clnum_status cn_schedule_reduction(const cn_target *target, const cn_reduction *reduction,

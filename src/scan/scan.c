@@ -220,8 +220,16 @@ static clnum_status choose_tuning(scan_planner *planner, const launch *own,
         {"threads", &planner->threads, target->inline_ptx ? 32 : 1, cn_min(target->max_threads, 512), true},
         {"chunks", &planner->chunks, 1, 15, false},
         {"look_back", &planner->look_back, 0, target->groups_progress, false}};
-    CN_TRY(cn_parameters_apply(parameters, planner->kernel == TILES ? CN_COUNT(parameters) : 1, options,
+    size_t vectors = planner->kernel == VECTORS;
+    const cn_parameter of_a_cpu = {"vectors", &vectors, 0, vectors, false};
+    cn_text_add(&planner->schedule->candidates,
+                "look_back=1\nthreads=256\nchunks=11\nchunks=7\nchunks=15\nchunks=3\nthreads=128\nthreads="
+                "512\nlook_back=0\nthreads=64\nvectors=1\nvectors=0\n");
+    CN_TRY(cn_parameters_apply(target, target->family == CN_CPU ? &of_a_cpu : parameters,
+                               planner->kernel == TILES ? CN_COUNT(parameters) : 1, options,
                                planner->schedule));
+    if (planner->kernel == VECTORS && !vectors)
+        choose_kernel(planner, SERIAL);
     if (planner->kernel == TILES && (!tiles_fit(planner) || tile_elements(planner, true) < 2))
         return CN_BAD_ARGUMENT(
             "parameters \"threads\" and \"chunks\": the tile is too small, or exceeds the local memory");

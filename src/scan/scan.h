@@ -19,6 +19,9 @@ typedef struct cn_operator {
     bool vectorisable; /* it works on vectors of the input's type */
 } cn_operator;
 
+/* As in problem text. */
+extern const char *const cn_operator_names[CLNUM_CUSTOM];
+
 /* operator.c. Both check their part of a descriptor, and write the operator's text to `text`, which the
  * caller frees. */
 clnum_status cn_read_operator(const cn_target *target, const clnum_scan_desc *desc, cn_text *text,
