@@ -66,7 +66,7 @@ template <typename T> cudaError_t run_as(const cn_entry *entry) {
     const int length = static_cast<int>(entry->problem->shape[0]);
     if (entry->problem->operation == CN_SELECT)
         return cub::DeviceSelect::Flagged(
-            state->scratch, state->bytes, input, static_cast<uint8_t *>(entry->arrays[2]),
+            state->scratch, state->bytes, input, static_cast<bool *>(entry->arrays[2]),
             static_cast<T *>(entry->arrays[1]), static_cast<int *>(entry->arrays[3]), length);
     if (entry->problem->op == CLNUM_ARGMIN)
         return cub::DeviceReduce::ArgMin(state->scratch, state->bytes, input, extreme, index, length);

@@ -23,7 +23,15 @@ INLINE int2 sum_place(int sum) {
 
 /* Blocks lie 128 bytes apart in depth, and 512 across the lines. */
 INLINE ulong descriptor_of(uint address) {
-    return upsample(512U / 16, (address & 0x3ffff) / 16 | 128U / 16 << 16);
+    return upsample(512U / 16, address / 16 + (128U / 16 << 16));
+}
+
+/* The same in a whole warp, as the compiler is told by the shuffle: it then keeps descriptors in uniform
+ * registers. */
+INLINE uint half_of_group(void) {
+    uint half_index;
+    asm("shfl.sync.idx.b32 %0, %1, 0, 31, -1;" : "=r"(half_index) : "r"(thread_index() / 128));
+    return half_index;
 }
 
 INLINE void publish_to_matrix_units(void) {
@@ -34,8 +42,8 @@ INLINE void begin_products(float *sums) {
     asm volatile("//@@wgmma.fence.sync.aligned;" : ALL_SUMS::"memory");
 }
 
-/* Starts on depths 16 `step` and up, of the planes at two local addresses. Unless `adding`, it replaces the
- * sums. */
+/* Starts on depths 16 `step` and up, of a plane and half a plane at two local addresses. Unless `adding`, it
+ * replaces the sums. */
 INLINE void add_products(float *sums, uint whole, uint halved, int step, bool adding) {
     asm volatile(
         "//@@{.reg .pred p; setp.ne.b32 p, %66, 0; wgmma.mma_async.sync.aligned.m64n128k16.f32.bf16.bf16 "
@@ -44,8 +52,7 @@ INLINE void add_products(float *sums, uint whole, uint halved, int step, bool ad
         "%41, %42, %43, %44, %45, %46, %47, %48, %49, %50, %51, %52, %53, %54, %55, %56, %57, %58, %59, %60, "
         "%61, %62, %63}, %64, %65, p, 1, 1, 0, 0;}"
         : ALL_SUMS
-        : "l"(descriptor_of(halved + thread_index() / 128 * 4096 + step * 256)),
-          "l"(descriptor_of(whole + step * 256)), "r"((uint)adding));
+        : "l"(descriptor_of(halved + step * 256)), "l"(descriptor_of(whole + step * 256)), "r"((uint)adding));
 }
 
 INLINE void end_products(float *sums) {

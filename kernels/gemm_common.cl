@@ -110,11 +110,16 @@ INLINE void store_product(const gemm_tile *tile, int row, int column, element pr
     *to = is_real ? real_part(value) : value;
 }
 
-/* Whether the whole tile is stored, in aligned runs down its columns. */
-INLINE bool stores_runs(const gemm_tile *tile) {
+/* Whether the whole tile is stored, down its columns. */
+INLINE bool stores_whole(const gemm_tile *tile) {
     return EXTRA != EXTRA_REFUSALS && tile->a.lines == TILE_M && tile->b.lines == TILE_N &&
-           tile->row_stride == 1 && ((size_t)tile->c | tile->column_stride * sizeof(element)) % 16 == 0 &&
+           tile->row_stride == 1 &&
            (!TRIANGLE || tile->triangle.diagonal >= TILE_M || tile->triangle.diagonal <= -TILE_N);
+}
+
+/* And whether it is in aligned runs. */
+INLINE bool stores_runs(const gemm_tile *tile) {
+    return stores_whole(tile) && ((size_t)tile->c | tile->column_stride * sizeof(element)) % 16 == 0;
 }
 
 /* Stores a union with `bits` and elements `of`, in such a tile. */

@@ -145,6 +145,55 @@ INLINE void multiply_slab(warp_sums *sums, pipeline *ring, const gemm_tile *tile
     ring->start += TILE_K;
 }
 
+INLINE element sum_at(const warp_sums *sums, int e, int2 *place) {
+    const int r = e % 4, i = e / 4 % (EACH_M / 16), j = e / 4 / (EACH_M / 16);
+    *place = (int2)(16 * i + r / 2 * 8, 8 * j + r % 2);
+#if CLNUM_COMPLEX
+    return (element)(sums->of[0][i][j][r], sums->of[1][i][j][r]);
+#else
+    return sums->of[0][i][j][r];
+#endif
+}
+
+INLINE void store_sums(const gemm_tile *tile, const warp_sums *sums) {
+    const int2 first = as_int2(warp_origin() + (uint2)(thread_index() % 32 / 4, thread_index() % 4 * 2));
+    global element *c = tile->c + first.x + first.y * tile->column_stride;
+    int2 at;
+    if (!stores_whole(tile)) {
+        UNROLL for (int e = 0; e < EACH_M * EACH_N / 32; e++) {
+            const element product = sum_at(sums, e, &at);
+            store_product(tile, first.x + at.x, first.y + at.y, product);
+        }
+        return;
+    }
+    /* Several loads of C are in flight before the first store. */
+    UNROLL for (int batch = 0; batch < EACH_M * EACH_N / 32; batch += 8) {
+        element values[8];
+        UNROLL for (int e = 0; e < 8; e++) {
+            values[e] = scaled(tile->alpha, sum_at(sums, batch + e, &at));
+        }
+        UNROLL for (int e = 0; e < 8; e++) {
+            sum_at(sums, batch + e, &at);
+            if (!equals(tile->beta, 0))
+                values[e] += scaled(tile->beta, c[at.x + at.y * tile->column_stride]);
+        }
+        UNROLL for (int e = 0; e < 8; e++) {
+            sum_at(sums, batch + e, &at);
+            c[at.x + at.y * tile->column_stride] = values[e];
+        }
+    }
+}
+
+/* Hides that it is the index that the group began with, so that the tile's place in C takes no registers
+ * meanwhile. */
+INLINE uint fresh_group_index(void) {
+    uint index = get_group_id(0);
+#if CLNUM_PTX
+    asm volatile("mov.u32 %0, %%ctaid.x;" : "=r"(index));
+#endif
+    return index;
+}
+
 KERNEL void gemm(GEMM_ARGUMENTS) {
     local element stages[STAGES * STAGE_ELEMENTS] ALIGNED;
     local mma_exchange exchange;
@@ -153,29 +202,21 @@ KERNEL void gemm(GEMM_ARGUMENTS) {
     const gemm_tile tile = LOCATE_TILE(get_group_id(0));
     if (!tile.is_wanted)
         return;
-    for (int i = 0; i < STAGES - 1; i++)
-        fill_stage(stages + i * STAGE_ELEMENTS, &tile, i * TILE_K, false);
+    const bool whole = has_chunks(&tile.a, A_DEEP) && has_chunks(&tile.b, B_DEEP) && tile.a.lines == TILE_M &&
+                       tile.b.lines == TILE_N;
+    _Pragma("nounroll") for (int i = 0; i < STAGES - 1; i++)
+        fill_stage(stages + i * STAGE_ELEMENTS, &tile, i * TILE_K, whole && (i + 1) * TILE_K <= tile.depth);
     await_copies(STAGES - 2);
     sync_local();
     warp_sums sums = {{{{{0}}}}};
     pipeline ring = {stages, 0, 0};
     read_fragments(&ring.held[0], stages, 0);
-    const bool whole = has_chunks(&tile.a, A_DEEP) && has_chunks(&tile.b, B_DEEP) && tile.a.lines == TILE_M &&
-                       tile.b.lines == TILE_N;
     for (const long last = whole ? tile.depth - STAGES * TILE_K : -1; ring.start <= last;)
         multiply_slab(&sums, &ring, &tile, true, &exchange);
     while (ring.start < tile.depth)
         multiply_slab(&sums, &ring, &tile, false, &exchange);
 
-    const uint2 first = warp_origin() + (uint2)(thread_index() % 32 / 4, thread_index() % 4 * 2);
-    UNROLL for (int e = 0; e < EACH_M * EACH_N / 32; e++) {
-        const int r = e % 4, i = e / 4 % (EACH_M / 16), j = e / 4 / (EACH_M / 16);
-#if CLNUM_COMPLEX
-        const element product = (element)(sums.of[0][i][j][r], sums.of[1][i][j][r]);
-#else
-        const element product = sums.of[0][i][j][r];
-#endif
-        store_product(&tile, first.x + 16 * i + r / 2 * 8, first.y + 8 * j + r % 2, product);
-    }
+    const gemm_tile again = LOCATE_TILE(fresh_group_index());
+    store_sums(&again, &sums);
     end_group();
 }

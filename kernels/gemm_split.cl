@@ -8,6 +8,7 @@
 #define CONSUMERS 256U
 #define SLAB_CHUNKS (3 * PLANE_CHUNKS)
 #define SLAB_BYTES (16 * SLAB_CHUNKS)
+#define TURNS (MMA_K & 1)
 #define TERMS 6
 #define A_PART(term) (0x001120 >> 4 * (term)&3)
 #define B_PART(term) (0x010102 >> 4 * (term)&3)
@@ -15,13 +16,28 @@
 #if CLNUM_PTX
 #include "slab_ring.cl"
 
+/* The two halves of the consumers take turns on the matrix units, so that one multiplies while the other
+ * adds. */
+INLINE void await_turn(void) {
+    asm volatile("bar.sync %0, 256;" ::"r"(1 + thread_index() / 128) : "memory");
+}
+
+INLINE void pass_turn(void) {
+    asm volatile("bar.arrive %0, 256;" ::"r"(2 - thread_index() / 128) : "memory");
+}
+
 INLINE void multiply_slab(float *sums, slab_ring *ring, global const uint4 *a, global const uint4 *b) {
     await_stage(ring, true);
+    if (TURNS)
+        await_turn();
     begin_products(sums);
     UNROLL for (int i = 0; i < 2 * TERMS; i++) {
         add_products(sums, stage_of(ring) + A_PART(i / 2) * 16 * PLANE_CHUNKS,
-                     stage_of(ring) + SLAB_BYTES + B_PART(i / 2) * 16 * PLANE_CHUNKS, i % 2, i > 0);
+                     stage_of(ring) + ring->half_plane + SLAB_BYTES + B_PART(i / 2) * 16 * PLANE_CHUNKS,
+                     i % 2, i > 0);
     }
+    if (TURNS)
+        pass_turn();
     end_products(sums);
     free_stage(ring);
 }
@@ -125,6 +141,10 @@ KERNEL void gemm(GEMM_ARGUMENTS) {
     slab_ring ring = open_ring(stages, barriers);
     const uint tiles = DIVIDE_UP(shape.m, TILE_M) * DIVIDE_UP(shape.n, TILE_N) * shape.batch * shape.slices;
     uint index = get_group_id(0);
+#if CLNUM_PTX
+    if (TURNS && thread_index() / 128 == 1)
+        pass_turn();
+#endif
     do {
         const gemm_tile tile = LOCATE_TILE(index);
         compute_tile(&tile, &shape, (global const uint4 *)(a + a_offset), extra + extra_offset, &ring, votes);

@@ -23,23 +23,23 @@ INLINE void finish_output(const gemv_job *job, long i, element sum) {
 }
 
 /* The part of the slice, from x to y, that output i needs. */
-INLINE long2 range_of(const gemv_job *job, long i) {
-    return (long2)(max(job->start, i + (DEEP ? job->lines.lowest : -job->lines.highest)),
-                   min(job->end, i + 1 + (DEEP ? job->lines.highest : -job->lines.lowest)));
+INLINE long2 range_of(const gemv_job *job, const blas_lines *lines, bool deep, long i) {
+    return (long2)(max(job->start, i + (deep ? lines->lowest : -lines->highest)),
+                   min(job->end, i + 1 + (deep ? lines->highest : -lines->lowest)));
 }
 
 #if THREADS == 1
 #include "gemv_cpu.cl"
 #else
-INLINE element sum_of_lane(const gemv_job *job, long i, uint lane, uint lanes) {
-    const blas_lines *lines = &job->lines;
-    const long2 range = range_of(job, i);
+INLINE element sum_of_lane(const gemv_job *job, const blas_lines *lines, bool deep, long i, uint lane,
+                           uint lanes) {
+    const long2 range = range_of(job, lines, deep, i);
     /* In a wide band, neighbours start together, so that they read neighbouring elements. */
     long at = (lines->highest - lines->lowest > 256 ? range.x & -32L : range.x) + lane;
-    global const element *a = job->a + (DEEP ? line_start(lines, i) + at : line_start(lines, at) + i),
+    global const element *a = job->a + (deep ? line_start(lines, i) + at : line_start(lines, at) + i),
                          *x = job->x + at * job->x_stride;
-    long step = DEEP ? lanes : line_start(lines, at + lanes) - line_start(lines, at);
-    const long growth = DEEP ? 0 : lines->curve * lanes * lanes, x_step = lanes * job->x_stride;
+    long step = deep ? lanes : line_start(lines, at + lanes) - line_start(lines, at);
+    const long growth = deep ? 0 : lines->curve * lanes * lanes, x_step = lanes * job->x_stride;
     element sums[2] = {0, 0};
     for (; at < range.y; at += LOADS * lanes) {
         const int skipped = max(range.x - at, 0L), left = min(range.y - at, (long)LOADS * THREADS);
@@ -60,13 +60,21 @@ INLINE void do_outputs(const gemv_job *job, long block, long outputs, uint lane_
     const uint thread = thread_index(), lanes = 1 << lane_bits, together = THREADS >> lane_bits;
     const uint lane = DEEP ? thread & (lanes - 1) : thread / together;
     const long i = block * together + (DEEP ? thread >> lane_bits : thread & (together - 1));
-    sums[thread] = i < outputs ? sum_of_lane(job, i, lane, lanes) : 0;
+    element sum = i < outputs ? sum_of_lane(job, &job->lines, DEEP, i, lane, lanes) : 0;
+    if (MIRRORED && i < outputs) {
+        blas_lines image = job->lines;
+        image.lowest += image.lowest == 0;
+        image.highest -= image.highest == 0;
+        image.conjugate ^= image.diagonal == DIAGONAL_REAL;
+        sum += sum_of_lane(job, &image, !DEEP, i, lane, lanes);
+    }
+    sums[thread] = sum;
     for (uint distance = lanes / 2; distance > 0; distance /= 2) {
         sync_local();
         if (lane < distance)
             sums[thread] += sums[thread + distance * (DEEP ? 1 : together)];
     }
-    sync_local();
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE); /* a single group may overwrite x */
     if (lane == 0 && i < outputs)
         finish_output(job, i, sums[thread]);
 }

@@ -3,7 +3,7 @@
 #define SUMS (256 / (int)sizeof(element))
 
 INLINE element sum_of_line(const gemv_job *job, long i, long x_stride) {
-    const long2 range = range_of(job, i);
+    const long2 range = range_of(job, &job->lines, DEEP, i);
     global const element *a = job->a + line_start(&job->lines, i);
     element sums[SUMS] = {0}, rest = 0;
     long at = range.x;
@@ -45,10 +45,10 @@ INLINE void add_lines(const gemv_job *job, local element *restrict sums, long fi
 
 INLINE void do_outputs(const gemv_job *job, long block, long outputs, uint lane_bits, local element *sums) {
     const long first = block * CPU_OUTPUTS, end = min(first + CPU_OUTPUTS, outputs),
-               last_line = range_of(job, end - 1).y;
+               last_line = range_of(job, &job->lines, DEEP, end - 1).y;
     for (long i = first; i < end; i++)
         sums[i - first] = 0;
-    for (long j = range_of(job, first).x; j < last_line;) {
+    for (long j = range_of(job, &job->lines, DEEP, first).x; j < last_line;) {
         const long from = max(first, j + job->lines.lowest), to = min(end, j + job->lines.highest + 1);
         const bool four = j + 4 <= last_line && j + 3 + job->lines.lowest <= first && to == end;
         if (four)

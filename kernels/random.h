@@ -15,6 +15,7 @@ typedef struct cn_pattern {
     /* If not 0, the data is 1 where a segment starts and otherwise 0; or, if `numbered`, the index at which
      * its segment starts. */
     uint64_t mean_segment, numbered;
+    uint64_t coin; /* if not 0, the data is 0 or 1 */
 } cn_pattern;
 
 RANDOM_FUNCTION uint64_t cn_random_bits(uint64_t seed, uint64_t index) {
@@ -53,7 +54,7 @@ RANDOM_FUNCTION int64_t cn_random_number(cn_pattern pattern, uint64_t index, int
         (!pattern.packed_elements ||
          cn_is_triangular_number(pattern.packed_elements - index / pattern.diagonal_step)))
         return (127L << (bits - 8)) + (number >> 8);
-    return number >> pattern.shift;
+    return pattern.coin ? number & 1 : number >> pattern.shift;
 }
 
 #endif

@@ -45,9 +45,9 @@ INLINE vector scan_vectors(const vector *values, vector *scanned, vector carry) 
         return scan_lanes(total).sf;
     }
     UNROLL for (int i = 0; i < FAN; i++) {
-        const vector inclusive = combine_lanes(total, scan_lanes(values[i]));
+        const vector own = scan_lanes(values[i]), inclusive = combine_lanes(total, own);
         scanned[i] = combine_lanes(carry, EXCLUSIVE ? shifted_by_one(inclusive, total) : inclusive);
-        total = inclusive.sf;
+        total = combine_lanes(total, own.sf);
     }
     return total;
 }

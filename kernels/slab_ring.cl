@@ -2,7 +2,7 @@
  * stage has a barrier that tells when it is full, and one that tells when it is free. */
 typedef struct slab_ring {
     uint stages, barriers; /* local addresses */
-    uint turn;
+    uint turn, half_plane; /* the offset of the half that this consumer takes */
 } slab_ring;
 
 INLINE uint barrier_of(const slab_ring *ring, bool full) {
@@ -14,7 +14,8 @@ INLINE uint stage_of(const slab_ring *ring) {
 }
 
 INLINE slab_ring open_ring(local uint4 *stages, local ulong *barriers) {
-    const slab_ring ring = {(uint)(ulong)stages, (uint)(ulong)barriers, 0};
+    const slab_ring ring = {(uint)(ulong)stages & 0x3ffff, (uint)(ulong)barriers, 0,
+                            half_of_group() * 8 * PLANE_CHUNKS};
     const uint own = thread_index();
     if (own < 2 * STAGES)
         asm volatile("mbarrier.init.shared::cta.b64 [%0], %1;" ::"r"(ring.barriers + 8 * own),

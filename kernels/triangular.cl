@@ -41,26 +41,35 @@ INLINE void do_column(const triangle *t, global element *b, long stride, element
 #define HELD DIVIDE_UP(ROWS *EACH, THREADS)
 #define PANEL(row, column) shared[(column) * (ROWS + 2) + (row)]
 #define KNOWN(row) shared[(ROWS + 2) * EACH + (row)*COLUMNS + thread_index() % COLUMNS]
-#define INVERSE(row) shared[(ROWS + 2 + COLUMNS) * EACH + (row)]
-#define LOCAL_ELEMENTS ((ROWS + 3 + COLUMNS) * EACH)
+#define DIAGONAL(row) shared[(ROWS + 2 + COLUMNS) * EACH + (row)]
+#define INVERSE(row) shared[(ROWS + 2 + COLUMNS) * EACH + ROWS + (row)]
+#define LOCAL_ELEMENTS ((ROWS + 2 + COLUMNS) * EACH + 2 * ROWS)
 
 /* The row and column of a work-item's element of a panel: EACH columns of T. */
-INLINE uint2 held_place(const triangle *t, uint held) {
+INLINE int2 held_place(const triangle *t, uint held) {
     const uint at = held * THREADS + thread_index();
-    return t->by_rows ? (uint2)(at / EACH, at % EACH) : (uint2)(at % ROWS, at / ROWS);
+    return t->by_rows ? (int2)(at / EACH, at % EACH) : (int2)(at % ROWS, at / ROWS);
 }
 
-INLINE void fetch_panel(element *held, const triangle *t, uint first) {
+/* Only what is below the diagonal, as it is stored, so that nothing waits for these loads. */
+INLINE void fetch_panel(element *held, const triangle *t, int first) {
+    const int n = t->lines.length, width = min(t->lines.highest - t->lines.lowest, (long)ROWS),
+              curve = t->lines.curve;
     UNROLL for (uint h = 0; h < HELD; h++) {
-        held[h] = lower_entry(t, held_place(t, h).x, first + held_place(t, h).y);
+        const int row = held_place(t, h).x, column = first + held_place(t, h).y;
+        const int along = t->by_rows ? column : row, line = t->by_rows ? row : column;
+        const uint i = t->upper ? n - 1 - along : along, j = t->upper ? n - 1 - line : line;
+        global const element *from = t->a + j * t->lines.leading + (int)(i + curve * (j * (j + 1) / 2));
+        held[h] = (row < n) & ((uint)(row - column - 1) < width) ? *from : 0;
     }
 }
 
 /* The diagonal block: its rows become final, and what later rows need of them becomes known. */
 INLINE void finish_rows(element *sums, const element *given, uint first, local element *shared) {
     UNROLL for (int j = 0; j < EACH; j++) {
-        const element diagonal = PANEL(first + j, j);
-        sums[j] = SOLVING ? quotient(sums[j], diagonal, INVERSE(j)) : sums[j] + scaled(diagonal, given[j]);
+        const element diagonal = DIAGONAL(first + j);
+        sums[j] =
+            SOLVING ? quotient(sums[j], diagonal, INVERSE(first + j)) : sums[j] + scaled(diagonal, given[j]);
         const element factor = SOLVING ? -sums[j] : given[j];
         KNOWN(j) = factor;
         UNROLL for (int i = 0; i < EACH; i++) {
@@ -80,15 +89,16 @@ INLINE void do_column(const triangle *t, global element *b, long stride, element
         given[i] = b && own + i < n ? scaled(alpha, b[stored_index(t, own + i) * stride]) : 0;
         sums[i] = SOLVING ? given[i] : 0;
     }
+    if (thread_index() < ROWS) {
+        DIAGONAL(thread_index()) = lower_entry(t, thread_index(), thread_index());
+        INVERSE(thread_index()) = SOLVING ? reciprocal(DIAGONAL(thread_index())) : 0;
+    }
     for (uint first = 0; first < n; first += EACH) {
         UNROLL for (uint h = 0; h < HELD; h++) {
-            PANEL(held_place(t, h).x, held_place(t, h).y) = held[h];
+            PANEL(held_place(t, h).x, held_place(t, h).y) = conjugate_if(t->lines.conjugate, held[h]);
         }
         sync_local();
-        if (SOLVING && thread_index() < EACH)
-            INVERSE(thread_index()) = reciprocal(PANEL(first + thread_index(), thread_index()));
         fetch_panel(held, t, first + EACH);
-        sync_local();
         if (own == first)
             finish_rows(sums, given, first, shared);
         sync_local();

@@ -4,11 +4,12 @@
 #include "runtime/types.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 enum { CANDIDATES = 7, LARGEST_SMALL = 64, LEAST_SPLIT_DEPTH = 64, MOST_SLICES = 4096 };
 
 /* The model's unit is the time of one multiply-add on a compute unit that does 128 in a cycle. */
-static const double launch_time = 5e5, memory_latency = 8e4, time_of_a_byte = 0.075;
+static const double launch_time = 9e5, memory_latency = 8e4, time_of_a_byte = 0.075;
 
 /* Largest first. For elements of 4, 8 and 16 bytes; the last suits groups of one work-item. */
 static const cn_gemm_tiling plain_tilings[3][CANDIDATES] = {{{0, 128, 128, 16, 8, 8, .registers = 128},
@@ -33,8 +34,8 @@ static const cn_gemm_tiling plain_tilings[3][CANDIDATES] = {{{0, 128, 128, 16, 8
                                                              {0, 8, 8, 8, 2, .each_n = 1},
                                                              {0, 2, 2, 2, 2, .each_n = 2}}};
 
-static const cn_gemm_tiling unit_tilings[2][CANDIDATES] = {{{1, 128, 128, 16, 64, 32, 0, 4, .mma_k = 4},
-                                                            {1, 128, 64, 16, 32, 32, 128, 4, .mma_k = 4},
+static const cn_gemm_tiling unit_tilings[2][CANDIDATES] = {{{1, 128, 128, 16, 32, 64, 0, 4, .mma_k = 4},
+                                                            {1, 128, 64, 16, 32, 32, 0, 4, .mma_k = 8},
                                                             {1, 64, 64, 16, 32, 32, 0, 3, .mma_k = 4},
                                                             {1, 128, 32, 16, 32, 32, 0, 3, .mma_k = 4},
                                                             {1, 32, 32, 32, 16, 16, 0, 4, .mma_k = 4},
@@ -50,9 +51,13 @@ static const cn_gemm_tiling unit_tilings[2][CANDIDATES] = {{{1, 128, 128, 16, 64
 
 cn_gemm_tiling cn_split_tiling(const cn_target *target, clnum_type type) {
     const size_t parts = 1U + cn_types[type].complex_valued;
-    return (cn_gemm_tiling){CN_GEMM_SPLIT, SPLIT_LINES / parts,
-                            SPLIT_LINES,   SPLIT_DEPTH / parts,
-                            .stages = 4,   .threads = target->inline_ptx ? 288 : 256};
+    return (cn_gemm_tiling){CN_GEMM_SPLIT,
+                            SPLIT_LINES / parts,
+                            SPLIT_LINES,
+                            SPLIT_DEPTH / parts,
+                            .stages = 4,
+                            .mma_k = getenv("XV") ? (size_t)atoi(getenv("XV")) : 1,
+                            .threads = target->inline_ptx ? 288 : 256};
 }
 
 static size_t threads_of(const cn_gemm_tiling *tiling) {
@@ -97,9 +102,10 @@ static double time_of(const cn_target *target, clnum_type type, const cn_product
     if (slices > 1)
         fixed += launch_time + bytes * time_of_a_byte * (double)(product->m * product->n * slices) * batch;
     const double threads = (double)threads_of(tiling), resident = fmin(queued, fmax(1, 512 / threads));
-    const double idle = fmax(1, 160 / (resident * threads)); /* too few work-items to fill the unit */
+    const double idle =
+        1 + (tiling->stages ? 16 : 100) / (resident * threads); /* few work-items cannot fill the unit */
     const double waits = tiling->stages ? (double)tiling->stages - 1 : 1;
-    return fixed + queued * (fmax(each * depth * sqrt(idle),
+    return fixed + queued * (fmax(each * depth * idle,
                                   memory_latency * depth / (double)tiling->tile_k / waits / resident) +
                              (3 * memory_latency + 6 * bytes * area) / resident);
 }
@@ -172,9 +178,9 @@ static cn_gemm_choice tiled_choice(const cn_target *target, clnum_type type, con
     return best;
 }
 
-/* Shares each product among work-items of up to 16 sums, and takes as many as give a group some 16 KiB. */
-static cn_gemm_tiling small_tiling(const cn_product *product, size_t bytes) {
-    const size_t most = cn_min(product->m, product->n) > 12 && bytes < 16 ? 4 : 2;
+/* Shares each product among work-items of up to 16 sums, and takes as many as give a group up to 32 KiB. */
+static cn_gemm_tiling small_tiling(const cn_target *target, const cn_product *product, size_t bytes) {
+    const size_t most = cn_min(product->m, product->n) > (bytes == 4 ? 6 : 12) && bytes < 16 ? 4 : 2;
     cn_gemm_tiling tiling = {CN_GEMM_SMALL,
                              product->m,
                              product->n,
@@ -183,7 +189,8 @@ static cn_gemm_tiling small_tiling(const cn_product *product, size_t bytes) {
                              cn_divide_up(product->n, cn_divide_up(product->n, most)),
                              .together = 1};
     const size_t owners = cn_divide_up(product->m, tiling.each_m) * cn_divide_up(product->n, tiling.each_n);
-    tiling.together = cn_max(1, cn_min(256 / owners, 16 * CN_KIB / local_bytes_of(&tiling, bytes)));
+    tiling.together = cn_max(
+        1, cn_min(256 / owners, cn_min(32 * CN_KIB, target->local_bytes) / local_bytes_of(&tiling, bytes)));
     return tiling;
 }
 
@@ -277,7 +284,7 @@ clnum_status cn_gemm_choose(const cn_target *target, const cn_product *product, 
     const bool fills_tiles = product->m % 32 == 0 && product->n % 32 == 0 && product->k >= 32;
     if (product->options && product->options->effort != CLNUM_EFFORT_QUICK && product->batch > 1 &&
         product->k > 0 && longest <= LARGEST_SMALL && !fills_tiles) {
-        const cn_gemm_tiling small = small_tiling(product, bytes);
+        const cn_gemm_tiling small = small_tiling(target, product, bytes);
         if (fits(target, &small, bytes))
             *choice = (cn_gemm_choice){small, .slices = 1};
     }

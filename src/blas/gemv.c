@@ -5,8 +5,13 @@
  * while. */
 enum { CPU_LINES = 32, CPU_COLUMN_BYTES = 8192, SLICE_TERMS = 64, LANE_TERMS = 4 };
 
+/* Up to these many terms for an output, a second launch costs more than reading a mirror image across its
+ * lines, or than using one group. */
+enum { MIRRORED_TERMS = 512, ONE_GROUP_TERMS = 128 };
+
 typedef struct gemv_layout {
     size_t threads, together, lanes, blocks, slices;
+    bool mirrored;
 } gemv_layout;
 
 static gemv_layout choose_layout(const cn_blas *blas, const cn_matrix *a) {
@@ -16,7 +21,7 @@ static gemv_layout choose_layout(const cn_blas *blas, const cn_matrix *a) {
     gemv_layout layout = {cn_usual_threads(target), a->by_rows ? CPU_LINES : CPU_COLUMN_BYTES / bytes,
                           .lanes = 1};
     if (layout.threads > 1) {
-        layout.threads = !a->by_rows && target->max_threads >= 1024 ? 1024 : layout.threads;
+        layout.threads = !a->by_rows && terms > 256 && target->max_threads >= 1024 ? 1024 : layout.threads;
         /* Enough lanes to fill the device, as long as each has work and memory is read in long runs. */
         const size_t wanted = cn_power_above(cn_divide_up(1024 * target->compute_units, outputs));
         const size_t run = cn_min(128 / bytes, cn_power_above(outputs));
@@ -33,10 +38,9 @@ static gemv_layout choose_layout(const cn_blas *blas, const cn_matrix *a) {
     return layout;
 }
 
-clnum_status cn_schedule_gemv(const cn_blas *blas, clnum_scalar alpha, cn_matrix a, cn_vector x,
-                              clnum_scalar beta, cn_vector y) {
+static clnum_status add_launches(const cn_blas *blas, gemv_layout layout, clnum_scalar alpha, cn_matrix a,
+                                 cn_vector x, clnum_scalar beta, cn_vector y) {
     cn_schedule *schedule = blas->schedule;
-    const gemv_layout layout = choose_layout(blas, &a);
     const size_t held = schedule->scratch_held;
     const bool sliced = layout.slices > 1;
     const cn_vector sums = {
@@ -46,6 +50,7 @@ clnum_status cn_schedule_gemv(const cn_blas *blas, clnum_scalar alpha, cn_matrix
         a = cn_without_diagonal(a);
     cn_source source = cn_blas_source(blas, "gemv", layout.threads);
     cn_define(&source, "DEEP", a.by_rows);
+    cn_define(&source, "MIRRORED", layout.mirrored);
     cn_define(&source, "CPU_OUTPUTS", layout.threads > 1 ? 0 : layout.together);
     cn_include(&source, "gemv.cl");
     cn_step *step;
@@ -67,22 +72,34 @@ clnum_status cn_schedule_gemv(const cn_blas *blas, clnum_scalar alpha, cn_matrix
     return sliced ? cn_schedule_slice_sum(blas->target, total, sums.at, layout.slices, schedule) : CLNUM_OK;
 }
 
+clnum_status cn_schedule_gemv(const cn_blas *blas, clnum_scalar alpha, cn_matrix a, cn_vector x,
+                              clnum_scalar beta, cn_vector y) {
+    return add_launches(blas, choose_layout(blas, &a), alpha, a, x, beta, y);
+}
+
 static clnum_status plan_gemv(const cn_blas *blas) {
     const clnum_matrix *a = blas->routine->a;
     CN_TRY(cn_check_size("x: the length", blas->x.length, "the number of columns of a", a->columns));
     CN_TRY(cn_check_size("y: the length", blas->y.length, "the number of rows of a", a->rows));
     if (!a->rows || !a->columns || (cn_is(blas->alpha, 0) && cn_is(blas->beta, 1)))
         return CLNUM_OK;
-    CN_TRY(cn_schedule_gemv(blas, blas->alpha, blas->a, blas->x, blas->beta, blas->y));
-    return cn_is_mirrored(a) ? cn_schedule_gemv(blas, blas->alpha, cn_mirror_image(blas->a), blas->x,
-                                                clnum_real(1), blas->y)
-                             : CLNUM_OK;
+    gemv_layout layout = choose_layout(blas, &blas->a);
+    layout.mirrored = cn_is_mirrored(a) && layout.threads > 1 &&
+                      blas->a.lines.highest - blas->a.lines.lowest <= MIRRORED_TERMS;
+    CN_TRY(add_launches(blas, layout, blas->alpha, blas->a, blas->x, blas->beta, blas->y));
+    if (!cn_is_mirrored(a) || layout.mirrored)
+        return CLNUM_OK;
+    return cn_schedule_gemv(blas, blas->alpha, cn_mirror_image(blas->a), blas->x, clnum_real(1), blas->y);
 }
 
 static clnum_status plan_trmv(const cn_blas *blas) {
     const size_t n = blas->x.length;
     CN_TRY(cn_check_structure("a", blas->routine->a, CLNUM_TRIANGULAR, CLNUM_UNIT_TRIANGULAR));
     CN_TRY(cn_check_size("x: the length", n, "the order of a", cn_rows(&blas->a)));
+    const size_t threads = cn_usual_threads(blas->target), rows = cn_power_above(n);
+    if (n > 0 && threads > 1 && rows <= cn_min(threads, ONE_GROUP_TERMS))
+        return add_launches(blas, (gemv_layout){threads, rows, threads / rows, 1, 1, false}, clnum_real(1),
+                            blas->a, blas->x, clnum_real(0), blas->x);
     const cn_vector copy = {cn_schedule_scratch(blas->schedule, n, cn_types[blas->schedule->type].bytes), n,
                             1};
     CN_TRY(cn_schedule_copy(blas, blas->x, copy));

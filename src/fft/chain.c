@@ -7,7 +7,7 @@
 enum { WARP = 32, REGISTER_FILE = 65536, MOST_REGISTERS = 255, MOST_RESIDENT_THREADS = 2048 };
 
 /* The tiles that a multiprocessor must hold to hide the latency of memory. */
-enum { BYTES_IN_FLIGHT = 80 * 1024 };
+enum { BYTES_IN_FLIGHT = 78 * 1024 };
 
 static size_t find_loop(const cn_pass *pass, unsigned id) {
     size_t i = 0;
@@ -164,6 +164,10 @@ cn_chain cn_fft_take_chain(cn_fft_planner *planner, cn_pass *passes, size_t coun
         for (size_t i = 0; i < chain.count; i++)
             put_shared_loops_first(&passes[i], &shared);
     }
+    const cn_radix_rules rules = planner->radix_rules;
+    /* With its data in the cache, a chain is bound by local memory, which fewer steps spare. */
+    if (chain.count > 1 && rules.usual == 16 && rules.largest == 32 && planner->target->family == CN_NVIDIA)
+        planner->radix_rules.usual = rules.largest;
     for (size_t i = 0; i < chain.count; i++) {
         cn_pass_build_steps(planner, &passes[i]);
         cn_pass_lay_out(planner, &passes[i]);
@@ -171,6 +175,7 @@ cn_chain cn_fft_take_chain(cn_fft_planner *planner, cn_pass *passes, size_t coun
         chain.most_members = cn_max(chain.most_members, chain.members[i]);
         chain.tile_points = cn_max(chain.tile_points, passes[i].tile_points);
     }
+    planner->radix_rules = rules;
     choose_threads(planner, &chain);
     chain.prefetching = planner->tuning.prefetch && passes->vector.length;
     if (chain.count == 1)

@@ -124,6 +124,10 @@ void cn_pass_choose_tile(cn_fft_planner *planner, cn_pass *pass, size_t points) 
     const size_t wanted = cn_max(cn_pass_least_points(planner, pass), cn_min(points, fair_share));
     /* Spare slots must not cost a lane. */
     size_t room = cn_max(1, cn_min(wanted + wanted / 16, planner->tuning.largest_tile) / line);
+    /* Rader's permutations are cheap across a whole bank's width of lines. */
+    if (pass->rader && planner->target->family != CN_CPU && room >= 8 &&
+        16 * line <= planner->tuning.largest_tile)
+        room = cn_max(room, 16);
     if (room > 16)
         room = cn_max(16, wanted / line);
 

@@ -13,7 +13,7 @@ static clnum_status parse(cn_words *words, cn_problem *problem) {
     CN_TRY(cn_problem_add_array(problem, problem->type, n, 1, false));
     CN_TRY(cn_problem_add_array(problem, CLNUM_U8, n, 1, true));
     CN_TRY(cn_problem_add_array(problem, CLNUM_U64, 1, 1, false));
-    problem->arrays[FLAGS].pattern.shift = 7;
+    problem->arrays[FLAGS].pattern.coin = 1;
     problem->bytes -= problem->partition ? 0 : n / 2 * cn_types[problem->type].bytes;
     problem->output = 1;
     return CLNUM_OK;

@@ -5,30 +5,30 @@
 #include <math.h>
 #include <string.h>
 
+static void define(cn_source *source, const char *name, const char *value, size_t value_length) {
+    static const char directive[] = "#define ";
+    const size_t length = strlen(name);
+    char *to = cn_text_extend(&source->text, strlen(directive) + length + value_length + 2);
+    if (!to)
+        return;
+    to = mempcpy(mempcpy(to, directive, strlen(directive)), name, length);
+    *to++ = ' ';
+    while (value_length--)
+        *to++ = *value++;
+    *to = '\n';
+}
+
 void cn_source_name(cn_source *source, const char *name, const char *replacement) {
-    const char *const pieces[] = {"#define ", name, " ", replacement, "\n"};
-    for (size_t i = 0; i < CN_COUNT(pieces); i++)
-        cn_text_add(&source->text, pieces[i]);
+    define(source, name, replacement, strlen(replacement));
 }
 
 /* Without printf, which would cost a one-call routine most of its host time. */
-void cn_define_signed(cn_source *source, const char *name, ptrdiff_t value) {
-    char digits[24] = "", *first = digits + sizeof digits - 1;
-    if (value < 0)
-        *--first = ')';
-    size_t rest = cn_magnitude(value);
-    do {
-        *--first = (char)('0' + rest % 10);
-    } while (rest /= 10);
-    if (value < 0) {
-        *--first = '-';
-        *--first = '(';
-    }
-    cn_source_name(source, name, first);
-}
-
 void cn_define(cn_source *source, const char *name, size_t value) {
-    cn_define_signed(source, name, (ptrdiff_t)value);
+    char digits[20], *const end = digits + sizeof digits, *first = end;
+    do {
+        *--first = (char)('0' + value % 10);
+    } while (value /= 10);
+    define(source, name, first, (size_t)(end - first));
 }
 
 void cn_include(cn_source *source, const char *template_name) {

@@ -26,7 +26,6 @@ cn_source cn_source_begin(const cn_target *target, clnum_type type, const char *
 void cn_source_for_groups(cn_source *source, size_t threads, size_t registers);
 
 void cn_define(cn_source *source, const char *name, size_t value);
-void cn_define_signed(cn_source *source, const char *name, ptrdiff_t value);
 void cn_source_name(cn_source *source, const char *name, const char *replacement);
 void cn_include(cn_source *source, const char *template_name);
 

@@ -7,7 +7,7 @@
 
 static bool reserve(cn_text *text, size_t extra) {
     if (!text->failed && text->length + extra >= text->capacity) {
-        const size_t capacity = cn_max(512, 2 * (text->length + extra));
+        const size_t capacity = cn_max(1000, 2 * (text->length + extra));
         char *data = realloc(text->data, capacity);
         text->failed = !data;
         if (data) {
@@ -18,12 +18,18 @@ static bool reserve(cn_text *text, size_t extra) {
     return !text->failed;
 }
 
-void cn_text_append(cn_text *text, const char *bytes, size_t length) {
+char *cn_text_extend(cn_text *text, size_t length) {
     if (!reserve(text, length))
-        return;
-    memcpy(text->data + text->length, bytes, length);
+        return NULL;
     text->length += length;
     text->data[text->length] = '\0';
+    return text->data + text->length - length;
+}
+
+void cn_text_append(cn_text *text, const char *bytes, size_t length) {
+    char *to = cn_text_extend(text, length);
+    if (to)
+        memcpy(to, bytes, length);
 }
 
 void cn_text_add(cn_text *text, const char *string) {

@@ -11,6 +11,8 @@ typedef struct cn_text {
 } cn_text;
 
 void cn_text_append(cn_text *text, const char *bytes, size_t length);
+/* Makes the text `length` longer, and returns where to write that; NULL if there is no memory. */
+char *cn_text_extend(cn_text *text, size_t length);
 void cn_text_add(cn_text *text, const char *string);
 void cn_text_printf(cn_text *text, const char *format, ...) CN_PRINTF(2, 3);
 const char *cn_text_string(const cn_text *text);

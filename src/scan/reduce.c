@@ -85,6 +85,9 @@ static clnum_status choose_tuning(const cn_target *target, const cn_reduction *r
                               ? cn_max(32, cn_power_above(reduction->length * operation->item_bytes / 64))
                               : SIZE_MAX;
     *tuning = (reduce_tuning){cn_min(cn_min(cn_usual_threads(target), cn_power_below(most)), wanted), 16};
+    if (target->family == CN_NVIDIA && reduction->lines == 1 && most == 512 &&
+        reduction->length <= 16 * most * target->compute_units)
+        tuning->threads = most;
     const cn_parameter parameters[] = {{"threads", &tuning->threads, target->inline_ptx ? 32 : 1, most, true},
                                        {"rounds", &tuning->rounds, 1, 16, false}};
     if (options)
