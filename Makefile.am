@@ -12,7 +12,7 @@ SYSTEM_LIBS = -lOpenCL -lm -lpthread
 include_HEADERS = include/clnum.h
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = clnum.pc
-lib_LTLIBRARIES = libclnum.la
+lib_LTLIBRARIES = libclnum.la libclnum-blas.la libclnum-fftw3.la
 libclnum_la_SOURCES =
 libclnum_la_LIBADD = libcore.la
 libclnum_la_LDFLAGS = -version-info 0:0:0 -no-undefined -Wl,--version-script=$(srcdir)/src/clnum.map
@@ -30,19 +30,19 @@ libcore_la_SOURCES = \
     src/problem/data.c src/problem/fft_problem.c src/problem/gemm_problem.c src/problem/list.c \
     src/problem/parse.c src/problem/problem.h src/problem/routine_problem.c src/problem/routines.c \
     src/problem/routines.h src/problem/scan_problem.c src/problem/select_problem.c src/reference/blas.c \
-    src/reference/blas.h src/reference/host_fft.c src/reference/line.c src/reference/line.h \
-    src/reference/roots.c src/reference/roots.h src/runtime/buffer.c src/runtime/build.c \
-    src/runtime/cache_folder.c src/runtime/call_check.c src/runtime/context.c src/runtime/context.h \
-    src/runtime/device.c src/runtime/device.h src/runtime/disk_cache.c src/runtime/disk_cache.h \
-    src/runtime/error.c src/runtime/error.h src/runtime/execute.c src/runtime/extent.c \
-    src/runtime/extent.h src/runtime/folder.c src/runtime/folder.h src/runtime/host_run.c \
-    src/runtime/inventory.c src/runtime/nvidia.c src/runtime/one_call.c src/runtime/parameters.c \
-    src/runtime/parameters.h src/runtime/plan.c src/runtime/plan.h src/runtime/program.c \
-    src/runtime/program.h src/runtime/schedule.c src/runtime/schedule.h src/runtime/source.c \
-    src/runtime/source.h src/runtime/target.c src/runtime/target.h src/runtime/text.c src/runtime/text.h \
-    src/runtime/tuning.c src/runtime/tuning.h src/runtime/types.c src/runtime/types.h src/runtime/util.h \
-    src/scan/operator.c src/scan/plan.c src/scan/reduce.c src/scan/scan.c src/scan/scan.h \
-    src/tune/effort.c src/tune/effort.h src/tune/search.c src/tune/search.h
+    src/reference/blas.h src/reference/blas_view.c src/reference/host_fft.c src/reference/line.c \
+    src/reference/line.h src/reference/roots.c src/reference/roots.h src/runtime/buffer.c \
+    src/runtime/build.c src/runtime/cache_folder.c src/runtime/call_check.c src/runtime/context.c \
+    src/runtime/context.h src/runtime/device.c src/runtime/device.h src/runtime/disk_cache.c \
+    src/runtime/disk_cache.h src/runtime/error.c src/runtime/error.h src/runtime/execute.c \
+    src/runtime/extent.c src/runtime/extent.h src/runtime/folder.c src/runtime/folder.h \
+    src/runtime/host_run.c src/runtime/inventory.c src/runtime/nvidia.c src/runtime/one_call.c \
+    src/runtime/parameters.c src/runtime/parameters.h src/runtime/plan.c src/runtime/plan.h \
+    src/runtime/program.c src/runtime/program.h src/runtime/schedule.c src/runtime/schedule.h \
+    src/runtime/source.c src/runtime/source.h src/runtime/target.c src/runtime/target.h src/runtime/text.c \
+    src/runtime/text.h src/runtime/tuning.c src/runtime/tuning.h src/runtime/types.c src/runtime/types.h \
+    src/runtime/util.h src/scan/operator.c src/scan/plan.c src/scan/reduce.c src/scan/scan.c \
+    src/scan/scan.h src/tune/effort.c src/tune/effort.h src/tune/search.c src/tune/search.h
 nodist_libcore_la_SOURCES = templates.c
 
 TEMPLATES = \
@@ -62,6 +62,30 @@ TEMPLATES = \
 templates.c: $(TEMPLATES) scripts/embed-kernels Makefile
 	$(AM_V_GEN)(cd $(srcdir) && scripts/embed-kernels $(TEMPLATES)) >$@.new && mv $@.new $@
 
+## The drop-in libraries, on the public API.
+
+DROPIN_SOURCES = src/dropin/host.c src/dropin/offload.c src/dropin/offload.h src/dropin/transfer.c \
+    src/dropin/transfer.h
+DROPIN_LIBS = libclnum.la $(SYSTEM_LIBS) -ldl
+libclnum_blas_la_SOURCES = $(DROPIN_SOURCES) src/dropin/blas_arguments.c src/dropin/blas_call.c \
+    src/dropin/blas_call.h src/dropin/blas_scalars.c src/dropin/blas_transfer.c src/problem/routines.c \
+    src/reference/blas_view.c
+nodist_libclnum_blas_la_SOURCES = blas_entries.c
+libclnum_blas_la_LIBADD = $(DROPIN_LIBS)
+libclnum_blas_la_LDFLAGS = -version-info 0:0:0 -no-undefined
+libclnum_fftw3_la_SOURCES = $(DROPIN_SOURCES) src/dropin/fftw_device.c src/dropin/fftw_halfcomplex.c \
+    src/dropin/fftw_halfcomplex.h src/dropin/fftw_plan.c src/dropin/fftw_plan.h src/dropin/fftw_planners.c \
+    src/dropin/fftw_services.c src/dropin/fftw_services.inc
+libclnum_fftw3_la_LIBADD = $(DROPIN_LIBS)
+libclnum_fftw3_la_LDFLAGS = -version-info 0:0:0 -no-undefined
+BUILT_SOURCES = fftw_entries.inc
+
+blas_entries.c: scripts/blas-entries src/dropin/blas_routines.txt
+	$(AM_V_GEN)$(AWK) -f $^ >$@.new && mv $@.new $@
+
+fftw_entries.inc: scripts/fftw-entries
+	$(AM_V_GEN)$(AWK) -f $^ >$@.new && mv $@.new $@
+
 ## The command and the examples.
 
 libtools_la_LIBADD = libcore.la
@@ -79,14 +103,15 @@ LDADD = libclnum.la -lOpenCL -lm
 
 if TESTABLE
 check_LIBRARIES = tests/libsupport.a
-check_PROGRAMS = tests/fft tests/fft_sweep tests/blas tests/gemm tests/split tests/scan tests/scan_special \
+check_PROGRAMS = $(SUITES) tests/dropin
+SUITES = tests/fft tests/fft_sweep tests/blas tests/gemm tests/split tests/scan tests/scan_special \
     tests/runtime tests/cache tests/tuning
-TESTS = $(check_PROGRAMS) $(SHELL_TESTS)
+TESTS = $(SUITES) $(SHELL_TESTS)
 else
 check-local:
 	@echo "make check needs these packages:$(missing_for_tests); install them and run configure again" >&2; exit 1
 endif
-SHELL_TESTS = tests/command.sh tests/oclgrind.sh tests/no-fp64.sh tests/install.sh
+SHELL_TESTS = tests/dropin.sh tests/command.sh tests/oclgrind.sh tests/no-fp64.sh tests/install.sh
 tests_libsupport_a_SOURCES = tests/support.c tests/support.h tests/guarded.c tests/fft_case.c tests/fft_case.h
 TEST_LIBS = tests/libsupport.a libtools.la $(CHECK_LIBS) $(FFTWL_LIBS)
 tests_fft_LDADD = $(TEST_LIBS)
@@ -98,6 +123,7 @@ tests_scan_special_LDADD = $(TEST_LIBS)
 tests_scan_LDADD = $(TEST_LIBS)
 tests_runtime_LDADD = $(TEST_LIBS)
 tests_tuning_LDADD = $(TEST_LIBS)
+tests_dropin_LDADD = libclnum-fftw3.la libclnum-blas.la $(TEST_LIBS) -ldl
 tests_cache_LDADD = $(TEST_LIBS)
 AM_TESTS_ENVIRONMENT = export CLNUM_CACHE_DIR='$(abs_builddir)/test-cache' CC='$(CC)' MAKE='$(MAKE)' \
     POCL_CACHE_DIR='$(abs_builddir)/test-cache/pocl' CLNUM_TUNING_DIR='$(abs_builddir)/test-cache/tuning'; \
@@ -108,12 +134,19 @@ check_DATA = test-locales
 test-locales:
 	$(AM_V_GEN)mkdir $@ && { localedef -i de_DE -f UTF-8 $@/de_DE.UTF-8 || rm -rf $@/*; }
 
+# Outside programs that judge the drop-ins. They take longer than the rest together.
+OUTSIDE_TESTS = tests/netlib.sh tests/scalapack.sh tests/fftw_clients.sh
+.PHONY: check-outside
+check-outside:
+	$(MAKE) $(AM_MAKEFLAGS) check TESTS='$(OUTSIDE_TESTS)'
+
 clean-local:
 	rm -rf test-cache test-locales
 
 ## bench/compare, with the peers that configure found.
 
-EXTRA_PROGRAMS = bench/compare
+EXTRA_PROGRAMS = bench/compare bench/dropin
+bench_dropin_LDADD = libclnum-blas.la libclnum-fftw3.la -ldl -lm
 bench_compare_SOURCES = bench/compare.c bench/copy.c bench/peers.c bench/peers.h
 bench_compare_CPPFLAGS = $(AM_CPPFLAGS)
 bench_compare_LDADD = libtools.la
@@ -157,5 +190,5 @@ bench/%.o: bench/%.cu bench/peers.h src/problem/contest.h src/problem/problem.h 
 .PHONY: bench
 bench: bench/compare$(EXEEXT)
 
-CLEANFILES = templates.c $(EXTRA_PROGRAMS) $(CUDA_ADAPTERS:.cu=.o)
-EXTRA_DIST = $(TEMPLATES) $(CUDA_ADAPTERS) src/clnum.map $(SHELL_TESTS) tests/helpers.sh autogen.sh scripts doc LICENSE README.md
+CLEANFILES = templates.c blas_entries.c fftw_entries.inc $(EXTRA_PROGRAMS) $(CUDA_ADAPTERS:.cu=.o)
+EXTRA_DIST = $(TEMPLATES) $(CUDA_ADAPTERS) src/clnum.map src/dropin/blas_routines.txt $(SHELL_TESTS) $(OUTSIDE_TESTS) tests/helpers.sh autogen.sh scripts doc LICENSE README.md

@@ -111,7 +111,8 @@ typedef struct clnum_context clnum_context;
 
 typedef struct clnum_context_desc {
     /** "gpu", "cpu", "accelerator", an inventory index, or part of a name.
-     *  Default: $CLNUM_DEVICE, else the best GPU, else an accelerator, else a CPU. */
+     *  Default: $CLNUM_DEVICE, else the best GPU, else an accelerator, else a CPU. MPI ranks on one node take
+     * turns on equally good ones. */
     const char *device;
     /** A queue to adopt, in or out of order, in place of `device`. The context retains it. */
     cl_command_queue queue;

@@ -7,18 +7,12 @@ static cn_complex read_guarded(const void *data, size_t view, size_t index) {
     return guarded_get((const guarded *)data + view, (ptrdiff_t)index);
 }
 
-static bool is_written(const cn_blas_job *job, size_t view) {
-    const bool both =
-        job->operation == CN_DO_SWAP || job->operation == CN_DO_ROT || job->operation == CN_DO_ROTM;
-    return both || (view + 1 == job->count && !cn_job_has_result(job));
-}
-
 static bool is_read(const cn_named_routine *routine, const cn_blas_job *job, size_t view) {
     const bool has_beta = strchr(routine->arguments, 'b') && job->operation != CN_DO_ROT;
     if (job->operation == CN_DO_ROT || job->operation == CN_DO_SCAL ||
         (job->operation == CN_DO_GEMV && !job->views[0].matrix.columns))
         return true;
-    if (!is_written(job, view) || routine->structure == CLNUM_TRIANGULAR)
+    if (!cn_job_writes(job, view) || routine->structure == CLNUM_TRIANGULAR)
         return job->alpha.real != 0;
     return has_beta ? job->beta.real != 0
                     : job->operation != CN_DO_COPY && job->operation != CN_DO_COPY_MATRIX;
@@ -87,7 +81,7 @@ static void check_job(clnum_context *context, const cn_named_routine *routine, c
     guarded_finish(&result, what);
     cn_outcome *outcomes[3] = {NULL};
     for (size_t i = 0; i < job.count; i++)
-        outcomes[i] = is_written(&job, i) ? outcomes_of(&inputs, i) : NULL;
+        outcomes[i] = cn_job_writes(&job, i) ? outcomes_of(&inputs, i) : NULL;
     for (size_t i = 0; i < job.count; i++) {
         const size_t rows = job.views[i].matrix.rows;
         guarded_download(&data[i]);

@@ -57,6 +57,22 @@ START_TEST(devices_are_chosen_by_index_type_and_name) {
 }
 END_TEST
 
+START_TEST(ranks_take_turns_on_the_gpus) {
+    const clnum_device_info cpu = {.type = CL_DEVICE_TYPE_CPU, .name = "host"},
+                            gpu = {.type = CL_DEVICE_TYPE_GPU, .name = "card"};
+    const clnum_inventory node = {1, 3, NULL, (const clnum_device_info *[]){&gpu, &cpu, &gpu}};
+    for (char rank[] = "0"; *rank < '4'; ++*rank) {
+        size_t index;
+        setenv("SLURM_LOCALID", rank, 1);
+        OK(clnum_inventory_choose(&node, "gpu", &index));
+        ck_assert_uint_eq(index, *rank % 2 ? 2 : 0);
+        OK(clnum_inventory_choose(&node, "0", &index));
+        ck_assert_uint_eq(index, 0);
+    }
+    unsetenv("SLURM_LOCALID");
+}
+END_TEST
+
 START_TEST(fp64_is_detected_in_each_form) {
     ck_assert_int_eq(cn_detect_fp64("cl_amd_fp64 cl_khr_fp64", 1), CLNUM_FP64_KHR);
     ck_assert_int_eq(cn_detect_fp64("cl_khr_icd cl_amd_fp64", 0), CLNUM_FP64_AMD);
@@ -224,6 +240,7 @@ END_TEST
 
 void add_tests(TCase *tests) {
     tcase_add_test(tests, devices_are_chosen_by_index_type_and_name);
+    tcase_add_test(tests, ranks_take_turns_on_the_gpus);
     tcase_add_test(tests, fp64_is_detected_in_each_form);
     tcase_add_test(tests, buffers_map_and_refuse_bad_ranges);
     tcase_add_test(tests, callers_build_their_own_kernels);

@@ -26,15 +26,12 @@ static clnum_status add_array(cn_problem *problem, size_t number) {
     const cn_blas_job *job = &problem->job;
     const clnum_matrix *matrix = &job->views[number].matrix;
     const bool last = number + 1 == job->count, parts = cn_types[job->type].complex_valued;
-    const bool rotated =
-        job->operation == CN_DO_SWAP || job->operation == CN_DO_ROT || job->operation == CN_DO_ROTM;
     const size_t before = problem->bytes;
     CN_TRY(cn_problem_add_array(problem, job->type, cn_view_span(&job->views[number]), 1,
                                 !last || is_updated(job) || !job->views[0].matrix.columns));
     size_t bytes = problem->bytes - before;
     bytes /= matrix->structure != CLNUM_GENERAL && matrix->storage == CLNUM_FULL ? 2 : 1;
-    problem->bytes =
-        before + (rotated || (last && is_updated(job) && !cn_job_has_result(job)) ? 2 * bytes : bytes);
+    problem->bytes = before + (cn_job_writes(job, number) && is_updated(job) ? 2 * bytes : bytes);
     if (matrix->structure == CLNUM_TRIANGULAR) {
         cn_pattern *pattern = &problem->arrays[number].pattern;
         const bool packed = matrix->storage == CLNUM_PACKED;

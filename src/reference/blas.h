@@ -60,6 +60,12 @@ static inline bool cn_job_solves(const cn_blas_job *job) {
     return job->operation == CN_DO_TRSV || job->operation == CN_DO_TRSM;
 }
 
+static inline bool cn_job_writes(const cn_blas_job *job, size_t view) {
+    const bool both =
+        job->operation == CN_DO_SWAP || job->operation == CN_DO_ROT || job->operation == CN_DO_ROTM;
+    return both || (view + 1 == job->count && !cn_job_has_result(job));
+}
+
 clnum_type cn_job_result_type(const cn_blas_job *job);
 
 /* The elements from a view's offset to its last one. */

@@ -96,6 +96,30 @@ static uint64_t merit(const clnum_device_info *device) {
     return class << 60 | has_fp64 << 56 | (uint64_t)device->compute_units * device->clock_mhz;
 }
 
+/* An MPI launcher's number for this process among those of its node. */
+static size_t local_rank(void) {
+    static const char *const names[] = {"OMPI_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID", "SLURM_LOCALID"};
+    for (size_t i = 0; i < CN_COUNT(names); i++) {
+        const char *value = getenv(names[i]);
+        if (value)
+            return strtoul(value, NULL, 10);
+    }
+    return 0;
+}
+
+/* Ranks take turns on the devices that match and are as good as the best, throughput aside. */
+static size_t spread_by_rank(const clnum_inventory *inventory, const char *request, size_t best) {
+    const clnum_device_info *first = inventory->devices[best];
+    size_t at = best;
+    for (size_t turns = local_rank() % 4096; turns > 0;) {
+        at = (at + 1) % inventory->device_count;
+        const clnum_device_info *device = inventory->devices[at];
+        turns -= device->platform == first->platform && merit(device) >> 56 == merit(first) >> 56 &&
+                 (!request || matches(inventory, at, request));
+    }
+    return at;
+}
+
 clnum_status clnum_inventory_choose(const clnum_inventory *inventory, const char *request, size_t *index) {
     CN_REQUIRE(inventory);
     CN_REQUIRE(index);
@@ -116,5 +140,6 @@ clnum_status clnum_inventory_choose(const clnum_inventory *inventory, const char
         return CN_FAIL(CLNUM_ERROR_NO_DEVICE,
                        "no OpenCL device matches %s \"%s\"; `clnum info` lists the %zu found", origin,
                        request, inventory->device_count);
+    *index = spread_by_rank(inventory, request, *index);
     return CLNUM_OK;
 }

@@ -1,0 +1,163 @@
+/* Reads a call's arguments, and checks them as the reference does. */
+#include "dropin/blas_call.h"
+
+#include <ctype.h>
+#include <stdio.h>
+#include <string.h>
+
+typedef struct reading {
+    bool right, upper, unit;
+    char transposes[2];
+    size_t sizes[3], widths[2];
+    int steps[3], positions[3]; /* of each array: its leading dimension or increment, and where that stands */
+    unsigned bad;               /* a bit for each position, counted as in Fortran */
+} reading;
+
+/* The index of a flag's value among `letters`, or -1. CBLAS counts them from `first`. */
+static int flag_of(const cn_blas_call *call, int value, const char *letters, int first) {
+    for (int i = 0; letters[i]; i++)
+        if (call->entry->is_fortran ? toupper(value & 0xff) == letters[i] : value == first + i)
+            return i;
+    return -1;
+}
+
+static int transpose_of(const cn_blas_call *call, const cn_named_routine *routine, int value) {
+    const int flag = flag_of(call, value, "NTC", 111);
+    const bool update = routine->operation == CN_DO_SYRK || routine->operation == CN_DO_SYR2K;
+    return update && call->entry->type >= CLNUM_CF32 &&
+                   flag == (routine->structure == CLNUM_HERMITIAN ? 1 : 2)
+               ? -1
+               : flag;
+}
+
+static reading read_numbers(const cn_blas_call *call, const cn_named_routine *routine) {
+    reading own = {.transposes = {'n', 'n'}};
+    const int *number = call->numbers;
+    size_t factors = 0, sizes = 0, widths = 0, arrays = 0;
+    int position = 1;
+    for (const char *letter = call->entry->arguments; *letter; letter++, position++) {
+        int value = 0;
+        switch (*letter) {
+        case 'S': own.right = (value = flag_of(call, *number++, "LR", 141)) == 1; break;
+        case 'U': own.upper = (value = flag_of(call, *number++, "UL", 121)) == 0; break;
+        case 'D': own.unit = (value = flag_of(call, *number++, "NU", 131)) == 1; break;
+        case 'T':
+            own.transposes[factors++] = "nntc"[1 + (value = transpose_of(call, routine, *number++))];
+            break;
+        case 'M':
+        case 'N':
+        case 'K':
+        case 'W':
+            value = *number++;
+            *(*letter == 'W' ? &own.widths[widths++] : &own.sizes[sizes++]) = value < 0 ? 0 : (size_t)value;
+            break;
+        case 'P': arrays++; break;
+        case 'V':
+        case 'L':
+            own.steps[arrays] = *number++;
+            own.positions[arrays++] = ++position;
+            break;
+        default: break;
+        }
+        own.bad |= (unsigned)(value < 0) << position;
+    }
+    return own;
+}
+
+static void describe_matrix(const cn_blas_call *call, const reading *own, size_t number,
+                            clnum_matrix *matrix) {
+    const bool transposed = matrix->by_rows;
+    clnum_matrix stored = transposed ? clnum_transposed(*matrix) : *matrix;
+    const bool general = stored.structure == CLNUM_GENERAL;
+    stored.triangle = own->upper ? CLNUM_UPPER : CLNUM_LOWER;
+    stored.structure = own->unit && !general ? CLNUM_UNIT_TRIANGULAR : stored.structure;
+    stored.below = general || !own->upper ? own->widths[0] : 0;
+    stored.above = general ? own->widths[1] : own->widths[0] - stored.below;
+    stored.by_rows = call->order == CN_ROW_MAJOR;
+    stored.leading = own->steps[number] < 0 ? 0 : (size_t)own->steps[number];
+    *matrix = transposed ? clnum_transposed(stored) : stored;
+}
+
+/* On the right, the special matrix has the order of the others' columns. */
+static void move_to_the_right(cn_blas_job *job) {
+    job->views[0].matrix.rows = job->views[0].matrix.columns = job->views[1].matrix.columns;
+    job->side = CLNUM_RIGHT;
+}
+
+static void describe_views(const cn_blas_call *call, reading *own, cn_blas_job *job) {
+    if (own->right)
+        move_to_the_right(job);
+    for (size_t i = 0; i < job->count; i++) {
+        const clnum_matrix *matrix = &job->views[i].matrix;
+        bool bad = own->steps[i] == 0;
+        if (job->views[i].is_vector) {
+            job->views[i].increment = own->steps[i];
+        } else {
+            describe_matrix(call, own, i, &job->views[i].matrix);
+            const size_t least = matrix->storage == CLNUM_BANDED ? matrix->below + matrix->above + 1
+                                 : matrix->by_rows               ? matrix->columns
+                                                                 : matrix->rows;
+            bad = matrix->storage != CLNUM_PACKED && matrix->leading < cn_max(1, least);
+        }
+        own->bad |= (unsigned)bad << own->positions[i];
+    }
+}
+
+/* The reference turns a row-major call into a column-major one, and reports that one's arguments. */
+static unsigned as_column_major(const char *name, unsigned bad) {
+    static const struct {
+        const char *names;
+        unsigned first, second;
+    } exchanges[] = {{"gemm symm hemm", 3, 4}, {"gemm", 8, 10},     {"trmm trsm", 5, 6}, {"gemv gbmv", 2, 3},
+                     {"gbmv", 4, 5},           {"geru gerc", 1, 2}, {"geru gerc", 5, 7}, {"her2 hpr2", 5, 7}};
+    for (size_t i = 0; i < CN_COUNT(exchanges); i++) {
+        const unsigned both = 1U << exchanges[i].first | 1U << exchanges[i].second;
+        const bool listed =
+            strstr(exchanges[i].names, name) && strcmp(name, "her") != 0 && strcmp(name, "hpr") != 0;
+        if (listed && (bad & both) != 0 && (bad & both) != both)
+            bad ^= both;
+    }
+    return bad;
+}
+
+static void complain(const cn_blas_call *call, unsigned bad) {
+    const cn_blas_entry *entry = call->entry;
+    if (!entry->is_fortran) {
+        RowMajorStrg = call->order == CN_ROW_MAJOR;
+        cblas_xerbla(1 + __builtin_ctz(RowMajorStrg ? as_column_major(entry->generic_name, bad) : bad),
+                     entry->routine.name, "");
+        RowMajorStrg = 0;
+        return;
+    }
+    char name[8];
+    snprintf(name, sizeof name, "%-6s", entry->routine.name);
+    for (char *letter = name; *letter; letter++)
+        *letter = (char)toupper(*letter);
+    xerbla_(name, &(int){__builtin_ctz(bad)}, strlen(name));
+}
+
+static clnum_scalar scalar_of(const cn_blas_entry *entry, const void *given, char complex_letter,
+                              double otherwise) {
+    const bool has_two_parts = entry->type >= CLNUM_CF32 && strchr(entry->arguments, complex_letter);
+    return given ? (clnum_scalar){cn_real_at(given, entry->type, 0),
+                                  has_two_parts ? cn_real_at(given, entry->type, 1) : 0}
+                 : clnum_real(otherwise);
+}
+
+bool cn_read_call(const cn_blas_call *call, cn_blas_job *job) {
+    const cn_blas_entry *entry = call->entry;
+    const cn_named_routine *routine = cn_find_routine(entry->generic_name);
+    reading own = read_numbers(call, routine);
+    *job = cn_routine_job(routine, entry->type, own.sizes, 0, own.transposes);
+    describe_views(call, &own, job);
+    own.bad |= call->order != CN_ROW_MAJOR && call->order != CN_COLUMN_MAJOR;
+    if (own.bad && job->operation >= CN_DO_GEMV) {
+        complain(call, own.bad);
+        return false;
+    }
+    job->alpha = scalar_of(entry, call->alpha, 'a', 1);
+    job->beta = scalar_of(entry, call->beta, 'b', 1);
+    for (size_t i = 0; i < CN_COUNT(job->rotm) && call->rotm; i++)
+        job->rotm[i] = cn_real_at(call->rotm, entry->type, i);
+    return true;
+}

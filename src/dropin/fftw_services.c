@@ -1,0 +1,57 @@
+/* The rest of FFTW's interface. Wisdom, threads and costs are the host FFTW's business; without one, there
+ * are none. */
+#include "dropin/fftw_plan.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char no_wisdom[] = "(libclnum has no wisdom)\n", description[] = "(libclnum)";
+
+static void *host_plan(void *plan) {
+    return cn_fftw_is_ours(plan) ? ((cn_fftw_plan *)plan)->host : plan;
+}
+
+static double cost_of(const void *plan) {
+    return cn_fftw_is_ours(plan) ? ((const cn_fftw_plan *)plan)->work.operations : 0;
+}
+
+static void *allocate(size_t count, size_t bytes) {
+    void *memory = NULL;
+    return count <= SIZE_MAX / bytes && posix_memalign(&memory, 64, cn_max(1, count * bytes)) == 0 ? memory
+                                                                                                   : NULL;
+}
+
+static void write_letters(void (*write)(char, void *), void *data) {
+    for (const char *letter = no_wisdom; *letter; letter++)
+        write(*letter, data);
+}
+
+/* Fortran passes each character by reference. */
+typedef struct fortran_stream {
+    void (*function)(void *, void *);
+    void *data;
+} fortran_stream;
+
+static void write_to_fortran(char letter, void *stream) {
+    ((fortran_stream *)stream)->function(&letter, ((fortran_stream *)stream)->data);
+}
+
+static int read_from_fortran(void *stream) {
+    int letter = -1;
+    ((fortran_stream *)stream)->function(&letter, ((fortran_stream *)stream)->data);
+    return letter < 0 ? EOF : letter;
+}
+
+#define PRECISION CLNUM_F64
+#define C_NAME(name) fftw_##name
+#define FORTRAN_NAME(name) dfftw_##name##_
+#include "dropin/fftw_services.inc"
+#undef PRECISION
+#undef C_NAME
+#undef FORTRAN_NAME
+
+#define PRECISION CLNUM_F32
+#define C_NAME(name) fftwf_##name
+#define FORTRAN_NAME(name) sfftw_##name##_
+#include "dropin/fftw_services.inc"

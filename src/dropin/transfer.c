@@ -1,0 +1,184 @@
+#include "dropin/transfer.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { WORKERS = 8, CHUNK_BYTES = 4 << 20 };
+
+typedef struct transfer {
+    const cn_host_array *array;
+    cl_mem buffer;
+    bool downwards;
+    size_t bytes;
+    atomic_size_t next;
+    atomic_bool failed;
+} transfer;
+
+/* Each copies chunks through pinned memory of its own, so that one's copy overlaps another's transfer. */
+typedef struct worker {
+    cl_command_queue queue;
+    cl_mem pinned;
+    char *staging;
+    transfer *job;
+} worker;
+
+static worker workers[WORKERS];
+
+void cn_add_dimension(cn_host_array *array, size_t length, ptrdiff_t pitch) {
+    if (length == 1 || (array->rank == 0 && pitch == (ptrdiff_t)array->run && !array->triangle_step)) {
+        array->run *= length;
+        return;
+    }
+    array->lengths[array->rank] = length;
+    array->pitches[array->rank++] = pitch;
+}
+
+size_t cn_dense_bytes(const cn_host_array *array) {
+    size_t bytes = array->run;
+    for (size_t i = 0; i < array->rank; i++)
+        bytes *= array->lengths[i];
+    return bytes;
+}
+
+size_t cn_largest_array(clnum_context *context) {
+    const clnum_device_info *device = clnum_context_device(context);
+    const char *limit = getenv("CLNUM_PIECE_BYTES");
+    const size_t given = limit ? strtoul(limit, NULL, 10) : 0;
+    return cn_min(given ? given : SIZE_MAX,
+                  cn_min(device->max_buffer_bytes, device->global_bytes / (CN_SLOTS + 2)));
+}
+
+clnum_status cn_slot(clnum_context *context, size_t slot, size_t bytes, cl_mem *buffer) {
+    static cl_mem buffers[CN_SLOTS];
+    static size_t sizes[CN_SLOTS];
+    clnum_status status = CLNUM_OK;
+    if (!buffers[slot] || sizes[slot] < bytes) {
+        clnum_buffer_release(buffers[slot]);
+        sizes[slot] = cn_max(bytes, CN_MIB);
+        status = clnum_buffer_create(context, sizes[slot], NULL, &buffers[slot]);
+    }
+    *buffer = buffers[slot];
+    return status;
+}
+
+static void copy_chunk(const transfer *job, char *staging, size_t from, size_t to) {
+    const cn_host_array *array = job->array;
+    for (size_t at = from, length; at < to; at += length) {
+        const size_t line = at / array->run, step = cn_magnitude(array->triangle_step);
+        size_t first = at % array->run;
+        length = cn_min(array->run - first, to - at);
+        char *host = array->origin, *dense = staging + (at - from);
+        for (size_t i = 0, rest = line; i < array->rank; rest /= array->lengths[i++])
+            host += (ptrdiff_t)(rest % array->lengths[i]) * array->pitches[i];
+        const size_t begin = array->triangle_step > 0 ? cn_max(first, line * step) : first;
+        const size_t end =
+            array->triangle_step < 0 ? cn_min(first + length, (line + 1) * step) : first + length;
+        if (begin < end && job->downwards)
+            memcpy(host + begin, dense + (begin - first), end - begin);
+        else if (begin < end)
+            memcpy(dense + (begin - first), host + begin, end - begin);
+    }
+}
+
+static void *work(void *argument) {
+    const worker *own = argument;
+    transfer *job = own->job;
+    for (size_t from; !job->failed && (from = atomic_fetch_add(&job->next, CHUNK_BYTES)) < job->bytes;) {
+        const size_t bytes = cn_min(CHUNK_BYTES, job->bytes - from);
+        if (job->downwards &&
+            clEnqueueReadBuffer(own->queue, job->buffer, CL_TRUE, from, bytes, own->staging, 0, NULL, NULL))
+            job->failed = true;
+        else
+            copy_chunk(job, own->staging, from, from + bytes);
+        if (!job->downwards && (clEnqueueWriteBuffer(own->queue, job->buffer, CL_FALSE, from, bytes,
+                                                     own->staging, 0, NULL, NULL) ||
+                                clFinish(own->queue)))
+            job->failed = true;
+    }
+    return NULL;
+}
+
+static bool equip(clnum_context *context, worker *own) {
+    if (!own->queue)
+        own->queue =
+            clCreateCommandQueue(clnum_context_opencl(context), clnum_context_device(context)->id, 0, NULL);
+    if (own->queue && !own->pinned)
+        own->pinned =
+            clCreateBuffer(clnum_context_opencl(context), CL_MEM_ALLOC_HOST_PTR, CHUNK_BYTES, NULL, NULL);
+    if (own->pinned && !own->staging)
+        own->staging = clEnqueueMapBuffer(own->queue, own->pinned, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
+                                          CHUNK_BYTES, 0, NULL, NULL, NULL);
+    return own->staging;
+}
+
+static bool run_transfer(clnum_context *context, const cn_host_array *array, cl_mem buffer, bool downwards) {
+    transfer job = {array, buffer, downwards, cn_dense_bytes(array), 0, false};
+    pthread_t threads[WORKERS];
+    size_t started = 1;
+    if (!equip(context, workers))
+        return false;
+    for (; started < cn_min(WORKERS, job.bytes / CHUNK_BYTES) && equip(context, &workers[started]);
+         started++) {
+        workers[started].job = &job;
+        if (pthread_create(&threads[started], NULL, work, &workers[started]) != 0)
+            break;
+    }
+    workers->job = &job;
+    work(workers);
+    while (--started)
+        pthread_join(threads[started], NULL);
+    for (size_t i = 0; i < WORKERS; i++)
+        workers[i].job = NULL;
+    return !job.failed;
+}
+
+clnum_status cn_upload(clnum_context *context, const cn_host_array *array, cl_mem buffer) {
+    return run_transfer(context, array, buffer, false) ? CLNUM_OK : CLNUM_ERROR_OPENCL;
+}
+
+void cn_download(clnum_context *context, const cn_host_array *array, cl_mem buffer) {
+    if (!run_transfer(context, array, buffer, true))
+        cn_give_up("a result", "the device failed while it was read back");
+}
+
+static void release_spans(cn_span *spans, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        clnum_buffer_release(spans[i].buffer);
+}
+
+bool cn_share(clnum_context *context, cn_span *spans, size_t count) {
+    if (!(clnum_context_device(context)->type & CL_DEVICE_TYPE_CPU))
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        const uintptr_t begin = (uintptr_t)spans[i].begin;
+        if (begin % spans[i].alignment || spans[i].bytes > cn_largest_array(context))
+            return false;
+        for (size_t j = 0; j < i; j++)
+            if (begin < (uintptr_t)spans[j].begin + spans[j].bytes &&
+                (uintptr_t)spans[j].begin < begin + spans[i].bytes)
+                return false;
+    }
+    for (size_t i = 0; i < count; i++) {
+        spans[i].buffer = spans[i].bytes ? clCreateBuffer(clnum_context_opencl(context), CL_MEM_USE_HOST_PTR,
+                                                          spans[i].bytes, spans[i].begin, NULL)
+                                         : NULL;
+        if (spans[i].bytes && !spans[i].buffer) {
+            release_spans(spans, i);
+            return false;
+        }
+    }
+    return true;
+}
+
+void cn_unshare(clnum_context *context, cn_span *spans, size_t count) {
+    void *mapped;
+    for (size_t i = 0; i < count; i++)
+        if (spans[i].is_written && spans[i].buffer &&
+            (clnum_buffer_map(context, spans[i].buffer, 0, spans[i].bytes, &mapped) ||
+             clnum_buffer_unmap(context, spans[i].buffer, mapped)))
+            cn_give_up("a result", clnum_error_message());
+    if (clnum_context_finish(context))
+        cn_give_up("a result", clnum_error_message());
+    release_spans(spans, count);
+}

@@ -1,0 +1,184 @@
+/* The drop-in libraries beside the real FFTW and plain loops. dropin.sh runs this in each setting. */
+#include "support.h"
+
+#include <dlfcn.h>
+#include <fftw3.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+/* This program links the drop-ins; the real FFTW is opened apart from them. */
+#define REAL(name) ((__typeof__(&(name)))real_function(#name))
+
+static void (*real_function(const char *name))(void) {
+    const void *address = dlsym(dlopen("libfftw3.so.3", RTLD_LAZY | RTLD_DEEPBIND), name);
+    void (*function)(void);
+    memcpy(&function, &address, sizeof function);
+    return function;
+}
+
+#define EITHER(name) (real ? REAL(name) : (name))
+
+enum { ROOM = 1 << 15, MIDDLE = ROOM / 2 };
+
+typedef struct guru {
+    int kind, rank, batch_rank, sign;
+    bool split, in_place;
+    fftw_iodim dims[6];
+    fftw_r2r_kind kinds[3];
+} guru;
+
+static void random_strides(guru *job, bool output) {
+    const bool halved = job->kind == (output ? 1 : 2);
+    int stride = 1 + one_in(4);
+    for (int placed = 0; placed < job->rank + job->batch_rank;) {
+        const int i = (int)random_below((size_t)job->rank + (size_t)job->batch_rank);
+        int *own = output ? &job->dims[i].os : &job->dims[i].is;
+        if (*own)
+            continue;
+        *own = one_in(8) ? -stride : stride;
+        stride =
+            stride * (halved && i == job->rank - 1 ? job->dims[i].n / 2 + 1 : job->dims[i].n) + one_in(3);
+        placed++;
+    }
+}
+
+static guru random_guru(void) {
+    guru job = {
+        (int)random_below(4), (int)random_below(4), (int)random_below(3), one_in(2) ? 1 : -1, one_in(3),
+        .in_place = one_in(3)};
+    for (int i = 0; i < job.rank + job.batch_rank; i++) {
+        job.dims[i].n = 1 + (int)random_below(i >= job.rank ? 3 : job.rank == 1 ? 100 : 6);
+        if (i < job.rank)
+            job.kinds[i] = (fftw_r2r_kind)random_below(job.dims[i].n == 1 ? 3 : 11);
+    }
+    random_strides(&job, false);
+    random_strides(&job, true);
+    job.in_place &= job.kind == 0 || job.kind == 3;
+    for (int i = 0; i < job.rank + job.batch_rank && job.in_place; i++)
+        job.dims[i].os = job.dims[i].is;
+    return job;
+}
+
+static void run_guru(const guru *job, bool real, double *arrays) {
+    double *in = arrays + MIDDLE, *out = job->in_place ? in : in + 2 * ROOM;
+    const fftw_iodim *batch = job->dims + job->rank;
+    void *from = in, *to = out;
+#define SHAPE job->rank, job->dims, job->batch_rank, batch
+    fftw_plan plan =
+        job->kind == 3 ? EITHER(fftw_plan_guru_r2r)(SHAPE, in, out, job->kinds, FFTW_ESTIMATE)
+        : job->kind == 0
+            ? (job->split
+                   ? EITHER(fftw_plan_guru_split_dft)(SHAPE, in, in + ROOM, out, out + ROOM, FFTW_ESTIMATE)
+                   : EITHER(fftw_plan_guru_dft)(SHAPE, from, to, job->sign, FFTW_ESTIMATE))
+        : job->kind == 1
+            ? (job->split ? EITHER(fftw_plan_guru_split_dft_r2c)(SHAPE, in, out, out + ROOM, FFTW_ESTIMATE)
+                          : EITHER(fftw_plan_guru_dft_r2c)(SHAPE, in, to, FFTW_ESTIMATE))
+            : (job->split ? EITHER(fftw_plan_guru_split_dft_c2r)(SHAPE, in, in + ROOM, out, FFTW_ESTIMATE)
+                          : EITHER(fftw_plan_guru_dft_c2r)(SHAPE, from, out, FFTW_ESTIMATE));
+    ck_assert_ptr_nonnull(plan);
+    /* The drop-in's functions also take FFTW's own plans. */
+    (real && getenv("CLNUM_HOST_FFTW") ? REAL(fftw_execute) : fftw_execute)(plan);
+    (real && getenv("CLNUM_HOST_FFTW") ? REAL(fftw_destroy_plan) : fftw_destroy_plan)(plan);
+}
+
+static void expect_equal(const double *ours, const double *theirs, size_t count, int number) {
+    for (size_t i = 0; i < count; i++)
+        if (!(fabs(ours[i] - theirs[i]) < 1e-11))
+            ck_abort_msg("case %d: number %zu is %g, not %g", number, i, ours[i], theirs[i]);
+}
+
+static void fill(double *values, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        values[i] = (double)random_below(2001) / 1000 - 1;
+}
+
+START_TEST(random_guru_plans) {
+    static _Alignas(16) double ours[4 * ROOM], theirs[4 * ROOM];
+    for (int i = 0; i < 400; i++) {
+        const guru job = random_guru();
+        fill(ours, CN_COUNT(ours));
+        memcpy(theirs, ours, sizeof ours);
+        run_guru(&job, false, ours);
+        run_guru(&job, true, theirs);
+        const size_t first = job.kind == 2 ? 2 * ROOM : 0; /* FFTW destroys the input of c2r */
+        expect_equal(ours + first, theirs + first, CN_COUNT(ours) - first, i);
+    }
+}
+END_TEST
+
+void dfftw_plan_dft_r2c_2d_(fftw_plan *, const int *, const int *, void *, void *, const int *);
+void dfftw_plan_r2r_2d_(fftw_plan *, const int *, const int *, void *, void *, const int *, const int *,
+                        const int *);
+void dfftw_execute_(fftw_plan *);
+
+START_TEST(basic_advanced_and_fortran_plans) {
+    static _Alignas(16) double ours[600], theirs[600];
+    const int rows = 6, columns = 10, flags = FFTW_ESTIMATE, n[] = {5}, kinds[] = {FFTW_REDFT10, FFTW_DHT};
+    fftw_plan plans[2][3];
+    dfftw_plan_dft_r2c_2d_(&plans[0][0], &columns, &rows, ours, ours, &flags);
+    dfftw_plan_r2r_2d_(&plans[0][1], &columns, &rows, ours, ours + 100, &kinds[1], &kinds[0], &flags);
+    plans[0][2] = fftw_plan_many_dft(1, n, 7, (void *)ours, NULL, 7, 1, (void *)(ours + 200), NULL, 1, 6, 1,
+                                     FFTW_MEASURE);
+    plans[1][0] = REAL(fftw_plan_dft_r2c_2d)(rows, columns, theirs, (void *)theirs, FFTW_ESTIMATE);
+    plans[1][1] =
+        REAL(fftw_plan_r2r_2d)(rows, columns, theirs, theirs + 100, FFTW_REDFT10, FFTW_DHT, FFTW_ESTIMATE);
+    plans[1][2] = REAL(fftw_plan_many_dft)(1, n, 7, (void *)theirs, NULL, 7, 1, (void *)(theirs + 200), NULL,
+                                           1, 6, 1, FFTW_ESTIMATE);
+    for (int i = 0; i < 3; i++) {
+        fill(ours, CN_COUNT(ours));
+        memcpy(theirs, ours, sizeof ours);
+        dfftw_execute_(&plans[0][i]);
+        REAL(fftw_execute)(plans[1][i]);
+        expect_equal(ours, theirs, CN_COUNT(ours), i);
+        fftw_destroy_plan(plans[0][i]);
+        REAL(fftw_destroy_plan)(plans[1][i]);
+    }
+    ck_assert_ptr_null(fftw_plan_dft_1d(0, NULL, NULL, 1, FFTW_ESTIMATE));
+}
+END_TEST
+
+void cblas_dgemm(int, int, int, int, int, int, double, const double *, int, const double *, int, double,
+                 double *, int);
+void cblas_daxpy(int, double, const double *, int, double *, int);
+
+/* The three matrices interleave in one array, whose gaps must stay as they are. */
+START_TEST(a_product_of_submatrices) {
+    enum { M = 40, N = 50, K = 60, LD = 170 };
+    static double ours[LD * K], theirs[LD * K];
+    fill(ours, CN_COUNT(ours));
+    memcpy(theirs, ours, sizeof ours);
+    cblas_dgemm(102, 111, 112, M, N, K, 2, ours, LD, ours + 50, LD, -1, ours + 110, LD);
+    for (size_t i = 0; i < M * N; i++) {
+        double *c = &theirs[110 + i % M + i / M * LD];
+        *c = -*c;
+        for (size_t l = 0; l < K; l++)
+            *c += 2 * theirs[i % M + l * LD] * theirs[50 + i / M + l * LD];
+    }
+    expect_equal(ours, theirs, CN_COUNT(ours), 0);
+}
+END_TEST
+
+static bool accumulates(void) {
+    double total = 1;
+    cblas_daxpy(3, 2, (double[]){1, 2, 3}, 1, &total, 0);
+    return total == 13;
+}
+
+/* Without a host library, the child must fail loudly. */
+START_TEST(a_child_does_not_touch_the_device) {
+    ck_assert(accumulates());
+    const pid_t child = fork();
+    if (child == 0)
+        _exit(!accumulates());
+    int status = 0;
+    waitpid(child, &status, 0);
+    ck_assert(getenv("CLNUM_HOST_BLAS") ? WIFSIGNALED(status) : status == 0);
+}
+END_TEST
+
+void add_tests(TCase *tests) {
+    tcase_add_test(tests, random_guru_plans);
+    tcase_add_test(tests, basic_advanced_and_fortran_plans);
+    tcase_add_test(tests, a_product_of_submatrices);
+    tcase_add_test(tests, a_child_does_not_touch_the_device);
+}

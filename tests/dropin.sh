@@ -1,0 +1,11 @@
+#!/bin/bash
+# The drop-ins on the device, on the host, in pieces, without a host library, and without a device.
+# shellcheck source=tests/helpers.sh
+. "$(dirname "$0")/helpers.sh"
+
+ulimit -c 0
+export CLNUM_REPORT=1
+expect 0 'cblas_dgemm device=1 host=0' env CLNUM_OFFLOAD=always tests/dropin
+expect 0 'fftw_execute device=0 ' env CLNUM_OFFLOAD=auto tests/dropin
+expect 0 'fftw_execute device=[0-9]+ host=0' env CLNUM_HOST_BLAS=none CLNUM_HOST_FFTW=none CLNUM_PIECE_BYTES=4000 tests/dropin
+expect 0 'cblas_dgemm device=0 host=1' env CLNUM_OFFLOAD=always CLNUM_DEVICE=abacus tests/dropin
