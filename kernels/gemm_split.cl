@@ -8,7 +8,6 @@
 #define CONSUMERS 256U
 #define SLAB_CHUNKS (3 * PLANE_CHUNKS)
 #define SLAB_BYTES (16 * SLAB_CHUNKS)
-#define TURNS (MMA_K & 1)
 #define TERMS 6
 #define A_PART(term) (0x001120 >> 4 * (term)&3)
 #define B_PART(term) (0x010102 >> 4 * (term)&3)
@@ -28,16 +27,14 @@ INLINE void pass_turn(void) {
 
 INLINE void multiply_slab(float *sums, slab_ring *ring, global const uint4 *a, global const uint4 *b) {
     await_stage(ring, true);
-    if (TURNS)
-        await_turn();
+    await_turn();
     begin_products(sums);
     UNROLL for (int i = 0; i < 2 * TERMS; i++) {
         add_products(sums, stage_of(ring) + A_PART(i / 2) * 16 * PLANE_CHUNKS,
                      stage_of(ring) + ring->half_plane + SLAB_BYTES + B_PART(i / 2) * 16 * PLANE_CHUNKS,
                      i % 2, i > 0);
     }
-    if (TURNS)
-        pass_turn();
+    pass_turn();
     end_products(sums);
     free_stage(ring);
 }
@@ -142,7 +139,7 @@ KERNEL void gemm(GEMM_ARGUMENTS) {
     const uint tiles = DIVIDE_UP(shape.m, TILE_M) * DIVIDE_UP(shape.n, TILE_N) * shape.batch * shape.slices;
     uint index = get_group_id(0);
 #if CLNUM_PTX
-    if (TURNS && thread_index() / 128 == 1)
+    if (thread_index() / 128 == 1)
         pass_turn();
 #endif
     do {

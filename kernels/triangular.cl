@@ -39,11 +39,15 @@ INLINE void do_column(const triangle *t, global element *b, long stride, element
 #define LOCAL_ELEMENTS 1
 #else
 #define HELD DIVIDE_UP(ROWS *EACH, THREADS)
-#define PANEL(row, column) shared[(column) * (ROWS + 2) + (row)]
-#define KNOWN(row) shared[(ROWS + 2) * EACH + (row)*COLUMNS + thread_index() % COLUMNS]
-#define DIAGONAL(row) shared[(ROWS + 2 + COLUMNS) * EACH + (row)]
-#define INVERSE(row) shared[(ROWS + 2 + COLUMNS) * EACH + ROWS + (row)]
-#define LOCAL_ELEMENTS ((ROWS + 2 + COLUMNS) * EACH + 2 * ROWS)
+/* With one column, neighbouring work-items read rows that are EACH apart, which must lie in different banks.
+ */
+#define SKEWED(row) ((row) + (COLUMNS == 1 ? (uint)(row) / EACH : 0))
+#define PITCH (SKEWED(ROWS) + 2)
+#define PANEL(row, column) shared[(column)*PITCH + SKEWED(row)]
+#define KNOWN(row) shared[PITCH * EACH + (row)*COLUMNS + thread_index() % COLUMNS]
+#define DIAGONAL(row) shared[(PITCH + COLUMNS) * EACH + (row)]
+#define INVERSE(row) shared[(PITCH + COLUMNS) * EACH + ROWS + (row)]
+#define LOCAL_ELEMENTS ((PITCH + COLUMNS) * EACH + 2 * ROWS)
 
 /* The row and column of a work-item's element of a panel: EACH columns of T. */
 INLINE int2 held_place(const triangle *t, uint held) {

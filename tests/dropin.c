@@ -10,7 +10,7 @@
 #define REAL(name) ((__typeof__(&(name)))real_function(#name))
 
 static void (*real_function(const char *name))(void) {
-    const void *address = dlsym(dlopen("libfftw3.so.3", RTLD_LAZY | RTLD_DEEPBIND), name);
+    const void *address = dlsym(dlopen("libfftw3.so.3", RTLD_LAZY), name);
     void (*function)(void);
     memcpy(&function, &address, sizeof function);
     return function;
@@ -35,7 +35,8 @@ static void random_strides(guru *job, bool output) {
         int *own = output ? &job->dims[i].os : &job->dims[i].is;
         if (*own)
             continue;
-        *own = one_in(8) ? -stride : stride;
+        /* FFTW 3.3.10 recurses without end on some real and split transforms with negative strides. */
+        *own = job->kind == 0 && !job->split && one_in(4) ? -stride : stride;
         stride =
             stride * (halved && i == job->rank - 1 ? job->dims[i].n / 2 + 1 : job->dims[i].n) + one_in(3);
         placed++;
@@ -119,11 +120,14 @@ START_TEST(basic_advanced_and_fortran_plans) {
     dfftw_plan_r2r_2d_(&plans[0][1], &columns, &rows, ours, ours + 100, &kinds[1], &kinds[0], &flags);
     plans[0][2] = fftw_plan_many_dft(1, n, 7, (void *)ours, NULL, 7, 1, (void *)(ours + 200), NULL, 1, 6, 1,
                                      FFTW_MEASURE);
-    plans[1][0] = REAL(fftw_plan_dft_r2c_2d)(rows, columns, theirs, (void *)theirs, FFTW_ESTIMATE);
+    /* FFTW's other planners call its exported ones, which are the drop-in's. */
+    plans[1][0] = REAL(fftw_plan_guru_dft_r2c)(2, (fftw_iodim[]){{rows, 12, 6}, {columns, 1, 1}}, 0, NULL,
+                                               theirs, (void *)theirs, flags);
     plans[1][1] =
-        REAL(fftw_plan_r2r_2d)(rows, columns, theirs, theirs + 100, FFTW_REDFT10, FFTW_DHT, FFTW_ESTIMATE);
-    plans[1][2] = REAL(fftw_plan_many_dft)(1, n, 7, (void *)theirs, NULL, 7, 1, (void *)(theirs + 200), NULL,
-                                           1, 6, 1, FFTW_ESTIMATE);
+        REAL(fftw_plan_guru_r2r)(2, (fftw_iodim[]){{rows, 10, 10}, {columns, 1, 1}}, 0, NULL, theirs,
+                                 theirs + 100, (fftw_r2r_kind[]){FFTW_REDFT10, FFTW_DHT}, flags);
+    plans[1][2] = REAL(fftw_plan_guru_dft)(1, &(fftw_iodim){5, 7, 1}, 1, &(fftw_iodim){7, 1, 6},
+                                           (void *)theirs, (void *)(theirs + 200), 1, flags);
     for (int i = 0; i < 3; i++) {
         fill(ours, CN_COUNT(ours));
         memcpy(theirs, ours, sizeof ours);

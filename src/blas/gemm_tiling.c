@@ -4,7 +4,6 @@
 #include "runtime/types.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 enum { CANDIDATES = 7, LARGEST_SMALL = 64, LEAST_SPLIT_DEPTH = 64, MOST_SLICES = 4096 };
 
@@ -51,13 +50,9 @@ static const cn_gemm_tiling unit_tilings[2][CANDIDATES] = {{{1, 128, 128, 16, 32
 
 cn_gemm_tiling cn_split_tiling(const cn_target *target, clnum_type type) {
     const size_t parts = 1U + cn_types[type].complex_valued;
-    return (cn_gemm_tiling){CN_GEMM_SPLIT,
-                            SPLIT_LINES / parts,
-                            SPLIT_LINES,
-                            SPLIT_DEPTH / parts,
-                            .stages = 4,
-                            .mma_k = getenv("XV") ? (size_t)atoi(getenv("XV")) : 1,
-                            .threads = target->inline_ptx ? 288 : 256};
+    return (cn_gemm_tiling){CN_GEMM_SPLIT, SPLIT_LINES / parts,
+                            SPLIT_LINES,   SPLIT_DEPTH / parts,
+                            .stages = 4,   .threads = target->inline_ptx ? 288 : 256};
 }
 
 static size_t threads_of(const cn_gemm_tiling *tiling) {

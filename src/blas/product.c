@@ -137,9 +137,8 @@ static clnum_status add_split_launches(const product_planner *planner, cn_produc
         (launch){
             {CN_GEMM_PACK, split.tile_m, split.tile_n, split.tile_k, .threads = 256}, slabs, 1, refusals}));
     /* A triangle's tiles differ in work, so the device deals them out. */
-    const size_t groups = target->inline_ptx && !product.triangle.sign && !(split.mma_k & 2)
-                              ? cn_min(tiles, target->compute_units)
-                              : tiles;
+    const size_t groups =
+        target->inline_ptx && !product.triangle.sign ? cn_min(tiles, target->compute_units) : tiles;
     CN_TRY(add_launch(planner, &multiplying, (launch){split, groups, slices, refusals}));
     product.extra = EXTRA_REFUSALS;
     return add_launch(planner, &product,

@@ -166,9 +166,11 @@ cn_chain cn_fft_take_chain(cn_fft_planner *planner, cn_pass *passes, size_t coun
     }
     const cn_radix_rules rules = planner->radix_rules;
     /* With its data in the cache, a chain is bound by local memory, which fewer steps spare. */
-    if (chain.count > 1 && rules.usual == 16 && rules.largest == 32 && planner->target->family == CN_NVIDIA)
-        planner->radix_rules.usual = rules.largest;
+    const bool spares_steps =
+        chain.count > 1 && rules.usual == 16 && rules.largest == 32 && planner->target->family == CN_NVIDIA;
     for (size_t i = 0; i < chain.count; i++) {
+        planner->radix_rules.usual =
+            spares_steps && passes[i].axes[0].length % 256 == 0 ? rules.largest : rules.usual;
         cn_pass_build_steps(planner, &passes[i]);
         cn_pass_lay_out(planner, &passes[i]);
         chain.members[i] = cn_digits_product(&passes[i].loops) / chain.units;

@@ -198,16 +198,20 @@ static clnum_status choose_tuning(scan_planner *planner, const launch *own,
     const cn_target *target = planner->target;
     const scan_shape *shape = &own->shape;
     const size_t elements = (size_t)shape->length * (size_t)shape->lines;
-    /* A problem that the device holds at once is as slow as one work-item's share. */
-    if (target->family == CN_NVIDIA && target->max_threads >= 512 &&
-        elements * planner->scan->operation.item_bytes <= 64 * CN_KIB * target->compute_units &&
-        planner->scan->operation.partial_bytes <= 8 && target->local_bytes > 128 * CN_KIB)
+    /* Large groups shorten a single tile, and halve the number of wide states that are looked back on. */
+    const size_t bytes = elements * planner->scan->operation.item_bytes,
+                 partial = planner->scan->operation.partial_bytes;
+    const bool wide = partial == 8 && bytes > 32 * CN_MIB;
+    if (target->local_bytes > 200 * CN_KIB && target->max_threads >= 512 && partial <= 8 &&
+        (wide || bytes <= 64 * CN_KIB))
         planner->threads = 512;
-    const size_t chunks = cn_divide_up(elements * planner->scan->operation.item_bytes, planner->threads * 16);
+    const size_t chunks = cn_divide_up(bytes, planner->threads * 16);
     /* Large tiles hide the wait for a carry; small problems need many tiles, or just one. */
     planner->chunks = (chunks * planner->threads <= 4096 && chunks <= 15
                            ? chunks
-                           : cn_min(chunks / (2 * target->compute_units), target->groups_progress ? 11 : 7)) |
+                           : cn_min(chunks / (2 * target->compute_units), !target->groups_progress  ? 7
+                                                                          : planner->threads == 512 ? 13
+                                                                                                    : 11)) |
                       1;
     choose_kernel(planner, TILES);
     while (planner->chunks > 1 && !tiles_fit(planner))
