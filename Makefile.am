@@ -12,6 +12,9 @@ SYSTEM_LIBS = -lOpenCL -lm -lpthread
 include_HEADERS = include/clnum.h
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = clnum.pc
+cmakedir = $(libdir)/cmake/clnum
+dist_cmake_DATA = clnumConfig.cmake
+man_MANS = doc/clnum.1
 lib_LTLIBRARIES = libclnum.la libclnum-blas.la libclnum-fftw3.la
 libclnum_la_SOURCES =
 libclnum_la_LIBADD = libcore.la
@@ -105,7 +108,7 @@ if TESTABLE
 check_LIBRARIES = tests/libsupport.a
 check_PROGRAMS = $(SUITES) tests/dropin
 SUITES = tests/fft tests/fft_sweep tests/blas tests/gemm tests/split tests/scan tests/scan_special \
-    tests/runtime tests/cache tests/tuning
+    tests/runtime tests/cache tests/tuning tests/faults
 TESTS = $(SUITES) $(SHELL_TESTS)
 else
 check-local:
@@ -124,6 +127,10 @@ tests_scan_LDADD = $(TEST_LIBS)
 tests_runtime_LDADD = $(TEST_LIBS)
 tests_tuning_LDADD = $(TEST_LIBS)
 tests_dropin_LDADD = libclnum-fftw3.la libclnum-blas.la $(TEST_LIBS) -ldl
+tests_faults_LDADD = $(TEST_LIBS)
+tests_faults_LDFLAGS = -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=reallocarray \
+    -Wl,--wrap=clCreateBuffer,--wrap=clCreateKernel,--wrap=clCreateProgramWithSource,--wrap=clRetainKernel \
+    -Wl,--wrap=clEnqueueNDRangeKernel,--wrap=clSetKernelArg,--wrap=clGetMemObjectInfo
 tests_cache_LDADD = $(TEST_LIBS)
 AM_TESTS_ENVIRONMENT = export CLNUM_CACHE_DIR='$(abs_builddir)/test-cache' CC='$(CC)' MAKE='$(MAKE)' \
     POCL_CACHE_DIR='$(abs_builddir)/test-cache/pocl' CLNUM_TUNING_DIR='$(abs_builddir)/test-cache/tuning'; \

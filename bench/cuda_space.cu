@@ -43,7 +43,10 @@ clnum_status fill(clnum_context *, const cn_data *data, void *array) {
     if (type.floating)
         (cn_is_double(data->type) ? fill_as<double> : fill_as<float>)(data, array);
     else
-        (type.bytes == 8 ? fill_as<int64_t> : fill_as<int32_t>)(data, array);
+        (type.bytes == 8   ? fill_as<int64_t>
+         : type.bytes == 4 ? fill_as<int32_t>
+         : type.bytes == 2 ? fill_as<int16_t>
+                           : fill_as<int8_t>)(data, array);
     return peer_status(cudaGetLastError(), "the filling kernel");
 }
 

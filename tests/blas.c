@@ -131,11 +131,11 @@ static void check_routine(clnum_context *context, const cn_named_routine *routin
     const size_t bound = routine->operation < CN_DO_GEMV   ? 40000
                          : routine->operation < CN_DO_GEMM ? 400
                                                            : 100;
-    const char transposes[] = {strchr(routine->arguments, 'T') &&
-                                       (any_order || routine->operation < CN_DO_GEMM)
-                                   ? "ntc"[random_below(3)]
-                                   : 'n',
-                               any_order ? "ntc"[random_below(3)] : 'n'};
+    char transposes[] = "nn";
+    if (strchr(routine->arguments, 'T') && (any_order || routine->operation < CN_DO_GEMM))
+        transposes[0] = "ntc"[random_below(3)];
+    if (any_order)
+        transposes[1] = "ntc"[random_below(3)];
     const size_t sizes[] = {random_size(bound), random_size(bound), random_size(bound)};
     cn_blas_job job = cn_routine_job(routine, type, sizes, random_size(bound) / 2, transposes);
     job.alpha = strchr(routine->arguments, 'a') ? RANDOM_OF(factors) : job.alpha;

@@ -1,6 +1,7 @@
 /* The services of fftw_services.c in one precision. */
 
 /* A function that the host's FFTW does if it has it and `possible` holds; `give` is `return` unless it has no result. */
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and keywords
 #define FORWARDED(give, type, name, parameters, arguments, possible, otherwise)                              \
     EXPORT(type C_NAME(name) parameters) {                                                                   \
         static cn_routine routines[] = CN_FFTW_ROUTINES(name);                                               \
@@ -10,6 +11,7 @@
         else                                                                                                 \
             give otherwise;                                                                                  \
     }
+// NOLINTEND(bugprone-macro-parentheses)
 
 FORWARDED(, void, cleanup, (void), (), true, (void)0)
 FORWARDED(, void, cleanup_threads, (void), (), true, (void)0)
@@ -50,8 +52,8 @@ EXPORT(void C_NAME(destroy_plan)(void *plan)) {
 CLNUM_API const char C_NAME(version)[] = "fftw-3.3-libclnum", C_NAME(cc)[] = "", C_NAME(codelet_optim)[] = "";
 
 EXPORT(void *C_NAME(malloc)(size_t bytes)) { return allocate(bytes, 1); }
-EXPORT(void *C_NAME(alloc_real)(size_t count)) { return allocate(count, PRECISION == CLNUM_F64 ? 8 : 4); }
-EXPORT(void *C_NAME(alloc_complex)(size_t count)) { return allocate(count, PRECISION == CLNUM_F64 ? 16 : 8); }
+EXPORT(void *C_NAME(alloc_real)(size_t count)) { return allocate(count, 4 << PRECISION); }
+EXPORT(void *C_NAME(alloc_complex)(size_t count)) { return allocate(count, 8 << PRECISION); }
 EXPORT(void C_NAME(free)(void *memory)) { free(memory); }
 EXPORT(int C_NAME(alignment_of)(const void *address)) { return (int)((uintptr_t)address % 16); }
 EXPORT(void C_NAME(print_plan)(void *plan)) { C_NAME(fprint_plan)(plan, stdout); }

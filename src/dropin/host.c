@@ -44,7 +44,7 @@ cn_function *cn_host_function(cn_routine *routine) {
     if (!function) {
         char cause[1024];
         snprintf(cause, sizeof cause, "there is no host library, and the device cannot be used. %s",
-                 clnum_error_message());
+                 cn_is_child() ? "OpenCL does not survive fork()." : clnum_error_message());
         cn_give_up(routine->name, cause);
     }
     return function;

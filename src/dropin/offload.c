@@ -1,22 +1,24 @@
 /* Decides whether a call goes to the device, from estimates that measurements then replace. */
-#include "dropin/offload.h"
+#include "dropin/transfer.h"
 
 #include <math.h>
 #include <pthread.h>
 #include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <strings.h>
 #include <time.h>
 
 /* Estimates favour the host, and the device must promise this much. */
-static const double margin = 1.25, starting_seconds = 0.7, round_trip_seconds = 2e-4, bytes_a_second = 15e9,
+static const double margin = 1.15, starting_seconds = 0.7, round_trip_seconds = 2e-4,
                     host_core_operations = 1.6e11;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static clnum_context *_Atomic context;
 static bool was_started, is_child;
 static double missed_savings;
+static _Atomic double bytes_a_second = 25e9;
 static cn_mode mode;
 static int host_cores = 1;
 
@@ -51,6 +53,20 @@ static double now(void) {
     struct timespec time;
     clock_gettime(CLOCK_MONOTONIC, &time);
     return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
+}
+
+/* The second upload finds the staging memory in place. */
+static void time_transfers(void) {
+    const cn_host_array array = {malloc(128 * CN_MIB), .run = 128 * CN_MIB};
+    cl_mem buffer;
+    if (array.origin && cn_slot(context, 0, array.run, &buffer) == CLNUM_OK) {
+        memset(array.origin, 1, array.run);
+        cn_upload(context, &array, buffer);
+        const double start = now();
+        if (cn_upload(context, &array, buffer) == CLNUM_OK)
+            bytes_a_second = (double)array.run / (now() - start);
+    }
+    free(array.origin);
 }
 
 /* Until a device is known, that of a good GPU. */
@@ -94,6 +110,8 @@ clnum_context *cn_choose_device(const cn_workload *work, cn_history *history, bo
         context = created;
         was_started = true;
         is_child = false;
+        if (created && !forced && !(clnum_context_device(created)->type & CL_DEVICE_TYPE_CPU))
+            time_transfers();
     }
     decision->start = now();
     if (context && (forced || savings_of(work, history->host[size], history->device[size]) > 0)) {

@@ -131,12 +131,11 @@ static clnum_status transform_axis(grid *data, size_t axis, clnum_fft_kind kind,
             cn_line_give(&line, j, value_at(data, (i / inner * line.inputs + j) * inner + i % inner));
         status = cn_line_take(&line, next + i / inner * line.outputs * inner + i % inner, inner);
     }
-    cn_complex *previous = data->values;
-    data->values = next;
-    free(previous);
     data->lengths[axis] = line.outputs;
     data->first[axis] = line.first;
     data->step[axis] = line.step;
+    free(data->values);
+    data->values = next;
     cn_line_free(&line);
     return status;
 }

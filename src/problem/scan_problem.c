@@ -85,7 +85,8 @@ static running start(const cn_problem *problem, size_t line, size_t first) {
 static wide combined(clnum_operator op, wide a, wide b) {
     switch (op) {
     case CLNUM_SUM: return a + b;
-    case CLNUM_PRODUCT: return (wide)((uint64_t)a * (uint64_t)b);
+    case CLNUM_PRODUCT:
+        return (uint64_t)a * (uint64_t)b; // NOLINT(bugprone-misplaced-widening-cast): it wraps
     case CLNUM_AND: return a & b;
     case CLNUM_OR: return a | b;
     case CLNUM_XOR: return a ^ b;
