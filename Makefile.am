@@ -143,9 +143,13 @@ test-locales:
 
 # Outside programs that judge the drop-ins. They take longer than the rest together.
 OUTSIDE_TESTS = tests/netlib.sh tests/scalapack.sh tests/fftw_clients.sh
-.PHONY: check-outside
+.PHONY: check-outside check-long
 check-outside:
 	$(MAKE) $(AM_MAKEFLAGS) check TESTS='$(OUTSIDE_TESTS)'
+
+# Every type in every family, and many more specialised kernels.
+check-long:
+	TEST_COUNT=40 $(MAKE) $(AM_MAKEFLAGS) check
 
 clean-local:
 	rm -rf test-cache test-locales

@@ -6,7 +6,9 @@
 expect 0 'fp64' ./clnum info
 expect 0 '^clnum [0-9]' ./clnum --version
 expect 0 'usage' ./clnum --help
-expect 0 ' 0 failed' ./clnum check
+# Without a cache folder, PoCL compiles each kernel once and not twice.
+expect 0 ' 0 failed' env -u HOME -u XDG_CACHE_HOME -u CLNUM_CACHE_DIR ./clnum check
+expect 0 '1 passed' ./clnum check fft:f32:c2c:8
 expect 0 '^radices: 16 16 4' env CLNUM_KERNELS=portable ./clnum explain fft:f32:c2c:1024:batch=64
 expect 0 'void fft' ./clnum explain --source fft:f32:c2c:8
 expect 0 '^entries: [1-9]' ./clnum cache

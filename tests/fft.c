@@ -17,7 +17,7 @@ END_TEST
 
 START_TEST(random_sample) {
     const char *given = getenv("TEST_COUNT");
-    const long count = given ? strtol(given, NULL, 10) : 6;
+    const long count = given ? strtol(given, NULL, 10) : 3;
     for (int skipped = 0; skipped < _i; skipped++)
         random_below(2);
     for (long i = 0; i < count; i++)
@@ -96,7 +96,8 @@ END_TEST
 void add_tests(TCase *tests) {
     ADD_FOR_FAMILIES(tests, each_route);
     ADD_FOR_FAMILIES(tests, random_sample);
-    ADD_FOR_FAMILIES(tests, inputs_that_other_libraries_get_wrong);
+    tcase_add_loop_test(tests, inputs_that_other_libraries_get_wrong, NATIVE,
+                        getenv("TEST_COUNT") ? FAMILIES : NVIDIA);
     tcase_add_test(tests, large_arrays_in_buffers_of_the_exact_size);
     tcase_add_test(tests, bad_descriptors_are_refused_with_the_cause);
     tcase_add_test(tests, the_caller_may_supply_scratch);

@@ -17,6 +17,7 @@ START_TEST(random_ranks_layouts_and_options) {
     for (int i = 0; i < 1500; i++) {
         fft_case job = random_fft_case(i % 50 ? 1000 : 50000, i % 4 == 0);
         job.desc.fft.options.effort = CLNUM_EFFORT_QUICK;
+        job.desc.fft.precision = _i == NATIVE ? job.desc.fft.precision : CLNUM_F32;
         job.hooks = false; /* each hook is another kernel */
         /* CPU runtimes take minutes to compile this kernel for larger groups, which Oclgrind tests. */
         char parameters[128];

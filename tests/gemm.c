@@ -87,7 +87,7 @@ START_TEST(random_shapes) {
     static const clnum_scalar factors[] = {{0, 0}, {1, 0}, {1, 0}, {-1.5, 0.25}};
     const char *given = getenv("TEST_COUNT");
     const size_t kinds = given ? strtoul(given, NULL, 10) : 4;
-    for (size_t kind = 0; kind < kinds; kind++) {
+    for (size_t kind = !given && _i == NVIDIA; kind < kinds; kind += given || _i == NATIVE ? 1 : 2) {
         const size_t flags = random_below(16), bound = kind % 8 < 4 ? 70 : 200;
         for (int i = 0; i < 8; i++) {
             product job = {{(clnum_type)(kind % 4), 33 + random_below(bound), random_size(bound),

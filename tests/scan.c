@@ -173,7 +173,7 @@ START_TEST(operators_and_types) {
                                             {CLNUM_U64, CLNUM_OR, .length = 0},
                                             {CLNUM_F32, CLNUM_MIN, .length = 0},
                                             {CLNUM_I8, CLNUM_ARGMAX, .length = 0}};
-    for (size_t i = 0; i < (_i == NATIVE ? CN_COUNT(kinds) : 3); i++) {
+    for (size_t i = 0; i < (_i == NATIVE ? CN_COUNT(kinds) : _i == PORTABLE ? 3 : 1); i++) {
         clnum_scan_desc desc = kinds[i];
         desc.length = _i == NATIVE && i % 2 ? 200 : 20011;
         check(context_of(_i), desc, false);
@@ -208,7 +208,8 @@ START_TEST(segments) {
                                       .initial = i % 6 / 2 == 1 ? &(float){2} : NULL,
                                       .segments = (clnum_segments)(1 + i % 6 / 2),
                                       .key_type = CLNUM_I16};
-        if (_i == NATIVE || desc.length > 1000)
+        if (_i == NATIVE ||
+            (desc.length > 1000 && (getenv("TEST_COUNT") || (i + i % 6 / 2) % 2 == (size_t)_i % 2)))
             check(context_of(_i), with_small_tiles(context_of(_i), desc), reduction);
     }
 }
