@@ -114,6 +114,7 @@ else
 check-local:
 	@echo "make check needs these packages:$(missing_for_tests); install them and run configure again" >&2; exit 1
 endif
+TEST_EXTENSIONS = .sh
 SHELL_TESTS = tests/dropin.sh tests/command.sh tests/oclgrind.sh tests/no-fp64.sh tests/install.sh
 tests_libsupport_a_SOURCES = tests/support.c tests/support.h tests/guarded.c tests/fft_case.c tests/fft_case.h
 TEST_LIBS = tests/libsupport.a libtools.la $(CHECK_LIBS) $(FFTWL_LIBS)
