@@ -17,7 +17,8 @@ static void decimate(const cn_roots *roots, const cn_complex *in, size_t stride,
         else
             decimate(roots, in + r * stride, stride * radix, out + r * part, part);
     cn_complex turns[LARGEST_PRIME], terms[LARGEST_PRIME];
-    turns[0] = (cn_complex){1, 0};
+    if (radix > 2)
+        memset(turns, 0, sizeof turns);
     for (size_t r = 1; r < radix && radix > 2; r++)
         turns[r] = cn_root(roots, r * part * stride);
     for (size_t k = 0; k < part; k++) {
