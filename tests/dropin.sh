@@ -3,6 +3,8 @@
 # shellcheck source=tests/helpers.sh
 . "$(dirname "$0")/helpers.sh"
 
+ldconfig -p 2>/dev/null | grep libblas.so.3 >/dev/null || [ -e /usr/lib/"$(uname -m)"-linux-gnu/libblas.so.3 ] ||
+    skip "there is no host BLAS to forward to"
 ulimit -c 0
 export CLNUM_REPORT=1
 expect 0 'cblas_dgemm device=1 host=0' env CLNUM_OFFLOAD=always tests/dropin

@@ -29,7 +29,7 @@ static void decimate(const cn_roots *roots, const cn_complex *in, size_t stride,
             cn_complex sum = first;
             for (size_t r = 1, turn = q; r < radix; r++, turn += turn + q < radix ? q : q - radix) {
                 const cn_complex term = q == 0       ? terms[r]
-                                        : radix == 2 ? (cn_complex){-terms[r].re, -terms[r].im}
+                                        : radix <= 2 ? (cn_complex){-terms[r].re, -terms[r].im}
                                                      : cn_complex_product(terms[r], turns[turn]);
                 sum = (cn_complex){sum.re + term.re, sum.im + term.im};
             }
