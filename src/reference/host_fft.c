@@ -17,8 +17,7 @@ static void decimate(const cn_roots *roots, const cn_complex *in, size_t stride,
         else
             decimate(roots, in + r * stride, stride * radix, out + r * part, part);
     cn_complex turns[LARGEST_PRIME], terms[LARGEST_PRIME];
-    if (radix > 2)
-        memset(turns, 0, sizeof turns);
+    turns[0] = (cn_complex){1, 0};
     for (size_t r = 1; r < radix && radix > 2; r++)
         turns[r] = cn_root(roots, r * part * stride);
     for (size_t k = 0; k < part; k++) {
@@ -27,10 +26,10 @@ static void decimate(const cn_roots *roots, const cn_complex *in, size_t stride,
             terms[r] = cn_complex_product(out[r * part + k], cn_root(roots, r * k * stride));
         for (size_t q = 0; q < radix; q++) {
             cn_complex sum = first;
-            for (size_t r = 1, turn = q; r < radix; r++, turn += turn + q < radix ? q : q - radix) {
+            for (size_t r = 1; r < radix; r++) {
                 const cn_complex term = q == 0       ? terms[r]
-                                        : radix <= 2 ? (cn_complex){-terms[r].re, -terms[r].im}
-                                                     : cn_complex_product(terms[r], turns[turn]);
+                                        : radix == 2 ? (cn_complex){-terms[r].re, -terms[r].im}
+                                                     : cn_complex_product(terms[r], turns[r * q % radix]);
                 sum = (cn_complex){sum.re + term.re, sum.im + term.im};
             }
             out[q * part + k] = sum;
