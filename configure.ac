@@ -62,7 +62,7 @@ CLNUM_PEER([BOOST], [$found])
 
 AC_ARG_VAR([NVCC], [the CUDA compiler, for the cuFFT, cuBLAS and CUB peers; "no" leaves them out])
 AC_ARG_VAR([NVCCFLAGS], [its flags; by default for the H100])
-AC_PATH_PROG([NVCC], [nvcc], [no], [$PATH:/usr/local/cuda/bin])
+AS_IF([test "$NVCC" != no], [AC_PATH_PROG([NVCC], [nvcc], [no], [$PATH:/usr/local/cuda/bin])])
 : "${NVCCFLAGS:=-O2 -arch=sm_90}"
 AS_IF([test -x "$NVCC"], [found=yes], [found=no])
 AC_SUBST([CUDA_LIBDIR], [`dirname "$NVCC"`/../lib64])
