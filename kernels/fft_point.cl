@@ -18,7 +18,12 @@ typedef real2 point;
     } while (0)
 #else
 typedef real point __attribute__((ext_vector_type(2 * VECTOR_LANES)));
-typedef real half_point __attribute__((ext_vector_type(VECTOR_LANES)));
+
+#define WIDTH VECTOR_LANES
+#define UNIT 1
+#include "cpu_vector.cl"
+#define SQUARE_POINTS (SQUARE / 2)
+#define LINE_SQUARES (sizeof(vector) == 32 || sizeof(vector) == 16 ? 64 / (int)sizeof(vector) : 1)
 
 INLINE point point_fma(point a, point b, point c) {
     return (point)(fma(a.lo, b.lo, c.lo), fma(a.hi, b.hi, c.hi));
@@ -37,11 +42,11 @@ INLINE point point_times_minus_i(point a) {
 }
 
 INLINE point spread(real2 value) {
-    return (point)((half_point)value.x, (half_point)value.y);
+    return (point)((vector)value.x, (vector)value.y);
 }
 
 INLINE point without_imaginary(point a) {
-    return (point)(a.lo, (half_point)0);
+    return (point)(a.lo, (vector)0);
 }
 
 typedef union interleaved {

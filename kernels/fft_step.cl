@@ -33,7 +33,8 @@ INLINE void STEP(const fft_job *job) {
 #if FETCHES
         UNROLL for (uint i = 0; i < FETCHES; i++) {
             fetch_input(job, FETCHED + item * FETCHES + i);
-            fetch_output(job, FETCHED + item * FETCHES + i);
+            if (!OUT_STREAMING)
+                fetch_output(job, FETCHED + item * FETCHES + i);
         }
 #endif
         point v[RADIX];

@@ -12,6 +12,14 @@
 #define PARTS (1 + CLNUM_COMPLEX)
 #define CHUNK (16 / (int)sizeof(element))
 
+#if CUTS_TILES
+#define TILE_ROWS (int)shape->tile_m
+#define TILE_COLUMNS (int)shape->tile_n
+#else
+#define TILE_ROWS TILE_M
+#define TILE_COLUMNS TILE_N
+#endif
+
 /* Groups that run together share a band of this many tiles of A. */
 #define BAND 8
 
@@ -57,15 +65,15 @@ INLINE long refusal_index(const gemm_tile *tile, const gemm_shape *shape) {
 INLINE gemm_tile locate_tile(uint index, global const element *a, global const element *b, global element *c,
                              global const ulong *extra, element alpha, element beta,
                              const gemm_shape *shape) {
-    const uint down = DIVIDE_UP(shape->m, TILE_M), across = DIVIDE_UP(shape->n, TILE_N);
+    const uint down = DIVIDE_UP(shape->m, TILE_ROWS), across = DIVIDE_UP(shape->n, TILE_COLUMNS);
     const uint product = index / (down * across), number = index % (down * across);
     const uint band = number / across / BAND * BAND, height = min(down - band, (uint)BAND),
                within = number - band * across;
     gemm_tile tile = {.row_stride = shape->c.across,
                       .column_stride = shape->c.along,
                       .beta = beta,
-                      .row = (long)(band + within % height) * TILE_M,
-                      .column = (long)(within / height) * TILE_N,
+                      .row = (long)(band + within % height) * TILE_ROWS,
+                      .column = (long)(within / height) * TILE_COLUMNS,
                       .item = product / (uint)shape->slices,
                       .start = product % (uint)shape->slices * shape->slice_depth,
                       .product = product,
@@ -73,14 +81,14 @@ INLINE gemm_tile locate_tile(uint index, global const element *a, global const e
     tile.depth = equals(alpha, 0) ? 0 : min(shape->slice_depth, shape->k - tile.start);
     tile.alpha = tile.depth ? alpha : 0;
     tile.a = panel_at(a + item_offset(extra, 0, tile.item, shape->a.batch), shape->a, tile.row, tile.start,
-                      min(shape->m - tile.row, (long)TILE_M));
+                      min(shape->m - tile.row, (long)TILE_ROWS));
     tile.b = panel_at(b + item_offset(extra, 1, tile.item, shape->b.batch), shape->b, tile.column, tile.start,
-                      min(shape->n - tile.column, (long)TILE_N));
+                      min(shape->n - tile.column, (long)TILE_COLUMNS));
     tile.c = c + item_offset(extra, 2, product, shape->c.batch) + tile.row * shape->c.across +
              tile.column * shape->c.along;
     tile.triangle.diagonal += tile.column - tile.row;
-    tile.is_wanted = !TRIANGLE || (tile.triangle.sign > 0 ? tile.triangle.diagonal < TILE_M
-                                                          : tile.triangle.diagonal > -TILE_N);
+    tile.is_wanted = !TRIANGLE || (tile.triangle.sign > 0 ? tile.triangle.diagonal < TILE_ROWS
+                                                          : tile.triangle.diagonal > -TILE_COLUMNS);
     if (EXTRA == EXTRA_REFUSALS && tile.is_wanted) {
         tile.refusals = extra[refusal_index(&tile, shape)];
         tile.is_wanted = tile.refusals;

@@ -1,73 +1,29 @@
 /* GEMM on one core. A slab of A is packed in strips for the second-level cache, and B a few strips at a time.
- * EACH_M x EACH_N sums stay in vectors of WIDTH reals, and go to C after each slab. A complex strip of A is a
- * real one of twice the length, which the real and imaginary parts of B multiply in turn. */
+ * EACH_M x EACH_N sums stay in vectors, and go to C after each slab. A complex strip of A is a real one of
+ * twice the length, which the real and imaginary parts of B multiply in turn. */
 #include "gemm_common.cl"
 
-#define VECTORS (EACH_M * PARTS / WIDTH)
-#define B_LINES (8 * EACH_N)
+#include "element_vector.cl"
 
-/* A deep B keeps its orientation, so that packing it is a plain copy. */
-#define B_AT(line, k) (B_DEEP ? (line) * (TILE_K + 16) + (k) : (k)*B_LINES + (line))
+#define VECTORS (EACH_M / SQUARE)
+#include "gemm_cpu_pack.cl"
 
-/* Lines of A that are packed together; more deep ones would compete for a set of the cache. */
-#define A_RUN (A_DEEP && EACH_M % 4 == 0 ? 4 : EACH_M)
+/* While it computes, a block asks for one cache line in every FETCH_PERIOD steps of k. */
+#define FETCH_PERIOD 4
+#define FETCHES DIVIDE_UP(TILE_K, FETCH_PERIOD)
 
-/* Runs are too short for the processor to foresee the next. */
-#define AHEAD 6
+typedef struct fetching {
+    global const element *next;
+    long step;
+} fetching;
 
-typedef real vector __attribute__((ext_vector_type(WIDTH), may_alias));
-typedef vector loose_vector __attribute__((aligned(sizeof(real))));
-
-INLINE void pack_a(local element *restrict strips, const gemm_panel *panel, long start, int depth) {
-    global const element *restrict from = panel->origin + start * panel->along;
-    const int whole = (A_DEEP ? panel->along : panel->across) == 1 ? panel->lines / EACH_M : 0;
-    for (int outer = 0; outer < (A_DEEP ? whole * EACH_M / A_RUN : depth); outer++)
-        for (int inner = 0; inner < (A_DEEP ? depth : whole); inner++) {
-            const long first = (A_DEEP ? outer : inner) * A_RUN, k = A_DEEP ? inner : outer;
-            element values[A_RUN];
-            UNROLL for (int i = 0; i < A_RUN; i++) {
-                global const element *own =
-                    from + (A_DEEP ? (first + i) * panel->across + k : k * panel->along + first + i);
-                if (!A_DEEP && i * sizeof(element) % 64 == 0)
-                    prefetch_line(own + AHEAD * panel->along);
-                values[i] = *own;
-            }
-            UNROLL for (int i = 0; i < A_RUN; i++) {
-                strips[((ulong)first / EACH_M * TILE_K + k) * EACH_M + (ulong)first % EACH_M + i] =
-                    conjugate_if(A_CONJUGATE, values[i]);
-            }
-        }
-    for (int line = whole * EACH_M; line < DIVIDE_UP(panel->lines, EACH_M) * EACH_M; line++)
-        for (int k = 0; k < depth; k++)
-            strips[(line / EACH_M * TILE_K + k) * EACH_M + line % EACH_M] =
-                line < panel->lines ? conjugate_if(A_CONJUGATE, from[line * panel->across + k * panel->along])
-                                    : 0;
-}
-
-INLINE void copy_run(local element *restrict to, global const element *restrict from, long stride,
-                     int length) {
-    for (int i = 0; i < length; i++)
-        to[i] = conjugate_if(B_CONJUGATE, from[i * stride]);
-}
-
-INLINE void pack_b(local element *restrict strips, const gemm_panel *panel, int first, long start,
-                   int depth) {
-    global const element *restrict from = panel->origin + first * panel->across + start * panel->along;
-    const int lines = min(panel->lines - first, B_LINES);
-    const long near = B_DEEP ? panel->along : panel->across, far = B_DEEP ? panel->across : panel->along;
-    const int run = B_DEEP ? TILE_K : B_LINES, length = B_DEEP ? depth : lines;
-    for (int outer = 0; outer < (B_DEEP ? lines : depth); outer++, from += far) {
-        local element *to = strips + (B_DEEP ? B_AT(outer, 0) : B_AT(0, outer));
-        for (int i = 0; i < run; i += 64 / sizeof(element))
-            prefetch_line(from + (B_DEEP ? 1 : AHEAD) * far + i);
-        if (near == 1 && length == run)
-            copy_run(to, from, 1, run);
-        else
-            copy_run(to, from, near, length);
-    }
-    for (int line = lines; line % EACH_N; line++)
-        for (int k = 0; k < depth; k++)
-            strips[B_AT(line, k)] = 0;
+/* The share of block `number` in fetching the B_LINES lines at `from`. */
+INLINE fetching share_of(const gemm_panel *b, global const element *from, int number) {
+    const int line = B_DEEP ? number : number / FETCH_PERIOD * (64 / (int)sizeof(element));
+    if (line >= B_LINES + (B_DEEP ? 0 : 64 / (int)sizeof(element)))
+        return (fetching){from, 0};
+    return (fetching){from + line * b->across + (B_DEEP ? 0 : number % FETCH_PERIOD * FETCHES * b->along),
+                      (B_DEEP ? FETCH_PERIOD : 1) * b->along};
 }
 
 typedef union block {
@@ -75,20 +31,27 @@ typedef union block {
     element elements[EACH_N][EACH_M];
 } block;
 
-INLINE void multiply_strips(block *products, local const vector *a, local const real *b, int depth) {
+INLINE void add_products(vector sums[][VECTORS], local const vector *a, local const real *b) {
+    UNROLL for (int j = 0; j < EACH_N * PARTS; j++) {
+        UNROLL for (int i = 0; i < VECTORS; i++) {
+            sums[j][i] = fma(a[i], (vector)b[B_AT(j / PARTS, 0) * PARTS + j % PARTS], sums[j][i]);
+        }
+    }
+}
+
+INLINE void multiply_strips(block *products, local const vector *a, local const real *b, int depth,
+                            fetching later) {
     vector sums[EACH_N * PARTS][VECTORS];
     UNROLL for (int e = 0; e < EACH_N * PARTS * VECTORS; e++) {
         sums[e / VECTORS][e % VECTORS] = 0;
     }
-#pragma unroll 4
-    for (long k = 0; k < depth; k++) {
-        UNROLL for (int j = 0; j < EACH_N * PARTS; j++) {
-            UNROLL for (int i = 0; i < VECTORS; i++) {
-                sums[j][i] =
-                    fma(a[k * VECTORS + i], (vector)b[B_AT(j / PARTS, k) * PARTS + j % PARTS], sums[j][i]);
-            }
+    _Pragma("nounroll") for (; depth >= FETCH_PERIOD; depth -= FETCH_PERIOD, later.next += later.step) {
+        prefetch_line(later.next);
+        UNROLL for (int k = 0; k < FETCH_PERIOD; k++, a += VECTORS, b += B_AT(0, PARTS)) {
+            add_products(sums, a, b);
         }
     }
+    _Pragma("nounroll") for (; depth > 0; depth--, a += VECTORS, b += B_AT(0, PARTS)) add_products(sums, a, b);
     UNROLL for (int e = 0; e < EACH_N * VECTORS; e++) {
         const int j = e / VECTORS, i = e % VECTORS;
         vector sum = sums[j * PARTS][i];
@@ -100,59 +63,89 @@ INLINE void multiply_strips(block *products, local const vector *a, local const 
     }
 }
 
-#if CLNUM_COMPLEX
-#define IS_REAL(factor) ((factor).y == 0)
-#define REAL_OF(factor) (factor).x
-#else
-#define IS_REAL(factor) true
-#define REAL_OF(factor) (factor)
-#endif
+INLINE void store_products(const gemm_tile *tile, global element *to, vector products) {
+    products = scale_all(tile->alpha, products);
+    store_vector(to, equals(tile->beta, 0) ? products : products + scale_all(tile->beta, load_vector(to)));
+}
+
+/* How far inside the triangle, off its diagonal, the nearest and the furthest corner of a block lie. */
+INLINE long2 depth_inside(const gemm_tile *tile, int row, int column, int rows, int columns) {
+    const long first = row - column - tile->triangle.diagonal;
+    const long2 range = (long2)(first - (columns - 1), first + (rows - 1));
+    return !TRIANGLE ? 1 : tile->triangle.sign > 0 ? range : -range.yx;
+}
+
+INLINE bool is_whole(const gemm_tile *tile, int row, int column, int rows, int columns) {
+    return row + rows <= tile->a.lines && column + columns <= tile->b.lines && tile->row_stride == 1 &&
+           depth_inside(tile, row, column, rows, columns).x > 0;
+}
+
+INLINE void store_edge(const gemm_tile *tile, int row, int column, const block products) {
+    const int rows = min(EACH_M, tile->a.lines - row);
+    _Pragma("nounroll") for (int j = 0; j < min(EACH_N, tile->b.lines - column); j++)
+        _Pragma("nounroll") for (int i = 0; i < rows; i += SQUARE) {
+        if (is_whole(tile, row + i, column + j, SQUARE, 1))
+            store_products(tile, tile->c + row + i + (column + j) * tile->column_stride,
+                           products.vectors[j][i / SQUARE]);
+        else if (depth_inside(tile, row + i, column + j, SQUARE, 1).y >= 0)
+            _Pragma("nounroll") for (int e = i; e < min(i + SQUARE, rows); e++)
+                store_product(tile, row + e, column + j, products.elements[j][e]);
+    }
+}
 
 INLINE void add_block(const gemm_tile *tile, int row, int column, local const vector *a, local const real *b,
-                      int depth) {
-    /* How far inside the triangle the block's nearest and furthest corners lie. */
-    const long inside = tile->triangle.sign * (row - column - tile->triangle.diagonal),
-               reach = EACH_M + EACH_N;
-    if (TRIANGLE && inside < -reach)
-        return;
+                      int depth, fetching later) {
     global element *c = tile->c + row * tile->row_stride + column * tile->column_stride;
     UNROLL for (int j = 0; j < EACH_N; j++) {
-        prefetch_line(c + j * tile->column_stride);
-        prefetch_line(c + j * tile->column_stride + EACH_M - 1);
+        UNROLL for (int i = 0; i <= EACH_M; i += 64 / sizeof(element)) {
+            prefetch_line(c + j * tile->column_stride + min(i, EACH_M - 1));
+        }
     }
     block products;
-    multiply_strips(&products, a, b, depth);
-    if (row + EACH_M <= tile->a.lines && column + EACH_N <= tile->b.lines && tile->row_stride == 1 &&
-        (!TRIANGLE || inside > reach) && IS_REAL(tile->alpha) && IS_REAL(tile->beta)) {
-        UNROLL for (int e = 0; e < EACH_N * VECTORS; e++) {
-            global loose_vector *to =
-                (global loose_vector *)(c + e / VECTORS * tile->column_stride) + e % VECTORS;
-            const vector value = REAL_OF(tile->alpha) * products.vectors[e / VECTORS][e % VECTORS];
-            *to = equals(tile->beta, 0) ? value : fma(*to, (vector)(REAL_OF(tile->beta)), value);
-        }
+    multiply_strips(&products, a, b, depth, later);
+    if (!is_whole(tile, row, column, EACH_M, EACH_N)) {
+        store_edge(tile, row, column, products);
         return;
     }
-    const block copy = products;
-    _Pragma("nounroll") for (int j = 0; j < min(EACH_N, tile->b.lines - column); j++)
-        _Pragma("nounroll") for (int i = 0; i < min(EACH_M, tile->a.lines - row); i++)
-            store_product(tile, row + i, column + j, copy.elements[j][i]);
+    UNROLL for (int e = 0; e < EACH_N * VECTORS; e++) {
+        store_products(tile, c + e / VECTORS * tile->column_stride + e % VECTORS * SQUARE,
+                       products.vectors[e / VECTORS][e % VECTORS]);
+    }
+}
+
+INLINE void add_slab(const gemm_tile *tile, local const element *a_strips, local element *b_strips, long start,
+                     int depth) {
+    for (int first = 0; first < tile->b.lines; first += B_LINES) {
+        const int lines = min(tile->b.lines - first, B_LINES);
+        if (depth_inside(tile, 0, first, tile->a.lines, lines).y < 0)
+            continue;
+        global const element *from = tile->b.origin + start * tile->b.along + first * tile->b.across;
+        global const element *next = first + lines < tile->b.lines
+                                         ? from + lines * tile->b.across
+                                         : tile->b.origin + (start + depth) * tile->b.along;
+        pack_b(b_strips, &tile->b, from, lines, depth);
+        for (int strip = 0, number = 0; strip * EACH_N < lines; strip++)
+            for (int row = 0, column = first + strip * EACH_N; row < tile->a.lines; row += EACH_M)
+                if (depth_inside(tile, row, column, EACH_M, EACH_N).y >= 0)
+                    add_block(tile, row, column, (local const vector *)(a_strips + row * TILE_K),
+                              (local const real *)(b_strips + strip * B_STRIP), depth,
+                              share_of(&tile->b, next, number++));
+    }
 }
 
 KERNEL void gemm(GEMM_ARGUMENTS) {
-    local element a_strips[TILE_M * TILE_K] ALIGNED, b_strips[B_LINES * (TILE_K + 16)] ALIGNED;
+    local element a_strips[TILE_M * TILE_K] ALIGNED, b_strips[B_LINES / EACH_N * B_STRIP] ALIGNED;
     if (!c)
         return;
-    gemm_tile tile = LOCATE_TILE(get_group_id(0));
+    /* A core takes a run of groups. Of a triangle, opposite tiles make one whole between them. */
+    const uint group = get_group_id(0),
+               index = !TRIANGLE ? group : group % 2 ? get_num_groups(0) - 1 - group / 2 : group / 2;
+    gemm_tile tile = LOCATE_TILE(index);
+    const long slab = DIVIDE_UP(tile.depth, max(1L, DIVIDE_UP(tile.depth, TILE_K)) * SQUARE) * SQUARE;
     for (long start = 0; tile.is_wanted && (start == 0 || start < tile.depth);
-         start += TILE_K, tile.beta = ONE) {
-        const int depth = min(tile.depth - start, (long)TILE_K);
+         start += max(1L, slab), tile.beta = ONE) {
+        const int depth = min(tile.depth - start, slab);
         pack_a(a_strips, &tile.a, start, depth);
-        for (int column = 0; column < tile.b.lines; column += EACH_N) {
-            if (column % B_LINES == 0)
-                pack_b(b_strips, &tile.b, column, start, depth);
-            for (int row = 0; row < tile.a.lines; row += EACH_M)
-                add_block(&tile, row, column, (local const vector *)(a_strips + row * TILE_K),
-                          (local const real *)(b_strips + B_AT(column % B_LINES, 0)), depth);
-        }
+        add_slab(&tile, a_strips, b_strips, start, depth);
     }
 }

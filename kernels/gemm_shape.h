@@ -18,6 +18,9 @@ typedef struct gemm_shape {
     long slices, slice_depth;
     gemm_strides a, b, c; /* C has `across` between rows and `along` between columns */
     gemm_triangle triangle;
+#if !defined __OPENCL_VERSION__ || CUTS_TILES
+    long tile_m, tile_n; /* only for a kernel whose tiles are cut to suit the problem */
+#endif
 } gemm_shape;
 
 /* What a kernel's `extra` argument is: the offsets of a batch, or where the split product gave up. */

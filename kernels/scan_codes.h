@@ -18,11 +18,14 @@
 #define TASK_SELECT 4
 #define TASK_PARTITION 5
 
+#define VECTOR_TILE 8192 /* elements, of scan_cpu.cl */
+#define TICKET_BYTES 128 /* at the start of a board */
+
 typedef struct scan_shape {
     long length, lines;
     long input_stride, input_line_stride, output_stride, output_line_stride;
     long segments; /* by offsets */
-    long piece;    /* elements of one work-item of scan_serial.cl */
+    long piece;    /* of one work-item: elements in scan_serial.cl, lines in scan_cpu.cl */
 } scan_shape;
 
 typedef struct reduce_shape {

@@ -1,23 +1,14 @@
-/* Scans a tile of FAN^3 vectors on one core, for a built-in operator on one dense line.
- * The carry grows at three levels, which keeps sums accurate. */
-#include "scan_job.cl"
+/* Scans dense lines on a CPU, for a built-in operator, in tiles of FAN^3 vectors. The carry grows as a tree,
+ * which keeps sums accurate. A group takes whole lines or, if SHARING, tiles by ticket. */
+#include "scan_codes.h"
+#include "streaming.cl"
 
 #define FAN 8
 #define WIDTH 16
+#define BLOCK (FAN * WIDTH)
 
 typedef JOIN(LANE, WIDTH) vector;
-
 typedef vector loose_vector __attribute__((aligned(sizeof(LANE))));
-
-/* An output that is too large for the caches need not be read before it is written. */
-#define STREAMING_BYTES (16 << 20)
-#ifdef __x86_64__
-#define STREAM __builtin_nontemporal_store
-#define end_streaming __builtin_ia32_sfence
-#else
-#define STREAM(value, address) *(address) = (value)
-#define end_streaming()
-#endif
 
 INLINE vector combine_lanes(vector a, vector b) {
     return COMBINED(a, b);
@@ -35,73 +26,116 @@ INLINE vector scan_lanes(vector v) {
     return combine_lanes((vector)(none.lo, v.lo), v);
 }
 
-/* Scans FAN whole vectors and returns their total in every lane. */
-INLINE vector scan_vectors(const vector *values, vector *scanned, vector carry) {
-    vector total = (LANE)nothing();
-    if (!WRITES_EACH) {
-        UNROLL for (int i = 0; i < FAN; i += 2) {
-            total = combine_lanes(total, combine_lanes(values[i], values[i + 1]));
-        }
-        return scan_lanes(total).sf;
-    }
-    UNROLL for (int i = 0; i < FAN; i++) {
-        const vector own = scan_lanes(values[i]), inclusive = combine_lanes(total, own);
-        scanned[i] = combine_lanes(carry, EXCLUSIVE ? shifted_by_one(inclusive, total) : inclusive);
-        total = combine_lanes(total, own.sf);
-    }
-    return total;
+typedef struct tile {
+    global const LANE *input, *ahead; /* what is read now, and next */
+    global LANE *output;
+    int length;
+    bool streaming;
+} tile;
+
+INLINE vector load_lanes(const tile *own, int at, bool whole) {
+    if (whole)
+        return *(global const loose_vector *)(own->input + at);
+    LANE padded[WIDTH];
+    for (int i = 0; i < WIDTH; i++)
+        padded[i] = at + i < own->length ? own->input[at + i] : nothing();
+    return vload16(0, padded);
 }
 
-INLINE vector scan_block(global const LANE *input, global LANE *output, long count, vector carry,
-                         bool streaming) {
-    vector values[FAN], scanned[FAN];
-    if (count >= FAN * WIDTH) {
-        UNROLL for (int i = 0; i < FAN; i++) {
-            values[i] = ((global const loose_vector *)input)[i];
-            prefetch_line(input + i * WIDTH + 2048 / sizeof(LANE));
-        }
-        const vector total = scan_vectors(values, scanned, carry);
-        UNROLL for (int i = 0; i < FAN; i++) {
-            if (WRITES_EACH && streaming)
-                STREAM(scanned[i], (global vector *)output + i);
-            else if (WRITES_EACH)
-                ((global loose_vector *)output)[i] = scanned[i];
-        }
-        return total;
+/* Adds the vector at `at` to *total, in every lane. */
+INLINE void scan_vector(const tile *own, int at, bool whole, vector carry, vector *total) {
+    const vector scanned = scan_lanes(load_lanes(own, at, whole)), inclusive = combine_lanes(*total, scanned);
+    const vector results = combine_lanes(carry, EXCLUSIVE ? shifted_by_one(inclusive, *total) : inclusive);
+    *total = combine_lanes(*total, scanned.sf);
+    UNROLL for (int i = 0; i < WIDTH; i += 64 / sizeof(LANE)) {
+        prefetch_line(own->ahead + at + i);
     }
-    union {
-        vector vectors[FAN];
-        LANE elements[FAN * WIDTH];
-    } padded;
-    for (int i = 0; i < FAN * WIDTH; i++)
-        padded.elements[i] = i < count ? input[i] : nothing();
-    const vector total = scan_vectors(padded.vectors, padded.vectors, carry);
-    for (int i = 0; i < count && WRITES_EACH; i++)
-        output[i] = padded.elements[i];
-    return total;
+    if (whole && own->streaming) {
+        STREAM(results, (global vector *)(own->output + at));
+    } else if (whole) {
+        *(global loose_vector *)(own->output + at) = results;
+    } else {
+        LANE padded[WIDTH];
+        vstore16(results, 0, padded);
+        for (int i = 0; at + i < own->length; i++)
+            own->output[at + i] = padded[i];
+    }
 }
 
-KERNEL void scan(SCAN_ARGUMENTS) {
-    if (!output)
-        return;
-    const long index = get_group_id(0);
-    const vector carry = (LANE)(index > 0 && WRITES_EACH ? carries[carries_offset + index - 1] : nothing());
-    const bool streaming =
-        shape.length * sizeof(LANE) >= STREAMING_BYTES &&
-        (size_t)(output + output_offset) % sizeof(vector) == 0 &&
-        (global const void *)(input + input_offset) != (global const void *)(output + output_offset);
+INLINE LANE scan_tile(const tile *own, LANE carry) {
     vector outer = (LANE)nothing();
-    long at = index * FAN * FAN * FAN * WIDTH;
-    for (int i = 0; i < FAN && at < shape.length; i++) {
+    for (int at = 0; at < own->length;) {
         vector inner = (LANE)nothing();
-        for (int j = 0; j < FAN && at < shape.length; j++, at += FAN * WIDTH)
-            inner = combine_lanes(inner,
-                                  scan_block((global const LANE *)input + input_offset + at,
-                                             (global LANE *)output + output_offset + at, shape.length - at,
-                                             combine_lanes(carry, combine_lanes(outer, inner)), streaming));
+        for (int j = 0; j < FAN && at < own->length; j++) {
+            const vector before = combine_lanes(carry, combine_lanes(outer, inner));
+            const int end = min(at + BLOCK, own->length);
+            vector total = (LANE)nothing();
+            for (; at + WIDTH <= end; at += WIDTH)
+                scan_vector(own, at, true, before, &total);
+            if (at < end)
+                scan_vector(own, at, false, before, &total);
+            at = end;
+            inner = combine_lanes(inner, total);
+        }
         outer = combine_lanes(outer, inner);
     }
+    return outer.s0;
+}
+
+INLINE tile tile_at(global const LANE *input, global LANE *output, const scan_shape *shape, long line,
+                    long number) {
+    const long first = number * VECTOR_TILE;
+    tile own = {input + line * shape->input_line_stride + first,
+                .output = output + line * shape->output_line_stride + first,
+                .length = min(shape->length - first, (long)VECTOR_TILE)};
+    own.ahead = own.input + 2048 / sizeof(LANE);
+    own.streaming = STREAMING && (size_t)own.output % sizeof(vector) == 0 && own.input != own.output;
+    return own;
+}
+
+/* The totals of `count` tiles, as one subtree for each bit of that number. */
+typedef struct forest {
+    ulong count;
+    LANE roots[64];
+} forest;
+
+INLINE void plant(forest *totals, LANE total) {
+    int level = 0;
+    for (; totals->count >> level & 1; level++)
+        total = merge(totals->roots[level], total);
+    totals->roots[level] = total;
+    totals->count++;
+}
+
+INLINE LANE carry_of(const forest *totals) {
+    LANE carry = nothing();
+    for (int level = 0; totals->count >> level; level++)
+        if (totals->count >> level & 1)
+            carry = merge(totals->roots[level], carry);
+    return carry;
+}
+
+#if SHARING
+#include "scan_cpu_share.cl"
+#endif
+
+KERNEL void scan(global const LANE *input, long input_offset, global LANE *output, long output_offset,
+                 global uint *board, uint launch, scan_shape shape) {
+    if (!output)
+        return;
+    input += input_offset;
+    output += output_offset;
+#if SHARING
+    scan_by_tickets(input, output, &shape, board, launch);
+#else
+    for (long line = get_group_id(0) * shape.piece; line < min(shape.lines, (long)(get_group_id(0) + 1) * shape.piece);
+         line++) {
+        forest totals;
+        for (totals.count = 0; totals.count * VECTOR_TILE < shape.length;) {
+            const tile own = tile_at(input, output, &shape, line, totals.count);
+            plant(&totals, scan_tile(&own, carry_of(&totals)));
+        }
+    }
+#endif
     end_streaming();
-    if (!WRITES_EACH)
-        output[output_offset + index] = outer.s0;
 }

@@ -69,7 +69,7 @@ static size_t local_bytes_of(const cn_gemm_tiling *tiling, size_t bytes) {
     const size_t lines = tiling->tile_m + tiling->tile_n, slab = lines * tiling->tile_k * bytes,
                  tile = tiling->tile_m * tiling->tile_n * bytes;
     switch (tiling->method) {
-    case CN_GEMM_CPU: return (tiling->tile_m + 8 * tiling->each_n) * (tiling->tile_k + 16) * bytes;
+    case CN_GEMM_CPU: return cn_cpu_local_bytes(tiling, bytes);
     case CN_GEMM_SMALL: return tiling->together * (cn_max(slab + lines * bytes, tile) + bytes);
     case CN_GEMM_PLAIN: return 2 * (slab + 32 * tiling->tile_k);
     default: return tiling->stages * slab + 128;
@@ -119,26 +119,6 @@ static double least_time(const cn_target *target, clnum_type type, const cn_prod
         least = fmin(least, own);
     }
     return least;
-}
-
-/* The slab of A takes part of the second-level cache, which CPU runtimes give as their local memory. */
-static cn_gemm_choice cpu_choice(const cn_target *target, clnum_type type, const cn_product *product) {
-    const size_t bytes = cn_types[type].bytes, vectors = target->vector_bytes == 32 ? 2 : 4;
-    cn_gemm_tiling tiling = {CN_GEMM_CPU,
-                             1024 / bytes,
-                             528,
-                             256,
-                             vectors * target->vector_bytes / bytes,
-                             .each_n = cn_types[type].complex_valued ? 3 : 6};
-    while (local_bytes_of(&tiling, bytes) > target->local_bytes / 4 * 3 && tiling.tile_k > 1) {
-        tiling.tile_m = cn_max(tiling.each_m, tiling.tile_m / 2);
-        tiling.tile_k /= 2;
-    }
-    if (cn_gemm_tiles(product, &tiling) < 4 * target->compute_units)
-        tiling.tile_n = 96;
-    const size_t idle = target->compute_units / cn_gemm_tiles(product, &tiling);
-    return (cn_gemm_choice){tiling,
-                            .slices = product->extra ? 1 : cn_max(1, cn_min(idle, product->k / 1024))};
 }
 
 static const cn_gemm_tiling *candidates_for(const cn_target *target, clnum_type type) {
@@ -194,10 +174,11 @@ static bool is_consistent(const cn_target *target, const cn_gemm_tiling *tiling,
                  longest = cn_max(tiling->tile_m, tiling->tile_n);
     if (tiling->method == CN_GEMM_SMALL)
         return tiling->each_m * tiling->each_n <= 64;
+    if (tiling->method == CN_GEMM_CPU)
+        return tiling->tile_m % tiling->each_m == 0 && tiling->each_m * bytes % target->vector_bytes == 0 &&
+               tiling->tile_k * bytes % target->vector_bytes == 0 && tiling->each_m * tiling->each_n <= 1024;
     if (tiling->tile_m % tiling->each_m || tiling->tile_n % tiling->each_n)
         return false;
-    if (tiling->method == CN_GEMM_CPU)
-        return tiling->each_m * bytes % target->vector_bytes == 0 && tiling->each_m * tiling->each_n <= 1024;
     if (tiling->method == CN_GEMM_PLAIN)
         return cn_min(cn_min(tiling->each_m, tiling->each_n), tiling->tile_k) >= chunk &&
                tiling->each_m * tiling->each_n <= 128;
@@ -217,7 +198,7 @@ static clnum_status apply_parameters(const cn_target *target, const cn_product *
         {"each_n", &tiling->each_n, 1, 64, gpu},
         {"registers", &tiling->registers, 0, 255, false},
         {"tile_m", &tiling->tile_m, 1, 1024, gpu},
-        {"tile_n", &tiling->tile_n, 1, 1024, gpu},
+        {"tile_n", &tiling->tile_n, 1, gpu ? 1024 : 4096, gpu},
         {"tile_k", &tiling->tile_k, 1, 512, gpu},
         {"slices", &choice->slices, 1, product->extra ? 1 : MOST_SLICES, false},
         {"split", &choice->split, 0, may_split, false},
@@ -251,7 +232,7 @@ static void list_candidates(const cn_target *target, clnum_type type, const cn_g
                           "each_n=8\neach_m=8 each_n=4\neach_m=4 each_n=4\nregisters=0\nslices=2\nslices=4\n",
         [CN_GEMM_FP64_UNITS] =
             "slices=1\nstages=3\nstages=4\nmma_k=8\ntile_k=32\nregisters=0\nslices=2\nslices=4\n",
-        [CN_GEMM_CPU] = "tile_k=256\ntile_m=256\ntile_m=128\ntile_n=528\ntile_n=264\ntile_k=128\ntile_k="
+        [CN_GEMM_CPU] = "tile_k=256\ntile_m=256\ntile_m=128\ntile_n=4096\ntile_n=528\ntile_k=128\ntile_k="
                         "384\ntile_m=64\neach_n=4\n",
         [CN_GEMM_SMALL] = "each_m=4 each_n=4\neach_m=2 each_n=2\neach_m=4 each_n=2\neach_m=3 "
                           "each_n=6\ntogether=1\ntogether=2\ntogether=4\ntogether=8\ntogether=32\n"};
@@ -273,7 +254,7 @@ clnum_status cn_gemm_choose(const cn_target *target, const cn_product *product, 
     const size_t bytes = cn_types[type].bytes, longest = cn_max(product->k, cn_max(product->m, product->n));
     const bool may_split = target->bf16_matrix_units && !cn_is_double(type) && !product->extra &&
                            product->k >= LEAST_SPLIT_DEPTH && target->max_threads >= 288;
-    *choice = target->family == CN_CPU ? cpu_choice(target, type, product)
+    *choice = target->family == CN_CPU ? cn_cpu_choice(target, type, product)
                                        : tiled_choice(target, type, product, may_split);
     choice->panel = cn_min(896 * CN_MIB, target->max_buffer_bytes / 4) / CN_KIB;
     const bool fills_tiles = product->m % 32 == 0 && product->n % 32 == 0 && product->k >= 32;

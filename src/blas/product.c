@@ -41,7 +41,8 @@ static cn_source product_source(const product_planner *planner, const cn_gemm_ti
         cn_define(&source, "STAGES", tiling->stages);
         cn_define(&source, "MMA_K", tiling->mma_k);
     } else if (tiling->method == CN_GEMM_CPU) {
-        cn_define(&source, "WIDTH", planner->target->vector_bytes / cn_types[cn_types[type].part].bytes);
+        cn_define_vectors(&source, planner->target, type);
+        cn_define(&source, "CUTS_TILES", 1);
     } else if (tiling->method == CN_GEMM_SMALL) {
         cn_define(&source, "TOGETHER", tiling->together);
         define_strides(&source, "A", product->a.strides);
@@ -72,21 +73,26 @@ typedef struct launch {
 
 static clnum_status add_launch(const product_planner *planner, const cn_product *product, launch own) {
     cn_schedule *schedule = planner->schedule;
+    const cn_source source = product_source(planner, &own.tiling, product);
+    const bool cuts_tiles = own.tiling.method == CN_GEMM_CPU;
+    if (cuts_tiles) {
+        cn_cut_tiles(planner->target, product, own.slices, &own.tiling);
+        own.groups = cn_gemm_tiles(product, &own.tiling) * own.slices;
+    }
     const gemm_shape shape = {(long)product->m,   (long)product->n,
                               (long)product->k,   (long)product->batch,
                               (long)own.slices,   (long)slice_depth(product, own.slices),
                               product->a.strides, product->b.strides,
-                              product->c.strides, product->triangle};
+                              product->c.strides, product->triangle, (long)own.tiling.tile_m, (long)own.tiling.tile_n};
     cn_step *step;
-    CN_TRY(cn_schedule_step(schedule, product_source(planner, &own.tiling, product), own.groups,
-                            own.tiling.threads, &step));
+    CN_TRY(cn_schedule_step(schedule, source, own.groups, own.tiling.threads, &step));
     cn_pass_place(step, product->a.at);
     cn_pass_place(step, product->b.at);
     cn_pass_place(step, product->c.at);
     cn_pass_place(step, own.extra);
     pass_coefficient(step, &product->alpha, CN_ALPHA, schedule->type);
     pass_coefficient(step, &product->beta, CN_BETA, schedule->type);
-    cn_pass_constant(step, &shape, sizeof shape);
+    cn_pass_constant(step, &shape, cuts_tiles ? sizeof shape : offsetof(gemm_shape, tile_m));
     static const char *const jobs[] = {"products",
                                        "products on the fp64 matrix units",
                                        "products",

@@ -99,6 +99,7 @@ typedef struct cn_fft_step {
     cn_step_settings settings;
     size_t across;      /* the digit that the butterflies run along */
     size_t flat_length; /* 0 unless the step uses CN_FLAT */
+    size_t run;         /* of a move that transposes vectors: the items that are neighbours in its array */
     bool free_order;    /* no array prescribes the order of its items */
     size_t count;
     unsigned char order[CN_MAX_TILE_DIGITS]; /* the digits of an item, fastest first */
@@ -136,7 +137,7 @@ static inline size_t cn_vector_lanes(const cn_pass *pass) {
 /* The planner's parameters; doc/fft.md lists them. */
 typedef struct cn_fft_tuning {
     size_t tile, chained_tile, largest_tile, threads, registers, run, planes, rader, chain, lag, piece,
-        vector, prefetch;
+        vector, prefetch, stream;
 } cn_fft_tuning;
 
 typedef struct cn_fft_planner {

@@ -80,6 +80,7 @@ static clnum_status choose_tuning(cn_fft_planner *planner, const clnum_plan_opti
         {"lag", &tuning->lag, 0, CN_MIB, false},
         {"vector", &tuning->vector, 1, vector, true},
         {"prefetch", &tuning->prefetch, 0, vector > 1, false},
+        {"stream", &tuning->stream, 0, vector > 1, false},
         {"piece", &tuning->piece, 1, target->max_buffer_bytes / CN_KIB, false},
     };
     offer_to_tuner(planner);

@@ -171,6 +171,34 @@ static void insert_step(cn_pass *pass, size_t at, cn_fft_step step) {
     pass->steps[at] = step;
 }
 
+/* Whether the array holds the core's points as they are. */
+static bool is_plain_port(const builder *build, bool output) {
+    const cn_pass *pass = build->pass;
+    const cn_port *port = output ? &pass->out : &pass->in;
+    const clnum_fft_desc *desc = build->planner->problem.desc;
+    const bool halved = port->view == VIEW_REAL_PAIRS ? port->stride == 1
+                        : port->view == VIEW_SPECTRUM ? port->period % 2 == 0
+                                                      : port->view == VIEW_COMPLEX;
+    return halved && port->storage != STORAGE_SPLIT && !port->symmetry && !port->stored &&
+           !(port->outermost && (output ? desc->store_hook : desc->load_hook)) && !pass->rader &&
+           !pass->chirp_in && !pass->chirp_out &&
+           !(output && (pass->work.write_limit || (pass->work.filter && !pass->work.convolve)));
+}
+
+/* The run of an ordered move, if it can transpose whole vectors; else 0. */
+static size_t transposed_run(const builder *build, const cn_fft_step *move, bool output) {
+    size_t run = 1;
+    for (size_t i = 0; i < move->count; i++) {
+        const cn_digit digit = cn_step_digit(build->pass, move, move->order[i]);
+        if (key_of(build, move, i, output ? BY_OUTPUT : BY_INPUT) != run * build->planner->point_bytes ||
+            digit.weights[FORM_LANE_0] || digit.weights[FORM_LANE_1])
+            break;
+        run *= digit.length;
+    }
+    const size_t lanes = build->pass->vector.length;
+    return lanes && 2 * run >= lanes && run > 1 && is_plain_port(build, output) ? run : 0;
+}
+
 /* The first or last step, which touches the array: the one that is there, or a plain move next to it. */
 static cn_step_settings *attach_array(builder *build, bool output) {
     cn_pass *pass = build->pass;
@@ -178,11 +206,12 @@ static cn_step_settings *attach_array(builder *build, bool output) {
     cn_fft_step *direct = &pass->steps[output ? pass->step_count - 1 : 0];
     cn_fft_step ordered = *direct,
                 move = make_step(pass, CN_NO_DIGIT,
-                                 pass->rader ? pass->axes[0].length + 1 : direct->flat_length);
+                                 pass->rader || !direct->settings.radix ? pass->axes[0].length + 1 : direct->flat_length);
     const size_t run = order_items(build, &ordered, key), better = order_items(build, &move, key);
     const bool scattered =
         build->planner->target->family != CN_CPU && run < build->planner->tuning.run && better > run;
-    const bool moved = pass->rader || (direct->settings.radix > 1 &&
+    move.run = direct->settings.radix != 1 ? transposed_run(build, &move, output) : 0;
+    const bool moved = pass->rader || move.run || (direct->settings.radix > 1 &&
                                        (build->planner->quick || scattered || pass->vector.length));
     move.settings.rader_move = pass->rader;
     if (moved)

@@ -31,6 +31,10 @@ void cn_define(cn_source *source, const char *name, size_t value) {
     define(source, name, first, (size_t)(end - first));
 }
 
+void cn_define_vectors(cn_source *source, const cn_target *target, clnum_type type) {
+    cn_define(source, "WIDTH", target->vector_bytes / cn_types[cn_types[type].part].bytes);
+}
+
 void cn_include(cn_source *source, const char *template_name) {
     cn_text_add(&source->text, "#include \"");
     cn_text_add(&source->text, template_name);

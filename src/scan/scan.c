@@ -5,9 +5,9 @@
 #include "runtime/parameters.h"
 
 /* As in the templates. */
-enum { VECTOR_TILE = 8192, SERIAL_BLOCK = 64, MOST_MARKED_RUN = 64, CHILDREN = 32, TICKET_BYTES = 128 };
+enum { SERIAL_BLOCK = 64, MOST_MARKED_RUN = 64, CHILDREN = 32 };
 
-typedef enum kernel_shape { TILES, SERIAL, VECTORS, EMPTY } kernel_shape;
+typedef enum kernel_shape { TILES, SERIAL, EMPTY, VECTORS } kernel_shape;
 
 typedef struct scan_planner {
     const cn_target *target;
@@ -51,7 +51,6 @@ static tile_layout layout_of(const scan_planner *planner, bool from_states) {
 static size_t tile_elements(const scan_planner *planner, bool from_states) {
     const tile_layout layout = layout_of(planner, from_states);
     return planner->kernel == TILES     ? planner->threads * layout.chunks * layout.chunk
-           : planner->kernel == VECTORS ? VECTOR_TILE
                                         : planner->piece;
 }
 
@@ -74,7 +73,7 @@ static bool uses_further_arrays(const scan_planner *planner) {
 }
 
 static cn_source launch_source(const scan_planner *planner, const launch *own, kernel_shape kernel) {
-    static const char *const templates[] = {"scan_tile.cl", "scan_serial.cl", "scan_cpu.cl", "scan_empty.cl"};
+    static const char *const templates[] = {"scan_tile.cl", "scan_serial.cl", "scan_empty.cl"};
     static const char *const words[] = {"uchar", "ushort", "uint", "ulong"};
     const cn_scan *scan = planner->scan;
     const tile_layout layout = layout_of(planner, own->from_states);
@@ -216,8 +215,7 @@ static clnum_status choose_tuning(scan_planner *planner, const launch *own,
     choose_kernel(planner, TILES);
     while (planner->chunks > 1 && !tiles_fit(planner))
         planner->chunks -= 2;
-    if (target->family == CN_CPU && planner->scan->operation.vectorisable && own->task == TASK_SCAN &&
-        !planner->segmented && is_dense(own))
+    if (cn_suits_vectors(target, planner->scan))
         choose_kernel(planner, VECTORS);
     else if (planner->threads < 32 || own->task == TASK_RESULT || cn_lines_lie_side_by_side(shape) ||
              !tiles_fit(planner))
@@ -251,6 +249,8 @@ clnum_status cn_schedule_scan(const cn_target *target, const cn_scan *scan, cons
                             .look_back = target->groups_progress};
     const launch own = {scan->task, false, {CN_INPUT, 0}, {CN_OUTPUT, 0}, .shape = scan->shape};
     CN_TRY(choose_tuning(&planner, &own, options));
+    if (planner.kernel == VECTORS)
+        return cn_schedule_vector_scan(target, scan, schedule);
     const bool empty = scan->shape.length == 0 && scan->task != TASK_RESULT;
     if (scan->task >= TASK_SEGMENT_RESULTS && (empty || scan->marks == MARKS_OFFSETS))
         CN_TRY(add_launch(&planner, own, EMPTY));

@@ -55,6 +55,10 @@ static inline bool cn_lines_lie_side_by_side(const scan_shape *shape) {
     return shape->lines > 1 && cn_magnitude(shape->input_line_stride) < cn_magnitude(shape->input_stride);
 }
 
+/* scan_cpu.c */
+bool cn_suits_vectors(const cn_target *target, const cn_scan *scan);
+clnum_status cn_schedule_vector_scan(const cn_target *target, const cn_scan *scan, cn_schedule *schedule);
+
 /* scan.c: from CN_INPUT to CN_OUTPUT. */
 clnum_status cn_schedule_scan(const cn_target *target, const cn_scan *scan, const clnum_plan_options *options,
                               cn_schedule *schedule);
