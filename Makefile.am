@@ -51,19 +51,21 @@ nodist_libcore_la_SOURCES = templates.c
 
 TEMPLATES = \
     kernels/arithmetic.cl kernels/async_copy.cl kernels/bf16_units.cl kernels/blas_lines.cl \
-    kernels/blas_lines.h kernels/blas_sums.cl kernels/common.cl kernels/copy_matrix.cl \
-    kernels/cpu_vector.cl kernels/element_vector.cl kernels/fft_codes.h kernels/fft_common.cl \
-    kernels/fft_kernel.cl kernels/fft_pair_step.cl kernels/fft_point.cl kernels/fft_prefetch.cl \
-    kernels/fft_quick.cl kernels/fft_quick_pass.cl kernels/fft_read.cl kernels/fft_step.cl \
-    kernels/fft_transposing_move.cl kernels/fft_write.cl kernels/fill.cl kernels/gemm.cl \
-    kernels/gemm_common.cl kernels/gemm_cpu.cl kernels/gemm_cpu_pack.cl kernels/gemm_fp64_units.cl \
-    kernels/gemm_pack.cl kernels/gemm_shape.h kernels/gemm_small.cl kernels/gemm_split.cl \
-    kernels/gemm_sum.cl kernels/gemv.cl kernels/gemv_cpu.cl kernels/matrix_units.cl kernels/prelude.cl \
-    kernels/progress.cl kernels/random.h kernels/rank_update.cl kernels/reduce.cl kernels/scan_codes.h \
-    kernels/scan_cpu.cl kernels/scan_cpu_share.cl kernels/scan_custom.cl kernels/scan_empty.cl \
-    kernels/scan_job.cl kernels/scan_look_back.cl kernels/scan_marks.cl kernels/scan_operator.cl \
-    kernels/scan_serial.cl kernels/scan_tile.cl kernels/self_test.cl kernels/slab_ring.cl \
-    kernels/streaming.cl kernels/triangular.cl kernels/vector.cl kernels/warp.cl
+    kernels/blas_lines.h kernels/blas_sums.cl kernels/blas_sums_cpu.cl kernels/common.cl \
+    kernels/copy_matrix.cl kernels/cpu_vector.cl kernels/element_vector.cl kernels/fft_codes.h \
+    kernels/fft_common.cl kernels/fft_kernel.cl kernels/fft_pair_step.cl kernels/fft_point.cl \
+    kernels/fft_prefetch.cl kernels/fft_quick.cl kernels/fft_quick_pass.cl kernels/fft_read.cl \
+    kernels/fft_step.cl kernels/fft_transposing_move.cl kernels/fft_write.cl kernels/fill.cl \
+    kernels/forest.cl kernels/gemm.cl kernels/gemm_common.cl kernels/gemm_cpu.cl kernels/gemm_cpu_pack.cl \
+    kernels/gemm_fp64_units.cl kernels/gemm_pack.cl kernels/gemm_shape.h kernels/gemm_small.cl \
+    kernels/gemm_split.cl kernels/gemm_sum.cl kernels/gemv.cl kernels/gemv_cpu.cl kernels/matrix_units.cl \
+    kernels/prelude.cl kernels/progress.cl kernels/random.h kernels/rank_update.cl \
+    kernels/rank_update_cpu.cl kernels/reduce.cl kernels/reduce_cpu.cl kernels/run_cpu.cl \
+    kernels/scan_codes.h kernels/scan_columns.cl kernels/scan_cpu.cl kernels/scan_cpu_share.cl \
+    kernels/scan_custom.cl kernels/scan_empty.cl kernels/scan_job.cl kernels/scan_look_back.cl \
+    kernels/scan_marks.cl kernels/scan_operator.cl kernels/scan_serial.cl kernels/scan_tile.cl \
+    kernels/self_test.cl kernels/slab_ring.cl kernels/streaming.cl kernels/triangular.cl \
+    kernels/triangular_cpu.cl kernels/vector.cl kernels/warp.cl
 
 templates.c: $(TEMPLATES) scripts/embed-kernels Makefile
 	$(AM_V_GEN)(cd $(srcdir) && scripts/embed-kernels $(TEMPLATES)) >$@.new && mv $@.new $@

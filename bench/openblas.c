@@ -62,7 +62,8 @@ static void list_arguments(const cn_entry *entry, fortran_call *call) {
         case 'V': *number = (blasint)job->views[view++].increment; break;
         case 'L': *number = (blasint)job->views[view++].matrix.leading; break;
         default: /* a copy has the sizes of its input */
-            *number = (blasint)problem->shape[size++ ^ (job->operation == CN_DO_COPY_MATRIX && first->by_rows)];
+            *number =
+                (blasint)problem->shape[size++ ^ (job->operation == CN_DO_COPY_MATRIX && first->by_rows)];
         }
     }
 }
@@ -84,9 +85,9 @@ static clnum_status prepare(cn_entry *entry) {
 #define CALL(type, call, at)                                                                                 \
     (__extension__(type(*)(const void *, const void *, const void *, const void *, const void *,             \
                            const void *, const void *, const void *, const void *, const void *,             \
-                           const void *, const void *, const void *))(call)->routine)(                       \
-        (at)[0], (at)[1], (at)[2], (at)[3], (at)[4], (at)[5], (at)[6], (at)[7], (at)[8], (at)[9], (at)[10],  \
-        (at)[11], (at)[12])
+                           const void *, const void *, const void *))(call)                                  \
+         ->routine)((at)[0], (at)[1], (at)[2], (at)[3], (at)[4], (at)[5], (at)[6], (at)[7], (at)[8],         \
+                    (at)[9], (at)[10], (at)[11], (at)[12])
 
 static void run_routine(const cn_entry *entry) {
     const fortran_call *call = entry->state;

@@ -97,3 +97,7 @@ typedef partial result;
 #define merge(a, b) ((a) + (b))
 #define finish(total) (total)
 #endif
+
+#if CLNUM_CPU && !SUM_WIDE_DOT
+#include "blas_sums_cpu.cl"
+#endif

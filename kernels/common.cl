@@ -61,3 +61,11 @@ INLINE real2 times_minus_i(real2 a) {
 INLINE real2 complex_product(real2 a, real2 b) {
     return (real2)(fma(a.x, b.x, -(a.y * b.y)), fma(a.x, b.y, a.y * b.x));
 }
+
+#if CLNUM_CPU
+/* A core takes a run of groups. In a triangle, opposite ones make up one whole between them. */
+INLINE uint paired_group(void) {
+    const uint group = get_group_id(0);
+    return group % 2 ? get_num_groups(0) - 1 - group / 2 : group / 2;
+}
+#endif

@@ -26,7 +26,9 @@ INLINE void JOIN(STEP, _block)(const fft_job *job, uint item, global real *line,
             transpose(parts);
         UNROLL for (int i = 0; i < SQUARE; i += 2) {
             local point *own = JOIN(STEP, _point)(job, item + square * SQUARE_POINTS + i / 2);
-            const point value = FROM_ARRAY ? (point)(parts[i], parts[i + 1]) : OUT_SCALED ? *own * job->scale : *own;
+            const point value = FROM_ARRAY   ? (point)(parts[i], parts[i + 1])
+                                : OUT_SCALED ? *own * job->scale
+                                             : *own;
             const point moved = CONJUGATE_IN || CONJUGATE_OUT ? point_conjugate(value) : value;
             if (FROM_ARRAY)
                 *own = moved;
@@ -51,9 +53,11 @@ INLINE void STEP(const fft_job *job) {
         const fft_place place = PLACE;
         if ((LANES_0 && place.of[FORM_LANE_0] >= LANES_0) || (LANES_1 && place.of[FORM_LANE_1] >= LANES_1))
             continue;
-        global real *line = (PORT(STORAGE) == STORAGE_REAL ? real_at(array, 0) : (global real *)complex_at(array, 0)) +
-                            PORT_OFFSET(OF_PLACE);
-        const bool streaming = TO_ARRAY && OUT_STREAMING && RUN % BLOCK == 0 && SQUARES * sizeof(vector) == 64 &&
+        global real *line =
+            (PORT(STORAGE) == STORAGE_REAL ? real_at(array, 0) : (global real *)complex_at(array, 0)) +
+            PORT_OFFSET(OF_PLACE);
+        const bool streaming = TO_ARRAY && OUT_STREAMING && RUN % BLOCK == 0 &&
+                               SQUARES * sizeof(vector) == 64 &&
                                ((size_t)line | PORT_OFFSET(BESIDE) * sizeof(real)) % 64 == 0;
         /* The last block may overlap the one before it. */
         _Pragma("nounroll") for (uint at = 0; at < RUN; at += BLOCK) {

@@ -51,7 +51,8 @@ INLINE void multiply_strips(block *products, local const vector *a, local const 
             add_products(sums, a, b);
         }
     }
-    _Pragma("nounroll") for (; depth > 0; depth--, a += VECTORS, b += B_AT(0, PARTS)) add_products(sums, a, b);
+    _Pragma("nounroll") for (; depth > 0; depth--, a += VECTORS, b += B_AT(0, PARTS))
+        add_products(sums, a, b);
     UNROLL for (int e = 0; e < EACH_N * VECTORS; e++) {
         const int j = e / VECTORS, i = e % VECTORS;
         vector sum = sums[j * PARTS][i];
@@ -113,8 +114,8 @@ INLINE void add_block(const gemm_tile *tile, int row, int column, local const ve
     }
 }
 
-INLINE void add_slab(const gemm_tile *tile, local const element *a_strips, local element *b_strips, long start,
-                     int depth) {
+INLINE void add_slab(const gemm_tile *tile, local const element *a_strips, local element *b_strips,
+                     long start, int depth) {
     for (int first = 0; first < tile->b.lines; first += B_LINES) {
         const int lines = min(tile->b.lines - first, B_LINES);
         if (depth_inside(tile, 0, first, tile->a.lines, lines).y < 0)
@@ -137,10 +138,7 @@ KERNEL void gemm(GEMM_ARGUMENTS) {
     local element a_strips[TILE_M * TILE_K] ALIGNED, b_strips[B_LINES / EACH_N * B_STRIP] ALIGNED;
     if (!c)
         return;
-    /* A core takes a run of groups. Of a triangle, opposite tiles make one whole between them. */
-    const uint group = get_group_id(0),
-               index = !TRIANGLE ? group : group % 2 ? get_num_groups(0) - 1 - group / 2 : group / 2;
-    gemm_tile tile = LOCATE_TILE(index);
+    gemm_tile tile = LOCATE_TILE(TRIANGLE ? paired_group() : get_group_id(0));
     const long slab = DIVIDE_UP(tile.depth, max(1L, DIVIDE_UP(tile.depth, TILE_K)) * SQUARE) * SQUARE;
     for (long start = 0; tile.is_wanted && (start == 0 || start < tile.depth);
          start += max(1L, slab), tile.beta = ONE) {

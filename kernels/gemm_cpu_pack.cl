@@ -35,7 +35,8 @@ INLINE int2 pack_a_vectors(local element *restrict strips, const gemm_panel *pan
     for (int k = 0; k < depth; k++, from += panel->along)
         for (int line = 0; line < lines; line += SQUARE) {
             prefetch_line(from + line + AHEAD * panel->along);
-            *(local vector *)(strips + a_at(line, k)) = conjugate_all_if(A_CONJUGATE, load_vector(from + line));
+            *(local vector *)(strips + a_at(line, k)) =
+                conjugate_all_if(A_CONJUGATE, load_vector(from + line));
         }
     return (int2)(lines, depth);
 #endif
@@ -80,8 +81,8 @@ INLINE int pack_b_runs(local element *restrict strips, const gemm_panel *panel,
 #endif
 }
 
-INLINE void pack_b(local element *restrict strips, const gemm_panel *panel, global const element *restrict from,
-                   int lines, int depth) {
+INLINE void pack_b(local element *restrict strips, const gemm_panel *panel,
+                   global const element *restrict from, int lines, int depth) {
     for (int line = pack_b_runs(strips, panel, from, lines, depth); line < DIVIDE_UP(lines, EACH_N) * EACH_N;
          line++)
         for (int k = 0; k < depth; k++)

@@ -28,9 +28,12 @@ INLINE long2 range_of(const gemv_job *job, const blas_lines *lines, bool deep, l
                    min(job->end, i + 1 + (deep ? lines->highest : -lines->lowest)));
 }
 
-#if THREADS == 1
+#if CLNUM_CPU
 #include "gemv_cpu.cl"
+#define GROUP paired_group()
 #else
+#define GROUP get_group_id(0)
+
 INLINE element sum_of_lane(const gemv_job *job, const blas_lines *lines, bool deep, long i, uint lane,
                            uint lanes) {
     const long2 range = range_of(job, lines, deep, i);
@@ -80,12 +83,12 @@ INLINE void do_outputs(const gemv_job *job, long block, long outputs, uint lane_
 }
 #endif
 
-/* The results of several slices follow each other in y. */
+/* The results of several slices follow each other in y. On a CPU, `lane_bits` is the outputs of a group. */
 KERNEL void gemv(global const element *a, long a_offset, global const element *x, long x_offset,
                  long x_stride, global element *y, long y_offset, long y_stride, element alpha, element beta,
                  blas_lines lines, long blocks, long slice_depth, long lane_bits) {
     local element sums[THREADS > 1 ? THREADS : CPU_OUTPUTS];
-    const uint slice = (uint)get_group_id(0) / max((uint)blocks, 1U);
+    const uint slice = (uint)GROUP / max((uint)blocks, 1U);
     const long outputs = DEEP ? lines.count : lines.length, start = slice * slice_depth;
     const gemv_job job = {a + a_offset,
                           x + x_offset,
@@ -97,6 +100,6 @@ KERNEL void gemv(global const element *a, long a_offset, global const element *x
                           beta,
                           start,
                           equals(alpha, 0) ? 0 : min(start + slice_depth, DEEP ? lines.length : lines.count)};
-    do_outputs(&job, get_group_id(0) - slice * blocks, outputs, lane_bits, sums);
+    do_outputs(&job, GROUP - slice * blocks, outputs, lane_bits, sums);
     end_group();
 }

@@ -93,27 +93,8 @@ INLINE tile tile_at(global const LANE *input, global LANE *output, const scan_sh
     return own;
 }
 
-/* The totals of `count` tiles, as one subtree for each bit of that number. */
-typedef struct forest {
-    ulong count;
-    LANE roots[64];
-} forest;
-
-INLINE void plant(forest *totals, LANE total) {
-    int level = 0;
-    for (; totals->count >> level & 1; level++)
-        total = merge(totals->roots[level], total);
-    totals->roots[level] = total;
-    totals->count++;
-}
-
-INLINE LANE carry_of(const forest *totals) {
-    LANE carry = nothing();
-    for (int level = 0; totals->count >> level; level++)
-        if (totals->count >> level & 1)
-            carry = merge(totals->roots[level], carry);
-    return carry;
-}
+typedef LANE tree_node;
+#include "forest.cl"
 
 #if SHARING
 #include "scan_cpu_share.cl"
@@ -128,12 +109,12 @@ KERNEL void scan(global const LANE *input, long input_offset, global LANE *outpu
 #if SHARING
     scan_by_tickets(input, output, &shape, board, launch);
 #else
-    for (long line = get_group_id(0) * shape.piece; line < min(shape.lines, (long)(get_group_id(0) + 1) * shape.piece);
-         line++) {
+    for (long line = get_group_id(0) * shape.piece;
+         line < min(shape.lines, (long)(get_group_id(0) + 1) * shape.piece); line++) {
         forest totals;
         for (totals.count = 0; totals.count * VECTOR_TILE < shape.length;) {
             const tile own = tile_at(input, output, &shape, line, totals.count);
-            plant(&totals, scan_tile(&own, carry_of(&totals)));
+            plant(&totals, scan_tile(&own, total_of_forest(&totals)));
         }
     }
 #endif

@@ -63,6 +63,6 @@ INLINE void scan_by_tickets(global const LANE *input, global LANE *output, const
                                         tile_at(input, output, shape, line, totals.count).input));
         ticket = atomic_inc(board) - drawn;
         own.ahead = tile_at(input, output, shape, ticket / tiles, ticket % tiles).input;
-        scan_tile(&own, carry_of(&totals));
+        scan_tile(&own, total_of_forest(&totals));
     }
 }

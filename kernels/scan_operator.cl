@@ -36,6 +36,18 @@ INLINE partial merge(partial a, partial b) {
     return b_wins || (!a_wins && b.index < a.index) ? b : a;
 }
 
+#if CLNUM_CPU && IS_PLAIN
+#define HAS_MAY_IMPROVE 1
+
+/* For later elements. */
+INLINE bool may_improve(partial best, global const element *x, int count) {
+    int any = best.index == ULONG_MAX;
+    _Pragma("clang loop vectorize(enable) unroll(disable)") for (int i = 0; i < count; i++) any |=
+        BEATS(x[i], best.value) | (x[i] != x[i]);
+    return any;
+}
+#endif
+
 #define term(x, y, index) ((partial){index, MAPPED(x, index)})
 #define finish(total) ((total).index)
 #else

@@ -40,6 +40,19 @@ INLINE state scan_block(const scan_job *job, long first, int left, state before,
     return total;
 }
 
+#if CLNUM_CPU
+/* Most blocks need no checks of their end. */
+INLINE state scan_any_block(const scan_job *job, long first, int left, state before, state all) {
+    if (left < BLOCK || job->shape.input_stride != 1 || (TASK == TASK_SCAN && job->shape.output_stride != 1))
+        return scan_block(job, first, left, before, all);
+    scan_job dense = *job;
+    dense.shape.input_stride = 1;
+    dense.shape.output_stride = TASK == TASK_SCAN ? 1 : job->shape.output_stride;
+    return scan_block(&dense, first, BLOCK, before, all);
+}
+#define scan_block scan_any_block
+#endif
+
 /* The states of the pieces lie as a matrix with a column for each line. */
 KERNEL void scan(SCAN_ARGUMENTS) {
     if (!output)

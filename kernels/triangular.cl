@@ -21,7 +21,9 @@ INLINE element lower_entry(const triangle *t, long row, long column) {
     return exists(&t->lines, i, j) ? entry(t->a, &t->lines, i, j) : 0;
 }
 
-#if THREADS == 1
+#if CLNUM_CPU
+#include "triangular_cpu.cl"
+#elif THREADS == 1
 INLINE void do_column(const triangle *t, global element *b, long stride, element alpha,
                       local element *unused) {
     const long n = t->lines.length, width = t->lines.highest - t->lines.lowest;
@@ -127,6 +129,11 @@ KERNEL void triangular(global const element *a, long a_offset, global element *b
     local element shared[LOCAL_ELEMENTS] ALIGNED;
     const triangle t = {a + a_offset, lines, by_rows_and_upper.x, by_rows_and_upper.y};
     const long column = get_group_id(0) * COLUMNS + thread_index() % COLUMNS;
+#if CLNUM_CPU
+    do_columns(&t, b + b_offset + column * column_stride, row_stride, column_stride, columns - column, alpha,
+               shared);
+#else
     do_column(&t, column < columns ? b + b_offset + column * column_stride : 0, row_stride, alpha, shared);
+#endif
     end_group();
 }

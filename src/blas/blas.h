@@ -66,6 +66,8 @@ static inline bool cn_is_mirrored(const clnum_matrix *matrix) {
 static inline cn_source cn_blas_source(const cn_blas *blas, const char *kernel, size_t threads) {
     cn_source source = cn_source_begin(blas->target, blas->schedule->type, kernel);
     cn_source_for_groups(&source, threads, 0);
+    if (blas->target->family == CN_CPU)
+        cn_define_vectors(&source, blas->target, blas->schedule->type);
     return source;
 }
 

@@ -79,7 +79,8 @@ clnum_status cn_gemm_choose(const cn_target *target, const cn_product *product, 
                             cn_gemm_choice *choice);
 cn_gemm_tiling cn_split_tiling(const cn_target *target, clnum_type type);
 
-/* gemm_cpu.c. The chosen tile is a bound, within which cn_cut_tiles() finds one that loads the cores evenly. */
+/* gemm_cpu.c. The chosen tile is a bound, within which cn_cut_tiles() finds one that loads the cores evenly.
+ */
 cn_gemm_choice cn_cpu_choice(const cn_target *target, clnum_type type, const cn_product *product);
 size_t cn_cpu_local_bytes(const cn_gemm_tiling *tiling, size_t element_bytes);
 void cn_cut_tiles(const cn_target *target, const cn_product *product, size_t slices, cn_gemm_tiling *tiling);

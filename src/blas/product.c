@@ -79,11 +79,11 @@ static clnum_status add_launch(const product_planner *planner, const cn_product 
         cn_cut_tiles(planner->target, product, own.slices, &own.tiling);
         own.groups = cn_gemm_tiles(product, &own.tiling) * own.slices;
     }
-    const gemm_shape shape = {(long)product->m,   (long)product->n,
-                              (long)product->k,   (long)product->batch,
-                              (long)own.slices,   (long)slice_depth(product, own.slices),
-                              product->a.strides, product->b.strides,
-                              product->c.strides, product->triangle, (long)own.tiling.tile_m, (long)own.tiling.tile_n};
+    const gemm_shape shape = {
+        (long)product->m,     (long)product->n,        (long)product->k,
+        (long)product->batch, (long)own.slices,        (long)slice_depth(product, own.slices),
+        product->a.strides,   product->b.strides,      product->c.strides,
+        product->triangle,    (long)own.tiling.tile_m, (long)own.tiling.tile_n};
     cn_step *step;
     CN_TRY(cn_schedule_step(schedule, source, own.groups, own.tiling.threads, &step));
     cn_pass_place(step, product->a.at);

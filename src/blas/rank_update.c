@@ -7,15 +7,15 @@ enum { MIRRORED, GENERAL, GENERAL_CONJUGATED };
 static clnum_status add_update(const cn_blas *blas, clnum_scalar alpha, cn_vector y, bool conjugated,
                                bool two_terms) {
     const cn_matrix *a = &blas->a;
-    const size_t threads = cn_usual_threads(blas->target), span = threads == 1 ? 4096 : 128,
-                 lines = threads == 1 ? 4 : 16;
+    const bool cpu = blas->target->family == CN_CPU;
+    const size_t threads = cn_usual_threads(blas->target), span = cpu ? 16384 : 128, lines = 16;
     if (blas->x.length == 0 || y.length == 0 || cn_is(alpha, 0))
         return CLNUM_OK;
     cn_source source = cn_blas_source(blas, "rank_update", threads);
     cn_define(&source, "SPAN", span);
     cn_define(&source, "LINES", lines);
     cn_define(&source, "TWO_TERMS", two_terms);
-    cn_include(&source, "rank_update.cl");
+    cn_include(&source, cpu ? "rank_update_cpu.cl" : "rank_update.cl");
     cn_step *step;
     CN_TRY(cn_schedule_step(blas->schedule, source,
                             cn_divide_up((size_t)a->lines.length, span) *

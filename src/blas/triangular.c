@@ -19,8 +19,16 @@ static triangular_planner choose_kernel(const cn_blas *blas, const cn_matrix *t,
                                   1,
                                   1,
                                   columns > 1 ? 16 : 128};
+    if (target->family == CN_CPU && (columns > 1 || !planner.solving)) {
+        planner.columns = 8 * target->vector_bytes / bytes;
+        planner.rows = cn_min(cn_types[blas->schedule->type].complex_valued ? 48 : 96,
+                              target->local_bytes / planner.columns / bytes);
+        return planner;
+    }
     if (planner.threads < 32) {
         planner.threads = 1;
+        /* A launch costs a CPU as much as a large triangle. */
+        planner.rows = target->family == CN_CPU ? 768 : planner.rows;
         /* Within a narrow band there is nothing to share. */
         planner.rows = t->lines.highest - t->lines.lowest < (long)planner.rows ? SIZE_MAX : planner.rows;
         return planner;
@@ -39,7 +47,7 @@ static clnum_status add_leaf(const triangular_planner *planner, clnum_scalar alp
     cn_define(&source, "SOLVING", planner->solving);
     cn_define(&source, "COLUMNS", planner->columns);
     cn_define(&source, "EACH", planner->each);
-    cn_define(&source, "ROWS", planner->threads > 1 ? planner->rows : 0);
+    cn_define(&source, "ROWS", planner->threads * planner->columns > 1 ? planner->rows : 0);
     cn_include(&source, "triangular.cl");
     cn_step *step;
     CN_TRY(cn_schedule_step(schedule, source, cn_divide_up(cn_columns(&b), planner->columns),

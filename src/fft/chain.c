@@ -182,7 +182,8 @@ cn_chain cn_fft_take_chain(cn_fft_planner *planner, cn_pass *passes, size_t coun
     chain.prefetching = planner->tuning.prefetch && passes->vector.length;
     if (planner->target->family == CN_CPU) {
         cn_port *out = &passes[chain.count - 1].out;
-        out->streaming = planner->tuning.stream && chain.count == 1 && out->array != passes->in.array && !planner->problem.desc->in_place;
+        out->streaming = planner->tuning.stream && chain.count == 1 && out->array != passes->in.array &&
+                         !planner->problem.desc->in_place;
         return chain;
     }
     if (chain.count == 1)

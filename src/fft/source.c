@@ -133,7 +133,9 @@ static void add_pass(cn_source *source, const cn_chain *chain, size_t number) {
         fetched += each * (size_t)settings->items;
         define_place(text, chain, pass, &pass->steps[i]);
         cn_define(source, "RUN", pass->steps[i].run);
-        cn_include(source, pass->steps[i].run ? "fft_transposing_move.cl" : settings->radix ? "fft_step.cl" : "fft_pair_step.cl");
+        cn_include(source, pass->steps[i].run ? "fft_transposing_move.cl"
+                           : settings->radix  ? "fft_step.cl"
+                                              : "fft_pair_step.cl");
         cn_undefine_since(source, step_mark);
     }
     cn_undefine_since(source, pass_mark);

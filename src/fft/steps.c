@@ -206,13 +206,15 @@ static cn_step_settings *attach_array(builder *build, bool output) {
     cn_fft_step *direct = &pass->steps[output ? pass->step_count - 1 : 0];
     cn_fft_step ordered = *direct,
                 move = make_step(pass, CN_NO_DIGIT,
-                                 pass->rader || !direct->settings.radix ? pass->axes[0].length + 1 : direct->flat_length);
+                                 pass->rader || !direct->settings.radix ? pass->axes[0].length + 1
+                                                                        : direct->flat_length);
     const size_t run = order_items(build, &ordered, key), better = order_items(build, &move, key);
     const bool scattered =
         build->planner->target->family != CN_CPU && run < build->planner->tuning.run && better > run;
     move.run = direct->settings.radix != 1 ? transposed_run(build, &move, output) : 0;
-    const bool moved = pass->rader || move.run || (direct->settings.radix > 1 &&
-                                       (build->planner->quick || scattered || pass->vector.length));
+    const bool moved =
+        pass->rader || move.run ||
+        (direct->settings.radix > 1 && (build->planner->quick || scattered || pass->vector.length));
     move.settings.rader_move = pass->rader;
     if (moved)
         insert_step(pass, output ? pass->step_count : 0, move);

@@ -141,6 +141,16 @@ double cn_median_time(const cn_contestant *own) {
     return times[CN_ROUNDS / 2];
 }
 
+/* A library's threads may spin for a while after its last call, on cores that the next one needs. */
+static void let_threads_settle(void) {
+    for (int tries = 0; tries < 200; tries++) {
+        const clock_t before = clock();
+        nanosleep(&(struct timespec){.tv_nsec = 2000000}, NULL);
+        if (clock() - before < CLOCKS_PER_SEC / 2000)
+            return;
+    }
+}
+
 static void record(cn_result *result, clnum_status status) {
     result->status = status;
     result->right &= status == CLNUM_OK;
@@ -175,8 +185,10 @@ size_t cn_contest(clnum_context *context, const cn_problem *problem, const cn_li
     }
     for (size_t round = 0; round < CN_ROUNDS && timed; round++)
         for (size_t i = 0; i < entered; i++)
-            if (results[i].right)
+            if (results[i].right) {
+                let_threads_settle();
                 record(&results[i], cn_time_round(&all[i], round));
+            }
     for (size_t i = entered; i-- > 0;)
         cn_leave(&all[i]);
     free(expected.samples);

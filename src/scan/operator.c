@@ -47,6 +47,7 @@ static clnum_status add_built_in(const clnum_scan_desc *desc, cn_text *text, cn_
         text, "typedef element accumulator;\n#define OPERATOR_%s 1\n#define OPERAND %s\n#define LANE %s%s\n",
         operator_names[op], wraps ? "ulong" : "element", wraps && type->is_signed ? "u" : "", type->opencl);
     add_identity(text, op, type);
+    cn_text_printf(text, "#define IS_PLAIN %d\n", type == input && !desc->map);
     operation->partial_bytes = is_arg(op) ? 2 * sizeof(cl_ulong) : type->bytes;
     operation->result_bytes = is_arg(op) ? sizeof(cl_ulong) : type->bytes;
     operation->vectorisable = type == input && type->bytes >= 4 && !type->complex_valued && !is_arg(op) &&
@@ -125,6 +126,8 @@ cn_source cn_operator_source(const cn_target *target, const cn_operator *operati
                              size_t threads) {
     cn_source source = cn_source_begin(target, operation->type, kernel);
     cn_source_for_groups(&source, threads, 0);
+    if (target->family == CN_CPU && cn_types[operation->type].floating)
+        cn_define_vectors(&source, target, operation->type);
     cn_text_add(&source.text, operation->text);
     cn_define(&source, "HAS_INITIAL", operation->initial != NULL);
     return source;

@@ -5,6 +5,10 @@
 /* More partial results than the last would make one group's sums too deep. */
 enum { LOADS = 4, LEAST_ORDERED_TILE = 128, MOST_PARTIALS_OF_A_THREAD = 64 };
 
+/* On a CPU, a lane adds few terms in turn, and `rounds` counts a group's share in units of CPU_ROUND_BYTES.
+ */
+enum { CPU_LANES = 16, CPU_TURNS = 8, CPU_ORDERED_BLOCK = 32, CPU_ROUND_BYTES = 16384 };
+
 typedef struct reduce_tuning {
     size_t threads, rounds;
 } reduce_tuning;
@@ -14,15 +18,28 @@ typedef struct reduce_tuning {
 typedef struct level {
     bool from_partials, finishing;
     size_t loads, chunk, rounds, groups;
+    size_t block, together; /* on a CPU: the elements of a round, and the lines of a group */
 } level;
+
+static level shape_for_cpu(const cn_target *target, const cn_reduction *reduction, reduce_tuning tuning,
+                           level own, size_t bytes) {
+    const cn_operator *operation = &reduction->operation;
+    own.chunk = cn_min(
+        CPU_LANES, cn_power_below(2 * target->vector_bytes / cn_max(bytes, operation->partial_bytes / 4)));
+    own.block = operation->ordered ? CPU_ORDERED_BLOCK : CPU_TURNS * own.loads * own.chunk;
+    own.rounds = cn_power_below(tuning.rounds * CPU_ROUND_BYTES / (own.block * bytes));
+    own.groups = cn_max(1, cn_divide_up(reduction->length, own.rounds * own.block));
+    own.together = cn_max(1, own.rounds * own.block / cn_max(1, reduction->length) / 4);
+    return own;
+}
 
 static level shape_level(const cn_target *target, const cn_reduction *reduction, reduce_tuning tuning,
                          bool from_partials) {
     const cn_operator *operation = &reduction->operation;
     const size_t bytes = from_partials ? operation->partial_bytes : operation->item_bytes;
-    level own = {from_partials, .loads = LOADS,
-                 .chunk = cn_power_below((target->family == CN_CPU ? 2 * target->vector_bytes : 16) / bytes)};
-    own.chunk = cn_min(own.chunk, target->family == CN_CPU ? 32 : 16);
+    level own = {from_partials, .loads = LOADS, .chunk = cn_power_below(16 / bytes)};
+    if (target->family == CN_CPU)
+        return shape_for_cpu(target, reduction, tuning, own, bytes);
     if (operation->ordered)
         own.loads = cn_max(LOADS, LEAST_ORDERED_TILE / tuning.threads / own.chunk);
     const size_t all_rounds =
@@ -30,9 +47,7 @@ static level shape_level(const cn_target *target, const cn_reduction *reduction,
     /* Few rounds take less time than a second level would. */
     const size_t spread =
         all_rounds <= 4 ? all_rounds : cn_divide_up(all_rounds * reduction->lines, 8 * target->compute_units);
-    own.rounds = operation->ordered         ? 1
-                 : target->family == CN_CPU ? tuning.rounds
-                                            : cn_min(tuning.rounds, spread);
+    own.rounds = operation->ordered ? 1 : cn_min(tuning.rounds, spread);
     own.groups = cn_divide_up(all_rounds, own.rounds);
     own.finishing = target->groups_progress && !operation->ordered && reduction->lines == 1 &&
                     own.groups > 1 && own.groups <= MOST_PARTIALS_OF_A_THREAD * tuning.threads;
@@ -51,15 +66,21 @@ static clnum_status add_level(const cn_target *target, const cn_reduction *reduc
     cn_define(&source, "TWO_INPUTS", reduction->input_count == 2);
     cn_define(&source, "FROM_PARTIALS", own->from_partials);
     cn_define(&source, "FINISHING", own->finishing);
-    cn_include(&source, "reduce.cl");
+    if (own->block)
+        cn_define(&source, "BLOCK", own->block);
+    cn_include(&source, own->block ? "reduce_cpu.cl" : "reduce.cl");
     cn_step *step;
-    CN_TRY(cn_schedule_step(schedule, source, own->groups * reduction->lines, threads, &step));
+    CN_TRY(cn_schedule_step(schedule, source,
+                            own->groups * cn_divide_up(reduction->lines, cn_max(1, own->together)), threads,
+                            &step));
     cn_pass_place(step, reduction->inputs[0]);
     cn_pass_place(step, reduction->inputs[reduction->input_count - 1]);
     cn_pass_place(step, reduction->output);
     cn_pass_place(step, partials);
     if (own->finishing)
         cn_pass_table(step, counter);
+    else if (own->block)
+        cn_pass_size(step, reduction->lines);
     else
         cn_pass_null(step);
     const reduce_shape shape = {(long)reduction->length, reduction->strides[0],    reduction->strides[1],

@@ -5,7 +5,7 @@
 #include "runtime/parameters.h"
 
 /* As in the templates. */
-enum { SERIAL_BLOCK = 64, MOST_MARKED_RUN = 64, CHILDREN = 32 };
+enum { SERIAL_BLOCK = 64, MOST_MARKED_RUN = 64, CHILDREN = 32, COLUMN_BYTES = 2048 };
 
 typedef enum kernel_shape { TILES, SERIAL, EMPTY, VECTORS } kernel_shape;
 
@@ -50,8 +50,7 @@ static tile_layout layout_of(const scan_planner *planner, bool from_states) {
 
 static size_t tile_elements(const scan_planner *planner, bool from_states) {
     const tile_layout layout = layout_of(planner, from_states);
-    return planner->kernel == TILES     ? planner->threads * layout.chunks * layout.chunk
-                                        : planner->piece;
+    return planner->kernel == TILES ? planner->threads * layout.chunks * layout.chunk : planner->piece;
 }
 
 /* For each line if the kernel is serial; otherwise the lines are segments of one. */
@@ -70,6 +69,14 @@ static bool is_dense(const launch *own) {
 
 static bool uses_further_arrays(const scan_planner *planner) {
     return planner->schedule->operand_count > CN_MARKS;
+}
+
+/* How many lines a group of scan_columns.cl takes, or 0 if that does not apply. */
+static size_t columns_of(const scan_planner *planner, const launch *own) {
+    const bool applies = planner->target->family == CN_CPU && cn_lines_lie_side_by_side(&own->shape);
+    return applies
+               ? cn_power_below(cn_min(COLUMN_BYTES, planner->target->local_bytes / 8) / planner->state_bytes)
+               : 0;
 }
 
 static cn_source launch_source(const scan_planner *planner, const launch *own, kernel_shape kernel) {
@@ -95,7 +102,10 @@ static cn_source launch_source(const scan_planner *planner, const launch *own, k
         cn_define(&source, "LEVELS", own->levels);
         cn_define(&source, "DENSE", is_dense(own));
     }
-    cn_include(&source, templates[kernel]);
+    const size_t columns = columns_of(planner, own);
+    if (columns)
+        cn_define(&source, "COLUMNS", columns);
+    cn_include(&source, columns ? "scan_columns.cl" : templates[kernel]);
     return source;
 }
 
@@ -104,9 +114,10 @@ static clnum_status add_launch(const scan_planner *planner, launch own, kernel_s
         "scan of", "totals of", "results of", "segments' results from", "selection from", "partition of"};
     cn_schedule *schedule = planner->schedule;
     const cn_operator *operation = &planner->scan->operation;
-    const size_t tiles = tiles_of(planner, &own), items = kernel == EMPTY
-                                                              ? cn_max(1, (size_t)own.shape.segments)
-                                                              : tiles * (size_t)own.shape.lines;
+    const size_t tiles = tiles_of(planner, &own),
+                 items = kernel == EMPTY ? cn_max(1, (size_t)own.shape.segments)
+                                         : tiles * cn_divide_up((size_t)own.shape.lines,
+                                                                cn_max(1, columns_of(planner, &own)));
     size_t board = 0;
     if (own.levels)
         CN_TRY(cn_schedule_state(schedule,
@@ -220,9 +231,10 @@ static clnum_status choose_tuning(scan_planner *planner, const launch *own,
     else if (planner->threads < 32 || own->task == TASK_RESULT || cn_lines_lie_side_by_side(shape) ||
              !tiles_fit(planner))
         choose_kernel(planner, SERIAL);
-    planner->piece =
-        SERIAL_BLOCK * cn_min(SERIAL_BLOCK, cn_max(4, elements / SERIAL_BLOCK /
-                                                          (8 * planner->threads * target->compute_units)));
+    planner->piece = SERIAL_BLOCK *
+                     cn_min(SERIAL_BLOCK,
+                            cn_max(target->family == CN_CPU ? SERIAL_BLOCK : 4,
+                                   elements / SERIAL_BLOCK / (8 * planner->threads * target->compute_units)));
     const cn_parameter parameters[] = {
         {"threads", &planner->threads, target->inline_ptx ? 32 : 1, cn_min(target->max_threads, 512), true},
         {"chunks", &planner->chunks, 1, 15, false},

@@ -37,7 +37,8 @@ clnum_status cn_schedule_vector_scan(const cn_target *target, const cn_scan *sca
         cn_pass_null(step);
     cn_pass_launch_number(step);
     cn_pass_constant(step, &shape, sizeof shape);
-    cn_text_printf(&schedule->description, "launch 1: scan of %zu tiles a line, as vectors, in %zu groups%s\n",
-                   tiles, groups, sharing ? " that share them" : "");
+    cn_text_printf(&schedule->description,
+                   "launch 1: scan of %zu tiles a line, as vectors, in %zu groups%s\n", tiles, groups,
+                   sharing ? " that share them" : "");
     return CLNUM_OK;
 }
