@@ -10,6 +10,7 @@ SYSTEM_LIBS = -lOpenCL -lm -lpthread
 ## The library. The command, the benchmarks and the tests link its internals.
 
 include_HEADERS = include/clnum.h
+nodist_include_HEADERS = clnum.f90
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = clnum.pc
 cmakedir = $(libdir)/cmake/clnum
@@ -52,32 +53,35 @@ nodist_libcore_la_SOURCES = templates.c
 TEMPLATES = \
     kernels/arithmetic.cl kernels/async_copy.cl kernels/bf16_units.cl kernels/blas_lines.cl \
     kernels/blas_lines.h kernels/blas_sums.cl kernels/blas_sums_cpu.cl kernels/common.cl \
-    kernels/copy_matrix.cl kernels/cpu_vector.cl kernels/element_vector.cl kernels/fft_codes.h \
-    kernels/fft_common.cl kernels/fft_kernel.cl kernels/fft_pair_step.cl kernels/fft_point.cl \
-    kernels/fft_prefetch.cl kernels/fft_quick.cl kernels/fft_quick_pass.cl kernels/fft_read.cl \
-    kernels/fft_step.cl kernels/fft_transposing_move.cl kernels/fft_write.cl kernels/fill.cl \
-    kernels/forest.cl kernels/gemm.cl kernels/gemm_common.cl kernels/gemm_cpu.cl kernels/gemm_cpu_pack.cl \
-    kernels/gemm_fp64_units.cl kernels/gemm_pack.cl kernels/gemm_shape.h kernels/gemm_small.cl \
-    kernels/gemm_split.cl kernels/gemm_sum.cl kernels/gemv.cl kernels/gemv_cpu.cl kernels/matrix_units.cl \
-    kernels/prelude.cl kernels/progress.cl kernels/random.h kernels/rank_update.cl \
+    kernels/copy_matrix.cl kernels/copy_matrix_cpu.cl kernels/cpu_vector.cl kernels/element_vector.cl \
+    kernels/fft_codes.h kernels/fft_common.cl kernels/fft_kernel.cl kernels/fft_pair_step.cl \
+    kernels/fft_point.cl kernels/fft_prefetch.cl kernels/fft_quick.cl kernels/fft_quick_pass.cl \
+    kernels/fft_read.cl kernels/fft_step.cl kernels/fft_transposing_move.cl kernels/fft_write.cl \
+    kernels/fill.cl kernels/forest.cl kernels/gemm.cl kernels/gemm_common.cl kernels/gemm_cpu.cl \
+    kernels/gemm_cpu_pack.cl kernels/gemm_fp64_units.cl kernels/gemm_pack.cl kernels/gemm_shape.h \
+    kernels/gemm_small.cl kernels/gemm_split.cl kernels/gemm_sum.cl kernels/gemv.cl kernels/gemv_cpu.cl \
+    kernels/matrix_units.cl kernels/prelude.cl kernels/progress.cl kernels/random.h kernels/rank_update.cl \
     kernels/rank_update_cpu.cl kernels/reduce.cl kernels/reduce_cpu.cl kernels/run_cpu.cl \
     kernels/scan_codes.h kernels/scan_columns.cl kernels/scan_cpu.cl kernels/scan_cpu_share.cl \
     kernels/scan_custom.cl kernels/scan_empty.cl kernels/scan_job.cl kernels/scan_look_back.cl \
     kernels/scan_marks.cl kernels/scan_operator.cl kernels/scan_serial.cl kernels/scan_tile.cl \
-    kernels/self_test.cl kernels/slab_ring.cl kernels/streaming.cl kernels/triangular.cl \
-    kernels/triangular_cpu.cl kernels/vector.cl kernels/warp.cl
+    kernels/select_cpu.cl kernels/self_test.cl kernels/slab_ring.cl kernels/streaming.cl \
+    kernels/triangular.cl kernels/triangular_cpu.cl kernels/vector.cl kernels/warp.cl
 
 templates.c: $(TEMPLATES) scripts/embed-kernels Makefile
 	$(AM_V_GEN)(cd $(srcdir) && scripts/embed-kernels $(TEMPLATES)) >$@.new && mv $@.new $@
 
+clnum.f90: scripts/fortran-module include/clnum.h
+	$(AM_V_GEN)$(AWK) -f $^ >$@.new && mv $@.new $@
+
 ## The drop-in libraries, on the public API.
 
-DROPIN_SOURCES = src/dropin/host.c src/dropin/offload.c src/dropin/offload.h src/dropin/transfer.c \
-    src/dropin/transfer.h
+DROPIN_SOURCES = src/dropin/host.c src/dropin/offload.c src/dropin/offload.h src/dropin/share.c \
+    src/dropin/share.h src/dropin/transfer.c src/dropin/transfer.h
 DROPIN_LIBS = libclnum.la $(SYSTEM_LIBS) -ldl
 libclnum_blas_la_SOURCES = $(DROPIN_SOURCES) src/dropin/blas_arguments.c src/dropin/blas_call.c \
-    src/dropin/blas_call.h src/dropin/blas_scalars.c src/dropin/blas_transfer.c src/problem/routines.c \
-    src/reference/blas_view.c
+    src/dropin/blas_call.h src/dropin/blas_scalars.c src/dropin/blas_task.c src/dropin/blas_task.h \
+    src/dropin/blas_transfer.c src/problem/routines.c src/reference/blas_view.c
 nodist_libclnum_blas_la_SOURCES = blas_entries.c
 libclnum_blas_la_LIBADD = $(DROPIN_LIBS)
 libclnum_blas_la_LDFLAGS = -version-info 0:0:0 -no-undefined
@@ -110,19 +114,22 @@ LDADD = libclnum.la -lOpenCL -lm
 ## Tests. They share one cache of binaries, apart from the user's.
 
 if TESTABLE
-check_LIBRARIES = tests/libsupport.a
+check_LIBRARIES = tests/libsupport.a tests/liblayer.a
 check_PROGRAMS = $(SUITES) tests/dropin
 SUITES = tests/fft tests/fft_sweep tests/blas tests/gemm tests/split tests/scan tests/scan_special \
-    tests/runtime tests/cache tests/tuning tests/faults
+    tests/runtime tests/cache tests/tuning tests/faults tests/poses tests/fuzz
 TESTS = $(SUITES) $(SHELL_TESTS)
 else
 check-local:
 	@echo "make check needs these packages:$(missing_for_tests); install them and run configure again" >&2; exit 1
 endif
 TEST_EXTENSIONS = .sh
-SHELL_TESTS = tests/dropin.sh tests/command.sh tests/oclgrind.sh tests/no-fp64.sh tests/install.sh
+SHELL_TESTS = tests/dropin.sh tests/command.sh tests/oclgrind.sh tests/no-fp64.sh tests/install.sh tests/samples.sh
 tests_libsupport_a_SOURCES = tests/support.c tests/support.h tests/guarded.c tests/fft_case.c tests/fft_case.h
 TEST_LIBS = tests/libsupport.a libtools.la $(CHECK_LIBS) $(FFTWL_LIBS)
+tests_liblayer_a_SOURCES = tests/layer.c tests/layer.h
+LAYERED_LIBS = tests/liblayer.a $(TEST_LIBS)
+WRAPPED = $$($(NM) tests/liblayer.a | $(SED) -n 's/.* T __wrap_/-Wl,--wrap=/p')
 tests_fft_LDADD = $(TEST_LIBS)
 tests_fft_sweep_LDADD = $(TEST_LIBS)
 tests_gemm_LDADD = $(TEST_LIBS)
@@ -133,10 +140,12 @@ tests_scan_LDADD = $(TEST_LIBS)
 tests_runtime_LDADD = $(TEST_LIBS)
 tests_tuning_LDADD = $(TEST_LIBS)
 tests_dropin_LDADD = libclnum-fftw3.la libclnum-blas.la $(TEST_LIBS) -ldl
-tests_faults_LDADD = $(TEST_LIBS)
-tests_faults_LDFLAGS = -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=reallocarray \
-    -Wl,--wrap=clCreateBuffer,--wrap=clCreateKernel,--wrap=clCreateProgramWithSource,--wrap=clRetainKernel \
-    -Wl,--wrap=clEnqueueNDRangeKernel,--wrap=clSetKernelArg,--wrap=clGetMemObjectInfo
+tests_faults_LDADD = $(LAYERED_LIBS)
+tests_poses_LDADD = $(LAYERED_LIBS)
+tests_fuzz_LDADD = $(LAYERED_LIBS)
+tests_faults_LDFLAGS = $(WRAPPED)
+tests_poses_LDFLAGS = $(WRAPPED)
+tests_fuzz_LDFLAGS = $(WRAPPED)
 tests_cache_LDADD = $(TEST_LIBS)
 AM_TESTS_ENVIRONMENT = export CLNUM_CACHE_DIR='$(abs_builddir)/test-cache' CC='$(CC)' MAKE='$(MAKE)' \
     POCL_CACHE_DIR='$(abs_builddir)/test-cache/pocl' CLNUM_TUNING_DIR='$(abs_builddir)/test-cache/tuning'; \
@@ -153,12 +162,13 @@ OUTSIDE_TESTS = tests/netlib.sh tests/scalapack.sh tests/fftw_clients.sh
 check-outside:
 	$(MAKE) $(AM_MAKEFLAGS) check TESTS='$(OUTSIDE_TESTS)'
 
-# Every type in every family, and many more specialised kernels.
+# Every type in every family and on every posed device, many more specialised kernels, and the slow tests.
+LONG_TESTS = tests/sanitizers.sh tests/random.sh tests/clone.sh
 check-long:
-	TEST_COUNT=40 $(MAKE) $(AM_MAKEFLAGS) check
+	TEST_COUNT=40 $(MAKE) $(AM_MAKEFLAGS) check TESTS='$(TESTS) $(OUTSIDE_TESTS) $(LONG_TESTS)'
 
 clean-local:
-	rm -rf test-cache test-locales
+	rm -rf test-cache test-locales sanitized-*
 
 ## bench/compare, with the peers that configure found.
 
@@ -207,5 +217,7 @@ bench/%.o: bench/%.cu bench/peers.h src/problem/contest.h src/problem/problem.h 
 .PHONY: bench
 bench: bench/compare$(EXEEXT)
 
-CLEANFILES = templates.c blas_entries.c fftw_entries.inc $(EXTRA_PROGRAMS) $(CUDA_ADAPTERS:.cu=.o)
-EXTRA_DIST = $(TEMPLATES) $(CUDA_ADAPTERS) src/clnum.map src/dropin/blas_routines.txt $(SHELL_TESTS) $(OUTSIDE_TESTS) tests/helpers.sh autogen.sh scripts doc LICENSE README.md
+CLEANFILES = clnum.f90 templates.c blas_entries.c fftw_entries.inc $(EXTRA_PROGRAMS) $(CUDA_ADAPTERS:.cu=.o)
+EXTRA_DIST = $(TEMPLATES) $(CUDA_ADAPTERS) src/clnum.map src/dropin/blas_routines.txt examples/from_fortran.f90 \
+    $(SHELL_TESTS) $(OUTSIDE_TESTS) $(LONG_TESTS) tests/helpers.sh tests/samples.h autogen.sh scripts doc LICENSE \
+    README.md

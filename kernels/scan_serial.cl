@@ -6,8 +6,7 @@
 #define FAN 8
 #define BLOCK (FAN * FAN)
 
-/* `all` counts the marks of the whole line for a partition. For a selection it counts those up to the piece's
- * end, below which an element may be written in vain: on a CPU that costs less than a branch. */
+/* `all` counts the marks of the whole line, for a partition. */
 INLINE state scan_few(const scan_job *job, long first, int left, uint marks, state before, state all) {
     source x[FAN];
     product y[FAN];
@@ -35,23 +34,16 @@ INLINE state scan_block(const scan_job *job, long first, int left, state before,
     const ulong marks = marks_of(job, first, BLOCK, left);
     state total = no_state();
     for (int at = 0; at < left; at += FAN)
-        total =
-            join(total, scan_few(job, first + at, left - at, marks >> at & 0xff, join(before, total), all));
+#if CLNUM_CPU
+        /* Most chunks are whole and have no mark. */
+        if (left - at >= FAN && !(marks >> at & 0xff))
+            total = join(total, scan_few(job, first + at, FAN, 0, join(before, total), all));
+        else
+#endif
+            total = join(total,
+                         scan_few(job, first + at, left - at, marks >> at & 0xff, join(before, total), all));
     return total;
 }
-
-#if CLNUM_CPU
-/* Most blocks need no checks of their end. */
-INLINE state scan_any_block(const scan_job *job, long first, int left, state before, state all) {
-    if (left < BLOCK || job->shape.input_stride != 1 || (TASK == TASK_SCAN && job->shape.output_stride != 1))
-        return scan_block(job, first, left, before, all);
-    scan_job dense = *job;
-    dense.shape.input_stride = 1;
-    dense.shape.output_stride = TASK == TASK_SCAN ? 1 : job->shape.output_stride;
-    return scan_block(&dense, first, BLOCK, before, all);
-}
-#define scan_block scan_any_block
-#endif
 
 /* The states of the pieces lie as a matrix with a column for each line. */
 KERNEL void scan(SCAN_ARGUMENTS) {

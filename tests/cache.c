@@ -81,20 +81,35 @@ START_TEST(the_folder_stays_within_its_bound) {
 }
 END_TEST
 
-START_TEST(a_killed_writer_leaves_no_half_entry) {
-    const size_t length = 4 * CN_MIB;
-    store("key", length);
-    for (int i = 0; i < 20; i++) {
-        const pid_t writer = fork();
-        ck_assert_int_ge(writer, 0);
-        if (writer == 0)
-            for (;;)
-                store("key", length);
-        usleep((useconds_t)random_below(10000));
-        kill(writer, SIGKILL);
-        waitpid(writer, NULL, 0);
-        ck_assert_uint_eq(stored_length("key"), length);
+enum { PROCESSES = 16 };
+
+/* Ends with 0 if it always found a whole entry. */
+static pid_t start_writer(size_t length, size_t turns) {
+    const pid_t writer = fork();
+    ck_assert_int_ge(writer, 0);
+    for (size_t turn = 0; writer == 0; turn++) {
+        store("key", length);
+        if (turn == turns || stored_length("key") != length)
+            _exit(turn != turns);
     }
+    return writer;
+}
+
+START_TEST(processes_share_a_folder_while_some_are_killed) {
+    const size_t length = 2 * CN_MIB;
+    pid_t writers[PROCESSES];
+    for (size_t i = 0; i < PROCESSES; i++)
+        writers[i] = start_writer(length, i % 2 ? 20 : SIZE_MAX);
+    for (size_t i = 0; i < PROCESSES; i += 2) {
+        usleep((useconds_t)random_below(20000));
+        kill(writers[i], SIGKILL);
+    }
+    for (size_t i = 0; i < PROCESSES; i++) {
+        int status;
+        waitpid(writers[i], &status, 0);
+        ck_assert(i % 2 ? status == 0 : WIFSIGNALED(status));
+    }
+    ck_assert_uint_eq(stored_length("key"), length);
 }
 END_TEST
 
@@ -125,7 +140,7 @@ void add_tests(TCase *tests) {
     tcase_add_checked_fixture(tests, make_folder, remove_folder);
     tcase_add_loop_test(tests, a_damaged_or_untrusted_entry_is_a_miss, 0, 4);
     tcase_add_test(tests, the_folder_stays_within_its_bound);
-    tcase_add_test(tests, a_killed_writer_leaves_no_half_entry);
+    tcase_add_test(tests, processes_share_a_folder_while_some_are_killed);
     tcase_add_test(tests, plans_work_from_a_cold_warm_damaged_or_unusable_cache);
     if (getenv("LOCPATH"))
         tcase_add_test(tests, a_decimal_comma_changes_nothing);

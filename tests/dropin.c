@@ -1,4 +1,5 @@
-/* The drop-in libraries beside the real FFTW and plain loops. dropin.sh runs this in each setting. */
+/* The drop-in libraries beside the real FFTW, the real BLAS and plain loops. dropin.sh runs this in each
+ * setting. */
 #include "support.h"
 
 #include <dlfcn.h>
@@ -7,10 +8,10 @@
 #include <unistd.h>
 
 /* This program links the drop-ins; the real FFTW is opened apart from them. */
-#define REAL(name) ((__typeof__(&(name)))real_function(#name))
+#define REAL(name) ((__typeof__(&(name)))function_in("libfftw3.so.3", #name))
 
-static void (*real_function(const char *name))(void) {
-    const void *address = dlsym(dlopen("libfftw3.so.3", RTLD_LAZY), name);
+static void (*function_in(const char *library, const char *name))(void) {
+    const void *address = dlsym(dlopen(library, RTLD_LAZY), name);
     void (*function)(void);
     memcpy(&function, &address, sizeof function);
     return function;
@@ -162,6 +163,59 @@ START_TEST(a_product_of_submatrices) {
 }
 END_TEST
 
+enum { ORDER = 40, MOST_ARGUMENTS = 13 };
+
+/* A Fortran routine of level 2 or 3 in double complex, on blocks of `matrix`. Its arguments follow `seed`. */
+static void call_on_blocks(void (*routine)(void), const char *letters, uint64_t seed, double *matrix) {
+    static const double alpha[] = {0.5, -0.25}, beta[] = {-0.75, 0.125};
+    static const int leading = 3 * ORDER + 1, increments[] = {1, -1, 2};
+    const bool is_update = *letters == 'U' && strchr(letters, 'K');
+    const void *at[MOST_ARGUMENTS + 1] = {NULL};
+    int sizes[MOST_ARGUMENTS];
+    for (size_t count = 0, arrays = 0; *letters; letters++, count++) {
+        const uint64_t draw = cn_random_bits(seed, count);
+        if (*letters == 'L' || *letters == 'V')
+            at[count++] =
+                matrix + 2 * (*letters == 'L' ? ORDER * arrays++ : (size_t)leading * (ORDER + arrays++));
+        sizes[count] = ORDER - (int)(draw % (ORDER / 2));
+        switch (*letters) {
+        case 'S': at[count] = &"LR"[draw % 2]; break;
+        case 'U': at[count] = &"UL"[draw % 2]; break;
+        case 'D': at[count] = &"NU"[draw % 2]; break;
+        case 'T': at[count] = is_update ? "N" : &"NC"[draw % 2]; break;
+        case 'a': at[count] = alpha; break;
+        case 'b': at[count] = beta; break;
+        case 'L': at[count] = &leading; break;
+        case 'V': at[count] = &increments[draw % 3]; break;
+        default: at[count] = &sizes[count];
+        }
+    }
+    typedef const void *p;
+    ((void (*)(p, p, p, p, p, p, p, p, p, p, p, p, p))routine)(
+        at[0], at[1], at[2], at[3], at[4], at[5], at[6], at[7], at[8], at[9], at[10], at[11], at[12]);
+}
+
+/* With $CLNUM_PIECE_BYTES, they go in pieces. */
+START_TEST(routines_on_blocks_of_one_matrix) {
+    static const char *const names[] = {"hemm", "her2k", "syrk", "trsm", "trmm",
+                                        "trsv", "her2",  "gerc", "hemv"};
+    enum { COLUMN = 2 * (3 * ORDER + 1) };
+    static double ours[COLUMN * (ORDER + 3)], theirs[CN_COUNT(ours)];
+    for (size_t turn = 0; turn < 4 * CN_COUNT(names); turn++) {
+        const cn_named_routine *routine = cn_find_routine(names[turn / 4]);
+        char symbol[16];
+        snprintf(symbol, sizeof symbol, "z%s_", routine->name);
+        fill(ours, CN_COUNT(ours));
+        for (size_t i = 0; i < (size_t)COLUMN * ORDER; i++)
+            ours[i] = i % COLUMN == 2 * (i / COLUMN) ? 1 : ours[i] / 8; /* well conditioned */
+        memcpy(theirs, ours, sizeof ours);
+        call_on_blocks(function_in(NULL, symbol), routine->arguments, turn, ours);
+        call_on_blocks(function_in("libblas.so.3", symbol), routine->arguments, turn, theirs);
+        expect_equal(ours, theirs, CN_COUNT(ours), (int)turn);
+    }
+}
+END_TEST
+
 static bool accumulates(void) {
     double total = 1;
     cblas_daxpy(3, 2, (double[]){1, 2, 3}, 1, &total, 0);
@@ -184,5 +238,6 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, random_guru_plans);
     tcase_add_test(tests, basic_advanced_and_fortran_plans);
     tcase_add_test(tests, a_product_of_submatrices);
+    tcase_add_test(tests, routines_on_blocks_of_one_matrix);
     tcase_add_test(tests, a_child_does_not_touch_the_device);
 }

@@ -97,7 +97,7 @@ void add_tests(TCase *tests) {
     ADD_FOR_FAMILIES(tests, each_route);
     ADD_FOR_FAMILIES(tests, random_sample);
     tcase_add_loop_test(tests, inputs_that_other_libraries_get_wrong, NATIVE,
-                        getenv("TEST_COUNT") ? FAMILIES : NVIDIA);
+                        is_long_run() ? FAMILIES : NVIDIA);
     tcase_add_test(tests, large_arrays_in_buffers_of_the_exact_size);
     tcase_add_test(tests, bad_descriptors_are_refused_with_the_cause);
     tcase_add_test(tests, the_caller_may_supply_scratch);

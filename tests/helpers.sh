@@ -1,6 +1,8 @@
 # shellcheck shell=bash
 # What the shell tests share. They run in the build folder.
 set -euo pipefail
+# shellcheck disable=SC2034
+sources=$(cd "$(dirname "$0")/.." && pwd)
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 

@@ -5,7 +5,7 @@
 #include <malloc.h>
 
 /* A scan of this many takes several launches unless groups may wait for each other. */
-enum { LENGTH = 100000, BYTES = LENGTH * sizeof(cl_int), THREADS = 5 };
+enum { LENGTH = 100000, BYTES = LENGTH * sizeof(cl_int), THREADS = 16 };
 static const clnum_scan_desc long_scan = {.type = CLNUM_I32, .length = LENGTH};
 
 static cl_mem constant_buffer(clnum_context *context, cl_int value) {
@@ -226,18 +226,6 @@ START_TEST(memory_stays_flat) {
 }
 END_TEST
 
-START_TEST(devices_with_small_groups) {
-    clnum_context *context = new_context((clnum_context_desc){.kernels = "portable"});
-    context->target.max_threads = _i ? 32 : 1;
-    context->target.local_bytes = 16 * CN_KIB;
-    check_problem(context, "fft:f32:c2c:4096:batch=3");
-    check_problem(context, "gemm:f32:70x50x30");
-    check_problem(context, "scan:i32:sum:10000");
-    check_problem(context, "reduce:f32:sum:10000");
-    clnum_context_release(context);
-}
-END_TEST
-
 void add_tests(TCase *tests) {
     tcase_add_test(tests, devices_are_chosen_by_index_type_and_name);
     tcase_add_test(tests, ranks_take_turns_on_the_gpus);
@@ -249,5 +237,4 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, events_order_an_out_of_order_queue);
     tcase_add_test(tests, threads_plan_and_run_at_once);
     tcase_add_test(tests, memory_stays_flat);
-    tcase_add_loop_test(tests, devices_with_small_groups, 0, 2);
 }

@@ -208,8 +208,7 @@ START_TEST(segments) {
                                       .initial = i % 6 / 2 == 1 ? &(float){2} : NULL,
                                       .segments = (clnum_segments)(1 + i % 6 / 2),
                                       .key_type = CLNUM_I16};
-        if (_i == NATIVE ||
-            (desc.length > 1000 && (getenv("TEST_COUNT") || (i + i % 6 / 2) % 2 == (size_t)_i % 2)))
+        if (_i == NATIVE || (desc.length > 1000 && (is_long_run() || (i + i % 6 / 2) % 2 == (size_t)_i % 2)))
             check(context_of(_i), with_small_tiles(context_of(_i), desc), reduction);
     }
 }

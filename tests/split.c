@@ -50,7 +50,7 @@ static void compare(size_t k, bool exact) {
             theirs += powl((plain - right) / magnitude, 2);
         }
     }
-    if (getenv("TEST_COUNT"))
+    if (is_long_run())
         printf("k = %zu: error %.3Lg, of a plain loop %.3Lg\n", k, sqrtl(ours / M / N),
                sqrtl(theirs / M / N));
     ck_assert_ldouble_le(sqrtl(ours), 1.5L * sqrtl(theirs));

@@ -33,6 +33,10 @@ clnum_context *context_of(int family) {
     return contexts[family];
 }
 
+bool is_long_run(void) {
+    return getenv("TEST_COUNT");
+}
+
 size_t random_below(size_t bound) {
     return cn_random_bits(seed, draws++) % bound;
 }

@@ -35,6 +35,9 @@ clnum_context *new_context(clnum_context_desc desc);
                       clnum_error_message(), words);                                                         \
     } while (0)
 
+/* Whether $TEST_COUNT is set, as by `make check-long`. */
+bool is_long_run(void);
+
 /* Every test starts from one seed; $TEST_SEED changes it. */
 size_t random_below(size_t bound);
 bool one_in(size_t count);

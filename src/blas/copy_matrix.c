@@ -3,14 +3,17 @@
 
 static clnum_status add_copy(const cn_blas *blas, clnum_scalar alpha, cn_matrix from, cn_matrix to,
                              bool filling) {
-    const size_t tile = blas->target->local_bytes > 16 * CN_KIB ? 32 : 16,
+    const bool cpu = blas->target->family == CN_CPU;
+    const size_t tile = cpu                                       ? 128
+                        : blas->target->local_bytes > 16 * CN_KIB ? 32
+                                                                  : 16,
                  threads = cn_usual_threads(blas->target);
     const size_t tiles = cn_divide_up(cn_rows(&to), tile) * cn_divide_up(cn_columns(&to), tile);
     if (tiles == 0)
         return CLNUM_OK;
     cn_source source = cn_blas_source(blas, "copy_matrix", threads);
     cn_define(&source, "TILE", tile);
-    cn_include(&source, "copy_matrix.cl");
+    cn_include(&source, cpu ? "copy_matrix_cpu.cl" : "copy_matrix.cl");
     cn_step *step;
     CN_TRY(cn_schedule_step(blas->schedule, source, tiles, threads, &step));
     cn_pass_place(step, from.at);

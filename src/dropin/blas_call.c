@@ -55,18 +55,10 @@ static clnum_status run_one_by_one(clnum_context *context, cn_blas_job job, cn_b
 }
 
 static clnum_status run(clnum_context *context, cn_blas_job job, cn_blas_call *call) {
-    void *arrays[3] = {call->arrays[0], call->arrays[1], call->arrays[2]};
-    if (job.operation == CN_DO_GEMM && job.side == CLNUM_RIGHT) {
-        const cn_view special = job.views[0];
-        job.views[0] = job.views[1];
-        job.views[1] = special;
-        arrays[0] = call->arrays[1];
-        arrays[1] = call->arrays[0];
-    }
     for (size_t i = 0; i < job.count; i++)
         if (job.views[i].is_vector && job.views[i].increment == 0 && cn_job_writes(&job, i))
             return run_one_by_one(context, job, call);
-    return cn_run_on_host_arrays(context, job, arrays, &call->result);
+    return cn_run_on_host_arrays(context, job, call->arrays, &call->result);
 }
 
 static bool try_device(cn_blas_call *call, double operations, bool has_host) {

@@ -1,15 +1,10 @@
 /* Runs a BLAS job on host arrays: in place on a device that shares them, else through copies, in pieces where
  * that helps. */
-#include "dropin/blas_call.h"
+#include "dropin/blas_task.h"
+#include "dropin/share.h"
 #include "dropin/transfer.h"
 
 enum { RESULT_SLOT = 5, PANEL_BYTES = 64 << 20 };
-
-/* A job with its host arrays. */
-typedef struct task {
-    cn_blas_job job;
-    char *arrays[3];
-} task;
 
 /* Also makes the view describe the dense copy. */
 static cn_host_array compact(cn_view *view, char *origin, size_t bytes) {
@@ -32,7 +27,7 @@ static cn_host_array compact(cn_view *view, char *origin, size_t bytes) {
     return array;
 }
 
-static size_t copy_bytes(const task *own, size_t number) {
+static size_t copy_bytes(const cn_task *own, size_t number) {
     cn_view view = own->job.views[number];
     const cn_host_array array = compact(&view, NULL, cn_blas_bytes(own->job.type));
     return cn_dense_bytes(&array);
@@ -45,7 +40,7 @@ static bool is_read(const cn_blas_job *job, size_t view) {
            (job->operation == CN_DO_ROT || job->beta.real != 0 || job->beta.imaginary != 0);
 }
 
-static clnum_status stage(clnum_context *context, task *own, size_t number, size_t slot,
+static clnum_status stage(clnum_context *context, cn_task *own, size_t number, size_t slot,
                           cn_host_array *array) {
     cn_view *view = &own->job.views[number];
     *array = compact(view, own->arrays[number], cn_blas_bytes(own->job.type));
@@ -53,22 +48,15 @@ static clnum_status stage(clnum_context *context, task *own, size_t number, size
     return is_read(&own->job, number) ? cn_upload(context, array, view->matrix.buffer) : CLNUM_OK;
 }
 
-static void cut(task *own, size_t number, bool of_columns, size_t first, size_t count) {
-    clnum_matrix *matrix = &own->job.views[number].matrix;
-    own->arrays[number] +=
-        first * (of_columns != matrix->by_rows ? matrix->leading : 1) * cn_blas_bytes(own->job.type);
-    *(of_columns ? &matrix->columns : &matrix->rows) = count;
-}
-
 /* Whether each column of the output needs only that column of the arrays after the first. */
 static bool has_panels(const cn_blas_job *job) {
-    return job->side == CLNUM_LEFT && (job->operation == CN_DO_GEMM || job->operation >= CN_DO_TRMM);
+    return job->operation == CN_DO_GEMM || job->operation >= CN_DO_TRMM;
 }
 
 /* While the device computes one panel, the next goes up and the last comes down. */
-static clnum_status run_staged(clnum_context *context, task whole, bool *has_written) {
+static clnum_status run_staged(clnum_context *context, cn_task whole, bool *has_written) {
     cn_host_array arrays[2][3];
-    task panels[2];
+    cn_task panels[2];
     const size_t last = whole.job.count - 1, columns = whole.job.views[last].matrix.columns;
     const size_t widest = cn_max(copy_bytes(&whole, last), copy_bytes(&whole, cn_min(1, last)));
     const size_t width =
@@ -77,11 +65,11 @@ static clnum_status run_staged(clnum_context *context, task whole, bool *has_wri
             : columns;
     CN_TRY(stage(context, &whole, 0, 0, &arrays[0][0]));
     for (size_t first = 0, turn = 0; first < columns + width; first += width, turn ^= 1) {
-        task *next = &panels[turn], *previous = &panels[!turn];
+        cn_task *next = &panels[turn], *previous = &panels[!turn];
         *next = whole;
         for (size_t i = 1; i <= last && first < columns; i++) {
             if (width < columns)
-                cut(next, i, true, first, cn_min(width, columns - first));
+                cn_cut(next, i, true, (cn_range){first, cn_min(width, columns - first)});
             CN_TRY(stage(context, next, i, i + 2 * turn, &arrays[turn][i]));
         }
         CN_TRY(clnum_context_finish(context));
@@ -98,24 +86,37 @@ static clnum_status run_staged(clnum_context *context, task whole, bool *has_wri
     return CLNUM_OK;
 }
 
-/* A general product whose first factor exceeds a buffer is halved. */
-static clnum_status run_halved(clnum_context *context, task first, bool *has_written) {
-    const cn_blas_job *job = &first.job;
-    const clnum_matrix a = job->views[0].matrix;
-    const size_t limit = cn_largest_array(context);
-    if (copy_bytes(&first, 0) <= limit || job->operation != CN_DO_GEMM || job->side != CLNUM_LEFT ||
-        a.structure != CLNUM_GENERAL || a.rows * a.columns < 2)
-        return run_staged(context, first, has_written);
-    task second = first;
-    const bool by_depth = a.columns > a.rows;
-    const size_t length = cn_max(a.rows, a.columns), half = length / 2;
-    cut(&first, 0, by_depth, 0, half);
-    cut(&first, by_depth ? 1 : 2, false, 0, half);
-    cut(&second, 0, by_depth, half, length - half);
-    cut(&second, by_depth ? 1 : 2, false, half, length - half);
-    second.job.beta = by_depth ? clnum_real(1) : job->beta;
-    CN_TRY(run_halved(context, first, has_written));
-    return run_halved(context, second, has_written);
+/* Returns false, with nothing written, if the arrays cannot be used where they are. */
+static bool run_shared(clnum_context *context, cn_task task, clnum_status *status) {
+    cn_blas_job *job = &task.job;
+    const size_t bytes = cn_blas_bytes(job->type);
+    cn_span spans[3];
+    for (size_t i = 0; i < job->count; i++)
+        spans[i] = (cn_span){task.arrays[i], cn_view_span(&job->views[i]) * bytes, bytes,
+                             .is_written = cn_job_writes(job, i)};
+    if (!cn_share(context, spans, job->count))
+        return false;
+    for (size_t i = 0; i < job->count; i++) {
+        job->views[i].matrix.buffer = spans[i].at.buffer;
+        job->views[i].matrix.offset = spans[i].at.offset;
+    }
+    *status = cn_job_run(context, job);
+    cn_unshare(context, spans, job->count);
+    /* Programs get away with some overlaps that the library refuses. */
+    return *status != CLNUM_ERROR_ARGUMENT;
+}
+
+static clnum_status run_task(clnum_context *context, const cn_task *task, bool *has_written) {
+    cn_task parts[CN_MOST_PARTS];
+    const size_t count = cn_divide_task(task, cn_largest_array(context), parts);
+    for (size_t i = 0; i < count; i++)
+        CN_TRY(run_task(context, &parts[i], has_written));
+    clnum_status status = CLNUM_OK;
+    if (count == 0 && !run_shared(context, *task, &status))
+        return run_staged(context, *task, has_written);
+    /* Other failures come before anything is enqueued. */
+    *has_written |= status == CLNUM_OK || status == CLNUM_ERROR_OPENCL;
+    return status;
 }
 
 static clnum_status fetch_result(clnum_context *context, const cn_blas_job *job, clnum_scalar *result) {
@@ -134,24 +135,13 @@ static clnum_status fetch_result(clnum_context *context, const cn_blas_job *job,
 
 clnum_status cn_run_on_host_arrays(clnum_context *context, cn_blas_job job, void *const arrays[3],
                                    clnum_scalar *result) {
-    const size_t bytes = cn_blas_bytes(job.type);
-    cn_span spans[3];
     bool has_written = false;
-    clnum_status status;
     CN_TRY(cn_slot(context, RESULT_SLOT, 16, &job.result.buffer));
-    for (size_t i = 0; i < job.count; i++)
-        spans[i] =
-            (cn_span){arrays[i], cn_view_span(&job.views[i]) * bytes, bytes, cn_job_writes(&job, i), NULL};
-    if (cn_share(context, spans, job.count)) {
-        for (size_t i = 0; i < job.count; i++)
-            job.views[i].matrix.buffer = spans[i].buffer;
-        status = cn_job_run(context, &job);
-        /* Other failures come before anything is enqueued. */
-        has_written = status == CLNUM_ERROR_OPENCL;
-        cn_unshare(context, spans, job.count);
-    } else {
-        status = run_halved(context, (task){job, {arrays[0], arrays[1], arrays[2]}}, &has_written);
-    }
+    for (size_t i = 0; i < job.count && job.side == CLNUM_RIGHT; i++)
+        job.views[i].matrix = clnum_transposed(job.views[i].matrix);
+    job.side = CLNUM_LEFT;
+    const clnum_status status =
+        run_task(context, &(cn_task){job, {arrays[0], arrays[1], arrays[2]}}, &has_written);
     if (status != CLNUM_OK && has_written)
         cn_give_up("a BLAS routine", clnum_error_message());
     return status == CLNUM_OK && cn_job_has_result(&job) ? fetch_result(context, &job, result) : status;

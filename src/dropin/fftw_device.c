@@ -1,6 +1,7 @@
 /* Runs an FFTW problem on the device: in place if that shares the host's arrays, else on dense copies, a
  * piece of the batch at a time. */
 #include "dropin/fftw_halfcomplex.h"
+#include "dropin/share.h"
 
 #include <stdlib.h>
 
@@ -139,33 +140,54 @@ static clnum_status make_plan(clnum_context *context, const cn_fftw_plan *plan,
     return clnum_fft_plan(context, &desc, made);
 }
 
+/* Also gives the index of the array's first element within the span. */
+static cn_span span_of(const cn_fftw_plan *plan, int side, char *array, size_t *origin) {
+    const size_t bytes = element_bytes(&plan->problem, side);
+    size_t elements = 1;
+    *origin = 0;
+    for (size_t i = 0; i < plan->device->count; i++) {
+        const ptrdiff_t stride = plan->device->dimensions[i].strides[side];
+        const size_t reach = (length_of(plan, i, side) - 1) * cn_magnitude(stride);
+        elements += reach;
+        *origin += stride < 0 ? reach : 0;
+    }
+    return (cn_span){array - *origin * bytes, elements * bytes, bytes, .is_written = side == OUTPUT};
+}
+
+static clnum_status run_plan(clnum_plan *made, clnum_array at[2][2]) {
+    return clnum_fft_run(
+        made,
+        &(clnum_fft_arrays){at[INPUT][0], at[OUTPUT][0], at[INPUT][1], .output_imaginary = at[OUTPUT][1]},
+        NULL);
+}
+
 /* Returns false, with nothing written, if the arrays cannot be used where they are. */
 static bool run_shared(clnum_context *context, cn_fftw_plan *plan, cn_fftw_arrays arrays) {
     cn_fftw_device_plan *device = plan->device;
     const bool in_place = arrays.of[INPUT][0] == arrays.of[OUTPUT][0];
     ptrdiff_t strides[2][CN_MAX_HOST_RANK];
-    cn_span spans[2];
+    size_t origins[2] = {0};
+    cn_span spans[4] = {{0}};
     for (int side = INPUT; side <= OUTPUT; side++) {
-        const size_t bytes = element_bytes(&plan->problem, side);
-        spans[side] = (cn_span){arrays.of[side][0], bytes, bytes, side == OUTPUT || in_place, NULL};
-        for (size_t i = 0; i < device->count; i++) {
-            if ((strides[side][i] = device->dimensions[i].strides[side]) <= 0)
+        for (int part = 0; part < parts_of(&plan->problem, side); part++)
+            spans[2 * side + part] = span_of(plan, side, arrays.of[side][part], &origins[side]);
+        /* To the library, strides that are all zero mean a dense array. */
+        for (size_t i = 0; i < device->count; i++)
+            if ((strides[side][i] = device->dimensions[i].strides[side]) == 0)
                 return false;
-            spans[side].bytes += (length_of(plan, i, side) - 1) * (size_t)strides[side][i] * bytes;
-        }
     }
-    if (in_place)
-        spans[INPUT] = (cn_span){spans->begin, cn_max(spans[0].bytes, spans[1].bytes),
-                                 cn_max(spans[0].alignment, spans[1].alignment), true, NULL};
-    if (plan->problem.split || device->by_axes || !cn_share(context, spans, 2U - in_place))
+    if (device->by_axes || !cn_share(context, spans, CN_COUNT(spans)))
         return false;
+    clnum_array at[2][2];
+    for (size_t i = 0; i < CN_COUNT(spans); i++)
+        at[i / 2][i % 2] = clnum_at(spans[i].at.buffer, spans[i].at.offset + origins[i / 2]);
     clnum_plan **made = &device->shared[in_place];
     const bool planned = *made || make_plan(context, plan, strides, in_place, made) == CLNUM_OK;
-    if (planned && clnum_run(*made, clnum_at(spans[INPUT].buffer, 0), clnum_at(spans[!in_place].buffer, 0),
-                             NULL) != CLNUM_OK)
+    const clnum_status status = planned ? run_plan(*made, at) : CLNUM_ERROR_ARGUMENT;
+    if (status != CLNUM_OK && status != CLNUM_ERROR_ARGUMENT)
         cn_give_up("a transform", clnum_error_message());
-    cn_unshare(context, spans, 2U - in_place);
-    return planned;
+    cn_unshare(context, spans, CN_COUNT(spans));
+    return status == CLNUM_OK;
 }
 
 static clnum_status run_staged(clnum_context *context, cn_fftw_plan *plan, cn_fftw_arrays arrays) {
@@ -193,10 +215,7 @@ static clnum_status run_staged(clnum_context *context, cn_fftw_plan *plan, cn_ff
                                  buffers[INPUT][0].buffer));
     }
     if (!device->by_axes)
-        CN_TRY(clnum_fft_run(device->staged,
-                             &(clnum_fft_arrays){buffers[INPUT][0], buffers[OUTPUT][0], buffers[INPUT][1],
-                                                 .output_imaginary = buffers[OUTPUT][1]},
-                             NULL));
+        CN_TRY(run_plan(device->staged, buffers));
     CN_TRY(clnum_context_finish(context));
     for (int part = 0; part < parts_of(&plan->problem, OUTPUT); part++) {
         copies[OUTPUT].origin = arrays.of[OUTPUT][part];

@@ -31,19 +31,4 @@ clnum_status cn_slot(clnum_context *context, size_t slot, size_t bytes, cl_mem *
 clnum_status cn_upload(clnum_context *context, const cn_host_array *array, cl_mem buffer);
 void cn_download(clnum_context *context, const cn_host_array *array, cl_mem buffer);
 
-/* A range of host memory that a device which shares it uses in place. */
-typedef struct cn_span {
-    char *begin;
-    size_t bytes, alignment;
-    bool is_written;
-    cl_mem buffer;
-} cn_span;
-
-/* Gives each span its buffer, unless the device has memory of its own, or the spans overlap or are
- * misaligned. */
-bool cn_share(clnum_context *context, cn_span *spans, size_t count);
-
-/* Waits for the device, makes what it wrote visible, and releases the buffers. */
-void cn_unshare(clnum_context *context, cn_span *spans, size_t count);
-
 #endif

@@ -21,7 +21,11 @@ static clnum_status launch_fill(clnum_context *context, cl_kernel kernel, const 
     CN_TRY(CN_CL(clSetKernelArg, kernel, 1, sizeof count, &count));
     CN_TRY(CN_CL(clSetKernelArg, kernel, 2, sizeof data->pattern, &data->pattern));
     /* One group size, since drivers may compile again for each. */
-    const size_t threads = cn_min(256, clnum_context_device(context)->max_group_size),
+    const clnum_device_info *device = clnum_context_device(context);
+    size_t limit;
+    CN_TRY(CN_CL(clGetKernelWorkGroupInfo, kernel, device->id, CL_KERNEL_WORK_GROUP_SIZE, sizeof limit,
+                 &limit, NULL));
+    const size_t threads = cn_min(cn_min(256, limit), device->max_group_size),
                  items = cn_round_up(count, threads);
     return CN_CL(clEnqueueNDRangeKernel, clnum_context_queue(context), kernel, 1, NULL, &items, &threads, 0,
                  NULL, NULL);

@@ -7,6 +7,8 @@
 /* As in the templates. */
 enum { SERIAL_BLOCK = 64, MOST_MARKED_RUN = 64, CHILDREN = 32, COLUMN_BYTES = 2048 };
 
+enum { SELECTED_PIECE = 32768 };
+
 typedef enum kernel_shape { TILES, SERIAL, EMPTY, VECTORS } kernel_shape;
 
 typedef struct scan_planner {
@@ -105,7 +107,9 @@ static cn_source launch_source(const scan_planner *planner, const launch *own, k
     const size_t columns = columns_of(planner, own);
     if (columns)
         cn_define(&source, "COLUMNS", columns);
-    cn_include(&source, columns ? "scan_columns.cl" : templates[kernel]);
+    const bool selects_on_cpu =
+        planner->target->family == CN_CPU && planner->selecting && kernel == SERIAL && !own->from_states;
+    cn_include(&source, columns ? "scan_columns.cl" : selects_on_cpu ? "select_cpu.cl" : templates[kernel]);
     return source;
 }
 
@@ -235,6 +239,9 @@ static clnum_status choose_tuning(scan_planner *planner, const launch *own,
                      cn_min(SERIAL_BLOCK,
                             cn_max(target->family == CN_CPU ? SERIAL_BLOCK : 4,
                                    elements / SERIAL_BLOCK / (8 * planner->threads * target->compute_units)));
+    /* Counts need no hierarchy, and a piece of this size repays a CPU's launches. */
+    if (target->family == CN_CPU && planner->selecting)
+        planner->piece = SELECTED_PIECE;
     const cn_parameter parameters[] = {
         {"threads", &planner->threads, target->inline_ptx ? 32 : 1, cn_min(target->max_threads, 512), true},
         {"chunks", &planner->chunks, 1, 15, false},

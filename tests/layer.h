@@ -1,0 +1,31 @@
+/* A layer that the linker puts between the library and both the OpenCL driver and the allocator. It fails a
+ * chosen call, counts what is held, and poses as other devices. */
+#ifndef TESTS_LAYER_H
+#define TESTS_LAYER_H
+
+#include "support.h"
+
+/* Makes this thread's `number`th call from now fail, counted from 1. */
+void layer_start(long number);
+
+/* Returns the name of the call that failed, or NULL if none did. */
+const char *layer_stop(void);
+
+/* Allocations and references to OpenCL objects that were taken between start and stop, less those given back.
+ */
+long layer_held(void);
+
+/* Zero leaves a fact as the real device has it. Whatever exceeds a posed limit fails. */
+typedef struct pose {
+    bool gpu;
+    cl_uint compute_units, vector_floats;
+    size_t group_size, kernel_group_size;
+    cl_ulong local_bytes, buffer_bytes;
+    const char *vendor, *extensions;
+    cl_uint nvidia_major; /* of the compute capability */
+    bool only_1_2, builds_nothing;
+} pose;
+
+extern pose posing;
+
+#endif

@@ -1,0 +1,28 @@
+#!/bin/bash
+# The suites under AddressSanitizer with UBSan, and those with threads under ThreadSanitizer.
+# shellcheck source=tests/helpers.sh
+. "$(dirname "$0")/helpers.sh"
+
+# The drivers keep their compilers' memory, and order their threads in ways that the sanitizer cannot see.
+printf 'leak:%s\n' libpocl libLLVM libclang libOpenCL libnvidia libfftw3 >"$work/leaks"
+export LSAN_OPTIONS=suppressions=$work/leaks:print_suppressions=0 UBSAN_OPTIONS=print_stacktrace=1
+export ASAN_OPTIONS=use_sigaltstack=0 TSAN_OPTIONS=ignore_noninstrumented_modules=1:halt_on_error=1
+
+# run_under SANITIZERS SUITE...
+run_under() {
+    local folder=sanitized-${1%%,*} flags="-O1 -g -fno-omit-frame-pointer -fsanitize=$1 -fno-sanitize-recover=all"
+    shift
+    mkdir -p "$folder"
+    (cd "$folder" && "$sources/configure" --quiet --disable-shared NVCC=no CFLAGS="$flags" LDFLAGS=)
+    MAKEFLAGS='' "${MAKE:-make}" -s -j"$(nproc)" -C "$folder" all "${@/#/tests/}"
+    for suite in "$@"; do
+        if [ "$suite" = fuzz ]; then
+            "$folder/tests/$suite"
+        else
+            env -u TEST_COUNT "$folder/tests/$suite"
+        fi
+    done
+}
+
+run_under address,undefined fuzz faults poses runtime cache tuning fft fft_sweep blas gemm split scan scan_special dropin
+run_under thread runtime dropin
