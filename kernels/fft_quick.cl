@@ -23,3 +23,4 @@ INLINE fft_place place_in(global const long *digits, uint index) {
 #define ACROSS place_in(job->pass + ACROSS_DIGITS, 1)
 #define PLACE add_digits(job->origin, job->pass + ITEM_DIGITS, item)
 #define UNROLL_ROUNDS
+#define OUTER_LOOPS

@@ -16,7 +16,7 @@
 INLINE void STEP(const fft_job *job) {
     const uint thread = fresh_thread_index();
     const fft_place across = ACROSS;
-    UNROLL_ROUNDS for (uint first = 0; first < ITEMS; first += THREADS) {
+    OUTER_LOOPS UNROLL_ROUNDS for (uint first = 0; first < ITEMS; first += THREADS) {
         const uint item = first + thread;
         if ((ITEMS % THREADS && item >= ITEMS) || (IDLES_IN_STEPS && !job->tables))
             continue;
@@ -32,9 +32,9 @@ INLINE void STEP(const fft_job *job) {
 
 #if FETCHES
         UNROLL for (uint i = 0; i < FETCHES; i++) {
-            fetch_input(job, FETCHED + item * FETCHES + i);
+            fetch_input(job, FETCHED + (OUTER_ITEMS + item) * FETCHES + i);
             if (!OUT_STREAMING)
-                fetch_output(job, FETCHED + item * FETCHES + i);
+                fetch_output(job, FETCHED + (OUTER_ITEMS + item) * FETCHES + i);
         }
 #endif
         point v[RADIX];

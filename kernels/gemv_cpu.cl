@@ -1,13 +1,32 @@
 /* The part of gemv.cl for one core, which takes up to CPU_OUTPUTS outputs. */
 #include "run_cpu.cl"
 
-/* One line for each output. */
+/* The sum over line i from `from` to `to`. */
+INLINE element dot_line(const gemv_job *job, const blas_lines *lines, long i, long from, long to) {
+    return dot_run(job->a + line_start(lines, i) + from, lines->conjugate, job->x + from * job->x_stride,
+                   job->x_stride, to - from);
+}
+
+/* One line for each output. Four lines take the range that they share together. */
 INLINE void add_along(const gemv_job *job, const blas_lines *lines, global element *sums, long first,
                       long end) {
-    for (long i = first; i < end; i++) {
-        const long2 range = range_of(job, lines, true, i);
-        sums[i - first] += dot_run(job->a + line_start(lines, i) + range.x, lines->conjugate,
-                                   job->x + range.x * job->x_stride, job->x_stride, range.y - range.x);
+    for (long i = first; i < end; i += 4) {
+        const long from = range_of(job, lines, true, i + 3).x, to = range_of(job, lines, true, i).y;
+        const bool together = i + 4 <= end && job->x_stride == 1 && to - from >= 4 * SQUARE;
+        element dots[4] = {0};
+        if (together) {
+            global const element *a[4];
+            UNROLL for (int j = 0; j < 4; j++) {
+                a[j] = job->a + line_start(lines, i + j) + from;
+            }
+            dots_of_vectors(dots, a, 4, lines->conjugate, job->x + from, 1, to - from);
+        }
+        _Pragma("nounroll") for (int j = 0; j < min(4L, end - i); j++) {
+            const long2 range = range_of(job, lines, true, i + j);
+            _Pragma("nounroll") for (int after = 0; after <= together; after++) dots[j] +=
+                dot_line(job, lines, i + j, after ? to : range.x, after || !together ? range.y : from);
+            sums[i + j - first] += dots[j];
+        }
     }
 }
 

@@ -14,43 +14,55 @@ INLINE void add_product(product_sums *sums, vector a, vector x) {
         sums->crossed = fma(a, SWAPPED(x), sums->crossed);
 }
 
-INLINE element dot_of_vectors(global const element *a, bool conjugated, global const element *x,
-                              long x_stride, long count) {
-    product_sums sums[4] = {0};
-    long at = 0;
-    for (; at + 4 * SQUARE <= count; at += 4 * SQUARE)
-        UNROLL for (int i = 0; i < 4; i++) {
-            add_product(&sums[i], load_vector(a + at + i * SQUARE),
-                        load_elements(x + (at + i * SQUARE) * x_stride, x_stride));
-        }
-    _Pragma("nounroll") for (; at + SQUARE <= count; at += SQUARE)
-        add_product(&sums[0], load_vector(a + at), load_elements(x + at * x_stride, x_stride));
-    if (at < count) {
-        const long last = count - SQUARE;
-        const vector lanes = {JOIN(LIST_, WIDTH)(LANE_NUMBER, 0, 0)}, first_new = (at - last) * UNIT;
-        add_product(&sums[1], lanes < first_new ? (vector)0 : load_vector(a + last),
-                    lanes < first_new ? (vector)0 : load_elements(x + last * x_stride, x_stride));
-    }
-    const element straight =
-        sum_of_elements((sums[0].straight + sums[1].straight) + (sums[2].straight + sums[3].straight));
+INLINE element total_of(product_sums sums, bool conjugated) {
+    const element straight = sum_of_elements(sums.straight);
 #if CLNUM_COMPLEX
-    const element crossed =
-        sum_of_elements((sums[0].crossed + sums[1].crossed) + (sums[2].crossed + sums[3].crossed));
+    const element crossed = sum_of_elements(sums.crossed);
     return (element)(straight.x, crossed.x) + (real)(conjugated ? -1 : 1) * (element)(-straight.y, crossed.y);
 #else
     return straight;
 #endif
 }
 
+INLINE product_sums added(product_sums a, product_sums b) {
+    return (product_sums){a.straight + b.straight, a.crossed + b.crossed};
+}
+
+/* The dot products of x with one line, or with four. Either way, four sums grow side by side. */
+INLINE void dots_of_vectors(element *dots, global const element *const *a, int lines, bool conjugated,
+                            global const element *x, long x_stride, long count) {
+    product_sums sums[4] = {0};
+    long at = 0;
+    for (; lines == 1 && at + 4 * SQUARE <= count; at += 4 * SQUARE)
+        UNROLL for (int i = 0; i < 4; i++) {
+            add_product(&sums[i], load_vector(*a + at + i * SQUARE),
+                        load_elements(x + (at + i * SQUARE) * x_stride, x_stride));
+        }
+    _Pragma("nounroll") for (; at + SQUARE <= count; at += SQUARE) UNROLL for (int i = 0; i < lines; i++) {
+        add_product(&sums[i], load_vector(a[i] + at), load_elements(x + at * x_stride, x_stride));
+    }
+    const long last = count - SQUARE;
+    const vector lanes = {JOIN(LIST_, WIDTH)(LANE_NUMBER, 0, 0)}, first_new = (at - last) * UNIT;
+    UNROLL for (int i = 0; i < lines; i++) {
+        if (at < count)
+            add_product(&sums[i], lanes < first_new ? (vector)0 : load_vector(a[i] + last),
+                        lanes < first_new ? (vector)0 : load_elements(x + last * x_stride, x_stride));
+        dots[i] = total_of(lines > 1 ? sums[i] : added(added(sums[0], sums[1]), added(sums[2], sums[3])),
+                           conjugated);
+    }
+}
+
 /* The sum of a[i] x[i], or of conj(a[i]) x[i]. */
 INLINE element dot_run(global const element *a, bool conjugated, global const element *x, long x_stride,
                        long count) {
-    if (count >= SQUARE)
-        return x_stride == 1 ? dot_of_vectors(a, conjugated, x, 1, count)
-                             : dot_of_vectors(a, conjugated, x, x_stride, count);
     element sum = 0;
-    _Pragma("nounroll") for (int i = 0; i < count; i++) sum =
-        multiply_add(conjugate_if(conjugated, a[i]), x[i * x_stride], sum);
+    if (count >= SQUARE && x_stride == 1)
+        dots_of_vectors(&sum, &a, 1, conjugated, x, 1, count);
+    else if (count >= SQUARE)
+        dots_of_vectors(&sum, &a, 1, conjugated, x, x_stride, count);
+    else
+        _Pragma("nounroll") for (int i = 0; i < count; i++) sum =
+            multiply_add(conjugate_if(conjugated, a[i]), x[i * x_stride], sum);
     return sum;
 }
 

@@ -57,7 +57,8 @@ double cn_fft_pass_cost(const cn_fft_planner *planner, size_t points, bool strid
 }
 
 double cn_fft_following_cost(const cn_fft_planner *planner, double cost) {
-    return planner->tuning.chain ? cost * 0.55 : cost;
+    /* The cache spares a CPU none of its arithmetic. */
+    return cost * (!planner->tuning.chain ? 1 : planner->tuning.vector > 1 ? 0.8 : 0.55);
 }
 
 size_t cn_stage_points(const cn_fft_planner *planner, const cn_stage *stage) {

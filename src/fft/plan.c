@@ -10,15 +10,15 @@ enum { QUICK_TILE_BYTES = 32 * 1024, QUICK_THREADS = 256, COUNTER_BYTES = 32 };
 
 static void offer_to_tuner(const cn_fft_planner *planner) {
     static const char gpu[] =
-        "tile=2048\ntile=512\ntile=1024\nthreads=0\nthreads=128\nthreads=256\nthreads=512\nthreads=64\nradix="
-        "16 largest_radix=16\nradix=32 largest_radix=32\n"
-        "radix=8 "
-        "largest_radix=8\nchain=0\nlag=3072\nlag=12288\nchained_tile=2048\nchained_tile=8192\nplanes="
-        "0\nrader=0\nrun=64\nrun=16\nlargest_tile=4500\nlargest_tile=9000\ntile=4096\n";
-    static const char cpu[] = "vector=16\nvector=8\nvector=4\nvector=2\nradix=8 largest_radix=10\nradix=4 "
-                              "largest_radix=5\nradix=16 largest_radix=16\nprefetch=1\nprefetch=0\n"
-                              "run=256\nrun=1024\nrun=4096\nchain=0\nplanes=0\nlargest_tile=4096\nlargest_"
-                              "tile=8192\ntile=8192\nrader=0\n";
+        "tile=2048\ntile=512\ntile=1024\nthreads=0\nthreads=128\nthreads=256\nthreads=512\n"
+        "threads=64\nradix=16 largest_radix=16\nradix=32 largest_radix=32\nradix=8 largest_radix=8\n"
+        "chain=0\nlag=3072\nlag=12288\nchained_tile=2048\nchained_tile=8192\nplanes=0\nrader=0\n"
+        "run=64\nrun=16\nlargest_tile=4500\nlargest_tile=9000\ntile=4096\n";
+    static const char cpu[] =
+        "vector=16\nvector=8\nvector=4\nvector=2\nradix=8 largest_radix=10\n"
+        "radix=4 largest_radix=5\nradix=16 largest_radix=16\nprefetch=1\nprefetch=0\nstream=1\n"
+        "stream=0\nrun=256\nrun=1024\nrun=4096\nchain=0\nplanes=0\nlargest_tile=4096\n"
+        "largest_tile=8192\ntile=8192\nrader=0\n";
     const cn_fft_problem *problem = &planner->problem;
     cn_text *text = &planner->schedule->problem;
     size_t batch = 1;
@@ -43,6 +43,7 @@ static clnum_status choose_tuning(cn_fft_planner *planner, const clnum_plan_opti
         cn_min(cpu ? target->local_bytes / 8 * 5 : target->local_bytes, quick ? QUICK_TILE_BYTES : SIZE_MAX);
     const size_t vector = cpu && !quick ? 2 * target->vector_bytes / planner->point_bytes : 1;
     const size_t capacity = (local - 256) / planner->point_bytes;
+    const size_t output_bytes = cn_extent_bytes(&planner->schedule->operands[CN_OUTPUT].extent);
     const bool chains = (target->groups_progress || cpu) && !quick;
     cn_fft_tuning *tuning = &planner->tuning;
     *tuning = (cn_fft_tuning){.tile = cn_min(capacity, cpu ? 2048 : 1024),
@@ -52,9 +53,8 @@ static clnum_status choose_tuning(cn_fft_planner *planner, const clnum_plan_opti
                                      : cpu      ? 0
                                                 : 32,
                               .vector = vector,
-                              .prefetch = vector > 1 &&
-                                          cn_extent_bytes(&planner->schedule->operands[CN_OUTPUT].extent) >
-                                              target->cache_bytes / 2,
+                              .prefetch = vector > 1 && output_bytes > target->cache_bytes / 2,
+                              .stream = vector > 1 && output_bytes > target->cache_bytes,
                               .planes = !quick,
                               .rader = !quick,
                               .chain = !chains ? 0

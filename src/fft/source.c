@@ -64,7 +64,22 @@ static void add_form(cn_text *text, const cn_digit *digits, size_t count, size_t
     cn_text_add(text, ")");
 }
 
-static void define_place(cn_text *text, const cn_chain *chain, const cn_pass *pass, const cn_fft_step *step) {
+/* Loops cost a CPU less than the divisions that would take an item's number apart. `item` then counts only
+ * the fastest digit, whose length this returns. */
+static size_t define_outer_loops(cn_text *text, const cn_digits *items) {
+    cn_text_add(text, "#define OUTER_LOOPS");
+    for (size_t i = items->count; i-- > 1;)
+        cn_text_printf(text, " _Pragma(\"nounroll\") for (long digit_%zu = 0; digit_%zu < %zu; digit_%zu++)",
+                       i, i, items->of[i].length, i);
+    cn_text_add(text, "\n#define OUTER_ITEMS (0");
+    for (size_t i = 1, below = items->of[0].length; i < items->count; below *= items->of[i++].length)
+        cn_text_printf(text, " + digit_%zu * %zu", i, below);
+    cn_text_add(text, ")\n");
+    return items->of[0].length;
+}
+
+static void define_place(cn_text *text, const cn_chain *chain, const cn_pass *pass, const cn_fft_step *step,
+                         bool nested) {
     const cn_digits items = cn_step_items(pass, step), flat = cn_step_flat_digits(pass, step);
     const cn_digit across = cn_step_digit(pass, step, step->across);
     const size_t shared = chain->shared_loops;
@@ -74,7 +89,9 @@ static void define_place(cn_text *text, const cn_chain *chain, const cn_pass *pa
         cn_text_add(text, " + ");
         add_form(text, pass->loops.of + shared, pass->loops.count - shared, form, "job->member", true);
         cn_text_add(text, " + ");
-        add_form(text, items.of, items.count, form, "item", false);
+        add_form(text, items.of, nested ? 1 : items.count, form, "item", false);
+        for (size_t i = 1; nested && i < items.count; i++)
+            cn_text_printf(text, " + digit_%zu * %td", i, items.of[i].weights[form]);
         cn_text_add(text, ", ");
     }
     cn_text_add(text, "}}\n#define ACROSS ");
@@ -89,10 +106,39 @@ static void add_fetching(cn_source *source, const cn_chain *chain, const cn_pass
         const size_t mark = source->text.length;
         cn_source_name(source, "FETCH", output ? "fetch_output" : "fetch_input");
         cn_define(source, "FOR_OUTPUT", output);
-        define_place(&source->text, chain, pass, &pass->steps[output ? pass->step_count - 1 : 0]);
+        define_place(&source->text, chain, pass, &pass->steps[output ? pass->step_count - 1 : 0], false);
         cn_include(source, "fft_prefetch.cl");
         cn_undefine_since(source, mark);
     }
+}
+
+static const char *unrolling_of(const cn_chain *chain, const cn_pass *pass,
+                                const cn_step_settings *settings) {
+    const size_t rounds = cn_divide_up((size_t)settings->items, chain->threads);
+    if (chain->threads > 1 &&
+        rounds * (size_t)(settings->radix ? settings->radix : 2) <= MOST_UNROLLED_POINTS)
+        return "UNROLL";
+    return !pass->vector.length   ? ""
+           : settings->radix == 1 ? "_Pragma(\"unroll 4\")"
+                                  : "_Pragma(\"nounroll\")";
+}
+
+static void add_step(cn_source *source, const cn_chain *chain, const cn_pass *pass, const cn_fft_step *step) {
+    cn_step_settings settings = step->settings;
+    const cn_digits items = cn_step_items(pass, step);
+    const bool nested = pass->vector.length && settings.radix && !step->run && items.count;
+    cn_text_printf(&source->text, "#define BUTTERFLY dft%td\n", settings.radix);
+    cn_source_name(source, "UNROLL_ROUNDS", unrolling_of(chain, pass, &settings));
+    if (nested)
+        settings.items = (ptrdiff_t)define_outer_loops(&source->text, &items);
+    else
+        cn_text_add(&source->text, "#define OUTER_LOOPS\n#define OUTER_ITEMS 0\n");
+    define_settings(source, "", cn_step_names, &settings);
+    define_place(&source->text, chain, pass, step, nested);
+    cn_define(source, "RUN", step->run);
+    cn_include(source, step->run        ? "fft_transposing_move.cl"
+                       : settings.radix ? "fft_step.cl"
+                                        : "fft_pair_step.cl");
 }
 
 static void add_pass(cn_source *source, const cn_chain *chain, size_t number) {
@@ -107,35 +153,25 @@ static void add_pass(cn_source *source, const cn_chain *chain, size_t number) {
     define_settings(source, "", cn_pass_names, &pass->settings);
     cn_include(source, "fft_read.cl");
     cn_include(source, "fft_write.cl");
-    /* The steps between the two moves share the fetching. */
-    const size_t to_fetch =
-        chain->prefetching && number == 0 && pass->step_count > 2 ? (size_t)pass->steps[0].settings.items : 0;
+    /* The steps between two moves share the fetching. */
+    const bool moves =
+        pass->steps[0].settings.radix == 1 && pass->steps[pass->step_count - 1].settings.radix == 1;
+    const size_t to_fetch = chain->prefetching && number == 0 && moves && pass->step_count > 2
+                                ? (size_t)pass->steps[0].settings.items
+                                : 0;
     if (to_fetch)
         add_fetching(source, chain, pass);
     for (size_t i = 0, fetched = 0; i < pass->step_count; i++) {
-        const cn_step_settings *settings = &pass->steps[i].settings;
-        const size_t step_mark = text->length, rounds = cn_divide_up((size_t)settings->items, chain->threads);
-        const bool unrolled =
-            rounds * (size_t)(settings->radix ? settings->radix : 2) <= MOST_UNROLLED_POINTS;
-        cn_text_printf(text, "#define STEP step_%zu_%zu\n#define BUTTERFLY dft%td\n", number, i,
-                       settings->radix);
-        cn_source_name(source, "UNROLL_ROUNDS",
-                       unrolled && chain->threads > 1                ? "UNROLL"
-                       : pass->vector.length && settings->radix == 1 ? "_Pragma(\"unroll 4\")"
-                                                                     : "");
-        define_settings(source, "", cn_step_names, settings);
-        const size_t each = settings->radix > 1 && fetched < to_fetch
-                                ? cn_divide_up(to_fetch - fetched,
-                                               (size_t)settings->items * cn_max(1, pass->step_count - 1 - i))
-                                : 0;
+        const size_t step_mark = text->length, items = (size_t)pass->steps[i].settings.items;
+        const size_t each =
+            pass->steps[i].settings.radix > 1 && fetched < to_fetch
+                ? cn_divide_up(to_fetch - fetched, items * cn_max(1, pass->step_count - 1 - i))
+                : 0;
+        cn_text_printf(text, "#define STEP step_%zu_%zu\n", number, i);
         cn_define(source, "FETCHES", each);
         cn_define(source, "FETCHED", fetched);
-        fetched += each * (size_t)settings->items;
-        define_place(text, chain, pass, &pass->steps[i]);
-        cn_define(source, "RUN", pass->steps[i].run);
-        cn_include(source, pass->steps[i].run ? "fft_transposing_move.cl"
-                           : settings->radix  ? "fft_step.cl"
-                                              : "fft_pair_step.cl");
+        fetched += each * items;
+        add_step(source, chain, pass, &pass->steps[i]);
         cn_undefine_since(source, step_mark);
     }
     cn_undefine_since(source, pass_mark);

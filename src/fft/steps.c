@@ -211,10 +211,14 @@ static cn_step_settings *attach_array(builder *build, bool output) {
     const size_t run = order_items(build, &ordered, key), better = order_items(build, &move, key);
     const bool scattered =
         build->planner->target->family != CN_CPU && run < build->planner->tuning.run && better > run;
+    /* Where the lanes are neighbours in the array, butterflies load and store whole vectors. */
+    const bool whole_vectors =
+        pass->vector.length && is_plain_port(build, output) &&
+        cn_pass_pitch(build->planner, pass, &pass->vector, output) == build->planner->point_bytes;
     move.run = direct->settings.radix != 1 ? transposed_run(build, &move, output) : 0;
-    const bool moved =
-        pass->rader || move.run ||
-        (direct->settings.radix > 1 && (build->planner->quick || scattered || pass->vector.length));
+    const bool moved = pass->rader || move.run ||
+                       (direct->settings.radix > 1 &&
+                        (build->planner->quick || scattered || (pass->vector.length && !whole_vectors)));
     move.settings.rader_move = pass->rader;
     if (moved)
         insert_step(pass, output ? pass->step_count : 0, move);
@@ -296,7 +300,8 @@ static void add_steps(builder *build) {
         last->output_filter = work->filter;
     /* Vectors leave the twist to the butterflies next to their moves, where a point needs no root of its own.
      */
-    const size_t inward = pass->vector.length > 0;
+    const cn_step_settings *twisted_end = pass->twist == BEFORE ? first : last;
+    const size_t inward = pass->vector.length && twisted_end->radix == 1;
     if (pass->twist)
         set_twist(build,
                   &pass->steps[pass->twist == BEFORE ? inward : pass->step_count - 1 - inward].settings);
