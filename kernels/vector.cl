@@ -54,8 +54,8 @@ INLINE void do_whole_round(const vector_job *job, long first) {
 #define do_whole_round(job, first) do_round(job, first, 1, 1, true)
 #endif
 
-KERNEL void elementwise(global element *x, long x_offset, long x_stride, global element *y, long y_offset,
-                        long y_stride, long length, element xx, element xy, element yx, element yy) {
+KERNEL void NAME(global element *x, long x_offset, long x_stride, global element *y, long y_offset,
+                 long y_stride, long length, element xx, element xy, element yx, element yy) {
     const vector_job job = {x + x_offset, y + y_offset, length, xx, xy, yx, yy};
     long start = get_group_id(0) * ROUNDS * EACH * THREADS;
     for (int round = 0; round < ROUNDS && start < length; round++, start += EACH * THREADS)

@@ -24,12 +24,12 @@ if command -v gfortran >/dev/null; then
     gfortran -std=f2018 -Wall -Werror "$module" "$sources/examples/from_fortran.f90" "${flags[@]}" -o from_fortran
     expect 0 '^wave numbers: 5 3$' ./from_fortran
     expect 0 '^square: 7 15 10 22$' ./from_fortran
-    # The compiler's own view of the module's types, beside the header's.
-    sed '/^    interface/,$c end module' "$module" >types.f90
-    gfortran -fc-prototypes -fsyntax-only types.f90 | sed -n '/^typedef struct/,/^}/p' | sed 's/clnum_/fortran_/g' >types.h
-    sed -n 's/^} fortran_\(.*\);/_Static_assert(sizeof(fortran_\1) == sizeof(clnum_\1), "\1");/p' types.h >sizes.c
-    [ "$(wc -l <sizes.c)" = "$(grep -c '^typedef struct.*{' prefix/include/clnum.h)" ] || fail "the module lacks a type"
-    "${compiler[@]}" -fsyntax-only -include prefix/include/clnum.h -include types.h sizes.c
+    sed -n 's/^typedef struct \(.*\) {$/\1/p' prefix/include/clnum.h >types
+    { echo 'use clnum' && sed 's/.*/print "(i0)", storage_size(&()) \/ 8/' types && echo end; } >sizes.f90
+    { echo 'int main(void) {' && sed 's/.*/printf("%zu\\n", sizeof(&));/' types && echo '}'; } >sizes.c
+    gfortran sizes.f90 -o fortran_sizes
+    "${compiler[@]}" -include stdio.h -include prefix/include/clnum.h sizes.c -o c_sizes
+    diff <(./fortran_sizes) <(./c_sizes) || fail "the module's types differ from the header's"
 fi
 
 command -v cmake >/dev/null && command -v c++ >/dev/null || exit 0

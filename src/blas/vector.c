@@ -10,7 +10,9 @@ static clnum_status add_step(const cn_blas *blas, int operation, const clnum_sca
     const size_t each = threads == 1 ? 128 / bytes : bytes == 4 ? 4 : 2, rounds = threads == 1 ? 512 : 1;
     if (x.length == 0)
         return CLNUM_OK;
-    cn_source source = cn_blas_source(blas, "elementwise", threads);
+    const char *name = blas->target->family == CN_CPU ? "elementwise" : "vector"; /* a type, on a CPU */
+    cn_source source = cn_blas_source(blas, name, threads);
+    cn_source_name(&source, "NAME", name);
     cn_define(&source, "OPERATION", (size_t)operation);
     cn_define(&source, "EACH", each);
     cn_define(&source, "ROUNDS", rounds);
