@@ -1,6 +1,8 @@
 /* What all of the library's own kernels share. */
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLL _Pragma("unroll")
+/* Stays a plain loop. Intel's compiler can crash where it vectorises one whose body is in vectors already. */
+#define ROLLED _Pragma("clang loop unroll(disable) vectorize(disable)")
 #define ALIGNED __attribute__((aligned(128)))
 #define DIVIDE_UP(value, divisor) (((value) + (divisor)-1) / (divisor))
 #define PASTE(a, b) a##b

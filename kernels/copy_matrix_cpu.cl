@@ -13,8 +13,8 @@ typedef struct copy_job {
 
 INLINE void copy_elements(const copy_job *job, long first, long first_line) {
     const blas_lines *lines = &job->lines;
-    _Pragma("nounroll") for (long j = first_line; j < min(first_line + SQUARE, lines->count); j++) {
-        _Pragma("nounroll") for (long i = first; i < min(first + SQUARE, lines->length); i++) {
+    ROLLED for (long j = first_line; j < min(first_line + SQUARE, lines->count); j++) {
+        ROLLED for (long i = first; i < min(first + SQUARE, lines->length); i++) {
             const bool is_read = exists(lines, i, j) && !equals(job->alpha, 0);
             if (job->filling || exists(lines, i, j))
                 job->b[i * job->along + j * job->across] =

@@ -65,7 +65,7 @@ typedef union interleaved {
             to = (point)(lanes.all.even, lanes.all.odd);                                                     \
         } else {                                                                                             \
             interleaved some;                                                                                \
-            _Pragma("nounroll") for (int slot = 0; slot < VECTOR_LANES; slot++) {                            \
+            ROLLED for (int slot = 0; slot < VECTOR_LANES; slot++) {                                         \
                 const int lane = min(slot, live - 1);                                                        \
                 some.of[slot] = (expression);                                                                \
             }                                                                                                \
@@ -86,7 +86,7 @@ typedef union interleaved {
             }                                                                                                \
         } else {                                                                                             \
             const interleaved some = {mixed};                                                                \
-            _Pragma("nounroll") for (int lane = 0; lane < live; lane++) {                                    \
+            ROLLED for (int lane = 0; lane < live; lane++) {                                                 \
                 const real2 value = some.of[lane];                                                           \
                 statement;                                                                                   \
             }                                                                                                \

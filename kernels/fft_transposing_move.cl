@@ -60,7 +60,7 @@ INLINE void STEP(const fft_job *job) {
                                SQUARES * sizeof(vector) == 64 &&
                                ((size_t)line | PORT_OFFSET(BESIDE) * sizeof(real)) % 64 == 0;
         /* The last block may overlap the one before it. */
-        _Pragma("nounroll") for (uint at = 0; at < RUN; at += BLOCK) {
+        ROLLED for (uint at = 0; at < RUN; at += BLOCK) {
             const uint first = RUN % BLOCK ? min(at, (uint)(RUN - BLOCK)) : at;
             JOIN(STEP, _block)(job, item + first, line + 2 * first, LIVE_AT(place), streaming);
         }

@@ -45,14 +45,13 @@ INLINE void multiply_strips(block *products, local const vector *a, local const 
     UNROLL for (int e = 0; e < EACH_N * PARTS * VECTORS; e++) {
         sums[e / VECTORS][e % VECTORS] = 0;
     }
-    _Pragma("nounroll") for (; depth >= FETCH_PERIOD; depth -= FETCH_PERIOD, later.next += later.step) {
+    ROLLED for (; depth >= FETCH_PERIOD; depth -= FETCH_PERIOD, later.next += later.step) {
         prefetch_line(later.next);
         UNROLL for (int k = 0; k < FETCH_PERIOD; k++, a += VECTORS, b += B_AT(0, PARTS)) {
             add_products(sums, a, b);
         }
     }
-    _Pragma("nounroll") for (; depth > 0; depth--, a += VECTORS, b += B_AT(0, PARTS))
-        add_products(sums, a, b);
+    ROLLED for (; depth > 0; depth--, a += VECTORS, b += B_AT(0, PARTS)) add_products(sums, a, b);
     UNROLL for (int e = 0; e < EACH_N * VECTORS; e++) {
         const int j = e / VECTORS, i = e % VECTORS;
         vector sum = sums[j * PARTS][i];
@@ -83,13 +82,13 @@ INLINE bool is_whole(const gemm_tile *tile, int row, int column, int rows, int c
 
 INLINE void store_edge(const gemm_tile *tile, int row, int column, const block products) {
     const int rows = min(EACH_M, tile->a.lines - row);
-    _Pragma("nounroll") for (int j = 0; j < min(EACH_N, tile->b.lines - column); j++)
-        _Pragma("nounroll") for (int i = 0; i < rows; i += SQUARE) {
+    ROLLED for (int j = 0; j < min(EACH_N, tile->b.lines - column); j++)
+        ROLLED for (int i = 0; i < rows; i += SQUARE) {
         if (is_whole(tile, row + i, column + j, SQUARE, 1))
             store_products(tile, tile->c + row + i + (column + j) * tile->column_stride,
                            products.vectors[j][i / SQUARE]);
         else if (depth_inside(tile, row + i, column + j, SQUARE, 1).y >= 0)
-            _Pragma("nounroll") for (int e = i; e < min(i + SQUARE, rows); e++)
+            ROLLED for (int e = i; e < min(i + SQUARE, rows); e++)
                 store_product(tile, row + e, column + j, products.elements[j][e]);
     }
 }

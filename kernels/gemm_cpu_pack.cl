@@ -50,7 +50,7 @@ INLINE void pack_a(local element *restrict strips, const gemm_panel *panel, long
         }
     const int2 done = pack_a_vectors(strips, panel, from, depth);
     for (int line = done.y < depth ? 0 : done.x; line < panel->lines; line++)
-        _Pragma("nounroll") for (int k = line < done.x ? done.y : 0; k < depth; k++) strips[a_at(line, k)] =
+        ROLLED for (int k = line < done.x ? done.y : 0; k < depth; k++) strips[a_at(line, k)] =
             conjugate_if(A_CONJUGATE, from[line * panel->across + k * panel->along]);
 }
 

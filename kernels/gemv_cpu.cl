@@ -21,9 +21,9 @@ INLINE void add_along(const gemv_job *job, const blas_lines *lines, global eleme
             }
             dots_of_vectors(dots, a, 4, lines->conjugate, job->x + from, 1, to - from);
         }
-        _Pragma("nounroll") for (int j = 0; j < min(4L, end - i); j++) {
+        ROLLED for (int j = 0; j < min(4L, end - i); j++) {
             const long2 range = range_of(job, lines, true, i + j);
-            _Pragma("nounroll") for (int after = 0; after <= together; after++) dots[j] +=
+            ROLLED for (int after = 0; after <= together; after++) dots[j] +=
                 dot_line(job, lines, i + j, after ? to : range.x, after || !together ? range.y : from);
             sums[i + j - first] += dots[j];
         }

@@ -49,7 +49,7 @@ INLINE partial reduce_block(inputs in, long start, int count) {
     UNROLL for (int lane = 0; lane < CHUNK; lane++) {
         sums[lane] = nothing();
     }
-    _Pragma("nounroll") for (; count >= ROUND; count -= ROUND, start += ROUND) {
+    ROLLED for (; count >= ROUND; count -= ROUND, start += ROUND) {
         UNROLL for (int i = 0; i < ROUND; i += DIVIDE_UP(64, sizeof(source))) {
             prefetch_line((global const char *)(in.x + (start + i) * in.x_stride) + 2048);
         }
@@ -61,12 +61,12 @@ INLINE partial reduce_block(inputs in, long start, int count) {
             sums[lane] = merge(sums[lane], root_of(terms, LOADS));
         }
     }
-    _Pragma("nounroll") for (; count >= CHUNK; count -= CHUNK, start += CHUNK) {
+    ROLLED for (; count >= CHUNK; count -= CHUNK, start += CHUNK) {
         UNROLL for (int lane = 0; lane < CHUNK; lane++) {
             sums[lane] = merge(sums[lane], TERM(in, start + lane));
         }
     }
-    _Pragma("nounroll") for (int i = 0; i < count; i++) rest = merge(rest, TERM(in, start + i));
+    ROLLED for (int i = 0; i < count; i++) rest = merge(rest, TERM(in, start + i));
     UNROLL for (int lanes = CHUNK / 2; lanes > 0; lanes /= 2) {
         UNROLL for (int lane = 0; lane < CHUNK / 2; lane++) {
             if (lane < lanes)
@@ -93,7 +93,7 @@ INLINE partial reduce_blocks(inputs in, long start, long end) {
             const int part = min(start + count - at, 64L);
             if (dense && part == 64 && !may_improve(best, in.x + at, 64))
                 continue;
-            _Pragma("nounroll") for (int i = 0; i < part; i++) best = merge(best, TERM(in, at + i));
+            ROLLED for (int i = 0; i < part; i++) best = merge(best, TERM(in, at + i));
         }
         own = best;
 #else

@@ -38,7 +38,7 @@ INLINE void dots_of_vectors(element *dots, global const element *const *a, int l
             add_product(&sums[i], load_vector(*a + at + i * SQUARE),
                         load_elements(x + (at + i * SQUARE) * x_stride, x_stride));
         }
-    _Pragma("nounroll") for (; at + SQUARE <= count; at += SQUARE) UNROLL for (int i = 0; i < lines; i++) {
+    ROLLED for (; at + SQUARE <= count; at += SQUARE) UNROLL for (int i = 0; i < lines; i++) {
         add_product(&sums[i], load_vector(a[i] + at), load_elements(x + at * x_stride, x_stride));
     }
     const long last = count - SQUARE;
@@ -61,7 +61,7 @@ INLINE element dot_run(global const element *a, bool conjugated, global const el
     else if (count >= SQUARE)
         dots_of_vectors(&sum, &a, 1, conjugated, x, x_stride, count);
     else
-        _Pragma("nounroll") for (int i = 0; i < count; i++) sum =
+        ROLLED for (int i = 0; i < count; i++) sum =
             multiply_add(conjugate_if(conjugated, a[i]), x[i * x_stride], sum);
     return sum;
 }
@@ -91,7 +91,7 @@ INLINE void add_runs(global element *y, long y_stride, const run_term *terms, in
         store_vector(y + count - SQUARE, end);
         return;
     }
-    _Pragma("nounroll") for (long at = 0; at < count; at++) {
+    ROLLED for (long at = 0; at < count; at++) {
         element sum = y[at * y_stride];
         UNROLL for (int i = 0; i < term_count; i++) {
             sum = multiply_add(terms[i].factor, conjugate_if(conjugated, terms[i].x[at * x_stride]), sum);

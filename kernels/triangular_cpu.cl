@@ -66,7 +66,7 @@ INLINE void move_block(global element *b, long row_stride, long column_stride, i
         for (int i = moved; i < n; i++) {
             if (!storing)
                 *(local vector *)(rows + i * COLUMNS + first) = 0;
-            _Pragma("nounroll") for (int j = first; j < min(first + SQUARE, columns); j++) if (storing)
+            ROLLED for (int j = first; j < min(first + SQUARE, columns); j++) if (storing)
                 b[i * row_stride + j * column_stride] = rows[i * COLUMNS + j];
             else rows[i * COLUMNS + j] = b[i * row_stride + j * column_stride];
         }

@@ -45,19 +45,27 @@ static clnum_status parse_family(const char *request, cn_family *family) {
                            request);
 }
 
+/* The cpu family relies on Clang's extensions and on one address space. Other runtimes, such as Mesa's, run a
+ * CPU as they would a GPU. */
+static bool compiles_natively(const clnum_context *context) {
+    const cl_device_type kinds = CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_GPU;
+    const char *runtime = context->platform->name;
+    return (context->device->type & kinds) == CL_DEVICE_TYPE_CPU &&
+           (strstr(runtime, "Portable Computing Language") || strstr(runtime, "Intel"));
+}
+
 clnum_status cn_target_choose(clnum_context *context, const char *request) {
     const clnum_device_info *device = context->device;
-    const cl_device_type kinds = CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_GPU;
     if (!request)
         request = getenv("CLNUM_KERNELS");
     const bool forced = request && *request;
-    cn_family family = (device->type & kinds) == CL_DEVICE_TYPE_CPU ? CN_CPU : CN_NVIDIA;
+    cn_family family = compiles_natively(context) ? CN_CPU : CN_NVIDIA;
     if (forced)
         CN_TRY(parse_family(request, &family));
 
     context->target = reported_target(device);
     context->target.tuning = &context->tuning;
-    if (family == CN_CPU && device->type & CL_DEVICE_TYPE_CPU) {
+    if (family == CN_CPU && compiles_natively(context)) {
         context->target.family = CN_CPU;
         context->target.max_threads = 1;
         context->target.local_bytes = cn_min(device->local_bytes, CN_MIB);
@@ -68,7 +76,7 @@ clnum_status cn_target_choose(clnum_context *context, const char *request) {
         return CN_FAIL(CLNUM_ERROR_UNSUPPORTED, "%s cannot run the %s kernel family, which needs %s",
                        device->name, cn_family_names[family],
                        family == CN_CPU
-                           ? "a CPU device"
+                           ? "a CPU under PoCL or Intel's runtime"
                            : "an NVIDIA GPU of compute capability 8.0 or later that passes a self-test");
     return CLNUM_OK;
 }
