@@ -28,7 +28,11 @@
 #define THREAD_MASK (THREADS & (THREADS - 1) ? 1023 : THREADS - 1)
 
 INLINE uint thread_index(void) {
+#if CLNUM_CPU
+    return 0;
+#else
     return (uint)get_local_id(0) & THREAD_MASK;
+#endif
 }
 
 INLINE void sync_local(void) {

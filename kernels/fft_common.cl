@@ -48,6 +48,13 @@ typedef struct fft_job {
 /* A launch without work passes all barriers: PoCL 3 miscompiles some that follow an early return. */
 #define IDLES_IN_STEPS (!CLNUM_PTX && THREADS > 1 && PASSES == 1 && !QUICK)
 
+/* CPU compilers take minutes over all of a quick kernel's steps in one function. */
+#if CLNUM_CPU && QUICK
+#define STEP_FUNCTION static __attribute__((noinline))
+#else
+#define STEP_FUNCTION INLINE
+#endif
+
 /* In place, a later step overwrites what an earlier one read from its array. */
 INLINE void end_step(void) {
 #if THREADS > 1

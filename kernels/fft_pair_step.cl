@@ -3,9 +3,9 @@
  * which a forward transform then inverts. */
 #define LINE_OF(form) (place.of[form] + lane * BESIDE(form))
 
-INLINE void STEP(const fft_job *job) {
+STEP_FUNCTION void STEP(const fft_job *job) {
     const uint thread = fresh_thread_index();
-    UNROLL_ROUNDS for (uint first = 0; first < ITEMS; first += THREADS) {
+    OUTER_LOOPS UNROLL_ROUNDS for (uint first = 0; first < ITEMS; first += THREADS) {
         const uint item = first + thread;
         if ((ITEMS % THREADS && item >= ITEMS) || (IDLES_IN_STEPS && !job->tables))
             continue;

@@ -21,6 +21,32 @@ INLINE fft_place place_in(global const long *digits, uint index) {
 
 #define FLAT_AT(position) ((uint)place_in(job->pass + FLAT_DIGITS, position).of[FORM_TILE])
 #define ACROSS place_in(job->pass + ACROSS_DIGITS, 1)
-#define PLACE add_digits(job->origin, job->pass + ITEM_DIGITS, item)
 #define UNROLL_ROUNDS
+
+#if CLNUM_CPU
+/* A core takes the items in order, and so counts through their digits without dividing. */
+INLINE fft_place next_place(fft_place *place, uint *counts, global const long *digits, uint item) {
+    digits++;
+    for (; item > 0; counts++, digits += DIGIT_WORDS) {
+        if (++*counts < digits[0]) {
+            UNROLL for (int form = 0; form < FORM_COUNT; form++) {
+                place->of[form] += digits[1 + form];
+            }
+            break;
+        }
+        *counts = 0;
+        UNROLL for (int form = 0; form < FORM_COUNT; form++) {
+            place->of[form] -= (digits[0] - 1) * digits[1 + form];
+        }
+    }
+    return *place;
+}
+
+#define OUTER_LOOPS                                                                                          \
+    fft_place latest = job->origin;                                                                          \
+    uint counts[MAX_TILE_DIGITS] = {0};
+#define PLACE next_place(&latest, counts, job->pass + ITEM_DIGITS, item)
+#else
 #define OUTER_LOOPS
+#define PLACE add_digits(job->origin, job->pass + ITEM_DIGITS, item)
+#endif

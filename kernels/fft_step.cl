@@ -13,7 +13,7 @@
 #define LANES_BELOW(limit, form)                                                                             \
     (limit && BESIDE(form) ? min(DIVIDE_UP(limit - AT(form), max(1L, BESIDE(form))), (long)live) : live)
 
-INLINE void STEP(const fft_job *job) {
+STEP_FUNCTION void STEP(const fft_job *job) {
     const uint thread = fresh_thread_index();
     const fft_place across = ACROSS;
     OUTER_LOOPS UNROLL_ROUNDS for (uint first = 0; first < ITEMS; first += THREADS) {

@@ -67,7 +67,7 @@ static bool try_device(cn_blas_call *call, double operations, bool has_host) {
     if (!cn_read_call(call, &job))
         return true;
     if (!is_idle(&job)) {
-        cn_workload work = {operations, 0, 1, cn_blas_is_double(job.type)};
+        cn_workload work = {operations, 0, 1, .is_double = cn_blas_is_double(job.type)};
         for (size_t i = 0; i < job.count; i++)
             work.bytes += (double)(job.views[i].matrix.rows * job.views[i].matrix.columns *
                                    cn_blas_bytes(job.type) * (1U + cn_job_writes(&job, i)));

@@ -114,7 +114,7 @@ static clnum_status prepare(clnum_context *context, cn_fftw_plan *plan) {
 }
 
 static clnum_effort effort_of(const cn_fftw_plan *plan) {
-    return plan->problem.flags & CN_FFTW_ESTIMATE ? CLNUM_EFFORT_QUICK : CLNUM_EFFORT_DEFAULT;
+    return plan->work.is_quick ? CLNUM_EFFORT_QUICK : CLNUM_EFFORT_DEFAULT;
 }
 
 static clnum_status make_plan(clnum_context *context, const cn_fftw_plan *plan,

@@ -93,7 +93,8 @@ static cn_workload workload_of(const cn_fftw_problem *problem) {
         *(i < problem->rank ? &points : &numbers) *= (double)problem->dimensions[i].n;
     numbers *= points;
     const bool is_double = problem->precision == CLNUM_F64;
-    return (cn_workload){2.5 * numbers * log2(points), 2 * numbers * (is_double ? 8 : 4), 0.25, is_double};
+    return (cn_workload){2.5 * numbers * log2(points), 2 * numbers * (is_double ? 8 : 4), 0.25, is_double,
+                         problem->flags & CN_FFTW_ESTIMATE};
 }
 
 cn_fftw_plan *cn_fftw_create(cn_fftw_problem problem) {

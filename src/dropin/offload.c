@@ -14,6 +14,9 @@
 static const double margin = 1.15, starting_seconds = 0.7, round_trip_seconds = 2e-4,
                     host_core_operations = 1.6e11;
 
+/* How much longer the kernel of quick plans takes than a specialised one. */
+static const double quick_slowdown = 15;
+
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static clnum_context *_Atomic context;
 static bool was_started, is_child;
@@ -77,7 +80,7 @@ static double estimate_on_device(const cn_workload *work) {
                                      (cpu ? 2 * device->vector_floats * work->host_efficiency : 128)
                                : 3e13;
     return round_trip_seconds + (cpu ? 0 : work->bytes / bytes_a_second) +
-           work->operations / peak *
+           work->operations / peak * (work->is_quick ? quick_slowdown : 1) *
                (!work->is_double ? 1
                 : cpu            ? 2
                                  : 4);

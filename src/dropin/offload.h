@@ -44,7 +44,7 @@ typedef struct cn_history {
 typedef struct cn_workload {
     double operations, bytes;
     double host_efficiency; /* the share of its cores' peak that a host library can reach at best */
-    bool is_double;
+    bool is_double, is_quick;
 } cn_workload;
 
 typedef struct cn_decision {

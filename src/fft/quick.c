@@ -99,6 +99,7 @@ cn_source cn_fft_quick_source(cn_fft_planner *planner, const cn_chain *chain, pt
     define_word(text, "", "LOOP_DIGITS", "pass", &index);
     cn_text_printf(text, "#define PASS 0\n#define FIRST_STEP %d\n#define STEP_WORDS %d\n", PASS_WORDS,
                    STEP_WORDS);
+    cn_define(&source, "MAX_TILE_DIGITS", CN_MAX_TILE_DIGITS);
     cn_include(&source, "fft_quick.cl");
     cn_include(&source, "fft_read.cl");
     cn_include(&source, "fft_write.cl");
