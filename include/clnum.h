@@ -34,7 +34,7 @@ typedef enum clnum_status {
     CLNUM_ERROR_MEMORY,      /**< Too little host or device memory. */
     CLNUM_ERROR_BUILD,       /**< A kernel did not compile. The message holds the build log. */
     CLNUM_ERROR_OPENCL,      /**< An OpenCL call failed. The message names it and its code. */
-    CLNUM_ERROR_FILE         /**< A file could not be read or removed. */
+    CLNUM_ERROR_FILE         /**< A file could not be read, written or removed. */
 } clnum_status;
 
 /** The cause of the calling thread's latest failure; valid until its next library call. */

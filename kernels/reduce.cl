@@ -32,8 +32,6 @@ typedef struct inputs {
 
 INLINE void load_chunk(chunk *to, global const source *from, long stride, int left, bool packed) {
     if (packed && left >= CHUNK) {
-        if (CLNUM_CPU)
-            prefetch_line((global const char *)from + 2048);
         UNROLL for (int i = 0; i < sizeof(chunk) / 16; i++) {
             to->bits[i] = ((global const chunk *)from)->bits[i];
         }

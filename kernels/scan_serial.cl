@@ -19,7 +19,7 @@ INLINE state scan_few(const scan_job *job, long first, int left, uint marks, sta
     UNROLL for (int i = 0; i < FAN; i++) {
 #if TASK >= TASK_SELECT
         const bool marked = marks >> i & 1;
-        if (i < left && (TASK == TASK_PARTITION || (CLNUM_CPU && before < all) || marked))
+        if (i < left && (TASK == TASK_PARTITION || marked))
             job->output[marked || TASK == TASK_SELECT ? before : all + first + i - before] = x[i];
         before += marked;
 #elif TASK == TASK_SCAN
@@ -58,9 +58,7 @@ KERNEL void scan(SCAN_ARGUMENTS) {
     job.input += line * shape.input_line_stride;
     job.output += line * shape.output_line_stride;
     const state carry = WRITES_EACH && piece > 0 ? job.carries[id - shape.lines] : no_state();
-    const state all = TASK == TASK_PARTITION              ? job.carries[pieces - 1]
-                      : TASK == TASK_SELECT && pieces > 1 ? job.carries[id]
-                                                          : no_state();
+    const state all = TASK == TASK_PARTITION ? job.carries[pieces - 1] : no_state();
     state outer = no_state();
     for (long at = piece * shape.piece; at < end;) {
         state inner = no_state();

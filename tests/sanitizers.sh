@@ -14,7 +14,7 @@ run_under() {
     shift
     mkdir -p "$folder"
     (cd "$folder" && "$sources/configure" --quiet --disable-shared NVCC=no CFLAGS="$flags" LDFLAGS=)
-    MAKEFLAGS='' "${MAKE:-make}" -s -j"$(nproc)" -C "$folder" all "${@/#/tests/}"
+    MAKEFLAGS='' "${MAKE:-make}" -s -j"$(nproc)" -C "$folder" check TESTS= >/dev/null
     for suite in "$@"; do
         if [ "$suite" = fuzz ]; then
             "$folder/tests/$suite"

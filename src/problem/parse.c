@@ -8,9 +8,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* An option in that place may have been understood, and cleared, already. */
+static const char *word_at(const cn_words *words, size_t at) {
+    return at < words->count && words->of[at] ? words->of[at] : "";
+}
+
 clnum_status cn_parse_choice(cn_words *words, size_t at, const char *what, const char *const *names,
                              size_t count, size_t *choice) {
-    const char *word = at < words->count ? words->of[at] : "";
+    const char *word = word_at(words, at);
     for (*choice = 0; *choice < count; ++*choice)
         if (strcmp(word, names[*choice]) == 0) {
             words->of[at] = NULL;
@@ -35,7 +40,7 @@ static const char *read_number(const char *text, size_t *number) {
 }
 
 clnum_status cn_parse_shape(cn_words *words, size_t at, size_t least_length, cn_problem *problem) {
-    const char *word = at < words->count ? words->of[at] : "";
+    const char *word = word_at(words, at);
     for (const char *rest = word; problem->rank < CLNUM_MAX_RANK; rest++) {
         size_t *length = &problem->shape[problem->rank++];
         rest = read_number(rest, length);
