@@ -90,6 +90,9 @@ libclnum_fftw3_la_SOURCES = $(DROPIN_SOURCES) src/dropin/fftw_device.c src/dropi
     src/dropin/fftw_services.c src/dropin/fftw_services.inc
 libclnum_fftw3_la_LIBADD = $(DROPIN_LIBS)
 libclnum_fftw3_la_LDFLAGS = -version-info 0:0:0 -no-undefined
+# They find the host's library through the dynamic linker.
+libclnum_blas_la_LIBTOOLFLAGS = --tag=disable-static
+libclnum_fftw3_la_LIBTOOLFLAGS = --tag=disable-static
 BUILT_SOURCES = fftw_entries.inc
 
 blas_entries.c: scripts/blas-entries src/dropin/blas_routines.txt

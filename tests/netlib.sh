@@ -6,6 +6,8 @@
 programs=${NETLIB_DIR:-$(dirname /usr/lib/*/blas/xblat1s)}
 [ -x "$programs/xblat1s" ] || skip "libblas-test is not installed"
 library=${DROPIN_DIR:-$PWD/.libs}
+# In the long run, most matrices go in blocks.
+[ -z "${TEST_COUNT:-}" ] || export CLNUM_PIECE_BYTES=600
 
 run_type() {
     mkdir "$work/$1" && cd "$work/$1"

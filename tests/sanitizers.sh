@@ -13,13 +13,13 @@ run_under() {
     local folder=sanitized-${1%%,*} flags="-O1 -g -fno-omit-frame-pointer -fsanitize=$1 -fno-sanitize-recover=all"
     shift
     mkdir -p "$folder"
-    (cd "$folder" && "$sources/configure" --quiet --disable-shared NVCC=no CFLAGS="$flags" LDFLAGS=)
+    (cd "$folder" && "$sources/configure" --quiet --disable-static NVCC=no CFLAGS="$flags" LDFLAGS=)
     MAKEFLAGS='' "${MAKE:-make}" -s -j"$(nproc)" -C "$folder" check TESTS= >/dev/null
     for suite in "$@"; do
         if [ "$suite" = fuzz ]; then
             "$folder/tests/$suite"
         else
-            env -u TEST_COUNT "$folder/tests/$suite"
+            env -u TEST_COUNT CLNUM_OFFLOAD=always "$folder/tests/$suite"
         fi
     done
 }
