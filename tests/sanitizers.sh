@@ -3,8 +3,11 @@
 # shellcheck source=tests/helpers.sh
 . "$(dirname "$0")/helpers.sh"
 
-# The drivers keep their compilers' memory, and order their threads in ways that the sanitizer cannot see.
-printf 'leak:%s\n' libpocl libLLVM libclang libOpenCL libnvidia libfftw3 >"$work/leaks"
+# PoCL keeps its compiler's memory, and orders its threads in ways that the sanitizer cannot see. Other drivers leak
+# from modules that they unload, which no suppression can name.
+cp /etc/OpenCL/vendors/pocl.icd "$work" || skip "PoCL is not installed"
+export OCL_ICD_VENDORS=$work
+printf 'leak:%s\n' libpocl libLLVM libclang libOpenCL libfftw3 >"$work/leaks"
 export LSAN_OPTIONS=suppressions=$work/leaks:print_suppressions=0 UBSAN_OPTIONS=print_stacktrace=1
 export ASAN_OPTIONS=use_sigaltstack=0 TSAN_OPTIONS=ignore_noninstrumented_modules=1:halt_on_error=1
 
