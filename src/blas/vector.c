@@ -10,13 +10,12 @@ static clnum_status add_step(const cn_blas *blas, int operation, const clnum_sca
     const size_t each = threads == 1 ? 128 / bytes : bytes == 4 ? 4 : 2, rounds = threads == 1 ? 512 : 1;
     if (x.length == 0)
         return CLNUM_OK;
-    const char *name = blas->target->family == CN_CPU ? "elementwise" : "vector"; /* a type, on a CPU */
-    cn_source source = cn_blas_source(blas, name, threads);
-    cn_source_name(&source, "NAME", name);
+    const bool cpu = blas->target->family == CN_CPU;
+    cn_source source = cn_blas_source(blas, cpu ? "elementwise" : "vector", threads);
     cn_define(&source, "OPERATION", (size_t)operation);
     cn_define(&source, "EACH", each);
     cn_define(&source, "ROUNDS", rounds);
-    cn_include(&source, "vector.cl");
+    cn_include(&source, cpu ? "vector_cpu.cl" : "vector.cl");
     cn_step *step;
     CN_TRY(cn_schedule_step(blas->schedule, source, cn_divide_up(x.length, rounds * each * threads), threads,
                             &step));
