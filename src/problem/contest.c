@@ -141,12 +141,13 @@ double cn_median_time(const cn_contestant *own) {
     return times[CN_ROUNDS / 2];
 }
 
-/* A library's threads may spin for a while after its last call, on cores that the next one needs. */
+/* A library's threads may spin for a while after its last call, on cores that the next one needs. The kernel
+ * counts their time only at its ticks, which are up to 10 ms apart. */
 static void let_threads_settle(void) {
-    for (int tries = 0; tries < 200; tries++) {
+    for (int tries = 0; tries < 40; tries++) {
         const clock_t before = clock();
-        nanosleep(&(struct timespec){.tv_nsec = 2000000}, NULL);
-        if (clock() - before < CLOCKS_PER_SEC / 2000)
+        nanosleep(&(struct timespec){.tv_nsec = 11000000}, NULL);
+        if (clock() - before < CLOCKS_PER_SEC / 1000)
             return;
     }
 }
@@ -186,7 +187,8 @@ size_t cn_contest(clnum_context *context, const cn_problem *problem, const cn_li
     for (size_t round = 0; round < CN_ROUNDS && timed; round++)
         for (size_t i = 0; i < entered; i++)
             if (results[i].right) {
-                let_threads_settle();
+                if (entered > 1)
+                    let_threads_settle();
                 record(&results[i], cn_time_round(&all[i], round));
             }
     for (size_t i = entered; i-- > 0;)
