@@ -60,14 +60,14 @@ TEMPLATES = \
     kernels/fill.cl kernels/forest.cl kernels/gemm.cl kernels/gemm_common.cl kernels/gemm_cpu.cl \
     kernels/gemm_cpu_pack.cl kernels/gemm_fp64_units.cl kernels/gemm_pack.cl kernels/gemm_shape.h \
     kernels/gemm_small.cl kernels/gemm_split.cl kernels/gemm_sum.cl kernels/gemv.cl kernels/gemv_cpu.cl \
-    kernels/matrix_units.cl kernels/prelude.cl kernels/progress.cl kernels/random.h kernels/rank_update.cl \
-    kernels/rank_update_cpu.cl kernels/reduce.cl kernels/reduce_cpu.cl kernels/run_cpu.cl \
-    kernels/scan_codes.h kernels/scan_columns.cl kernels/scan_cpu.cl kernels/scan_cpu_share.cl \
-    kernels/scan_custom.cl kernels/scan_empty.cl kernels/scan_job.cl kernels/scan_look_back.cl \
-    kernels/scan_marks.cl kernels/scan_operator.cl kernels/scan_serial.cl kernels/scan_tile.cl \
-    kernels/select_cpu.cl kernels/self_test.cl kernels/slab_ring.cl kernels/streaming.cl \
-    kernels/triangular.cl kernels/triangular_cpu.cl kernels/vector.cl kernels/vector_cpu.cl \
-    kernels/warp.cl
+    kernels/matrix_units.cl kernels/pairwise.cl kernels/prelude.cl kernels/progress.cl kernels/random.h \
+    kernels/rank_update.cl kernels/rank_update_cpu.cl kernels/reduce.cl kernels/reduce_cpu.cl \
+    kernels/reduce_source.cl kernels/run_cpu.cl kernels/scan_codes.h kernels/scan_columns.cl \
+    kernels/scan_cpu.cl kernels/scan_cpu_share.cl kernels/scan_custom.cl kernels/scan_empty.cl \
+    kernels/scan_job.cl kernels/scan_look_back.cl kernels/scan_marks.cl kernels/scan_operator.cl \
+    kernels/scan_serial.cl kernels/scan_tile.cl kernels/select_cpu.cl kernels/self_test.cl \
+    kernels/slab_ring.cl kernels/streaming.cl kernels/triangular.cl kernels/triangular_cpu.cl \
+    kernels/vector.cl kernels/vector_cpu.cl kernels/warp.cl
 
 templates.c: $(TEMPLATES) scripts/embed-kernels Makefile
 	$(AM_V_GEN)(cd $(srcdir) && scripts/embed-kernels $(TEMPLATES)) >$@.new && mv $@.new $@

@@ -21,8 +21,7 @@ INLINE void JOIN(STEP, _block)(const fft_job *job, uint item, global real *line,
             load_vector(line + min(e / SQUARES, live - 1) * PORT_OFFSET(BESIDE) + e % SQUARES * WIDTH);
     }
     UNROLL for (int square = 0; square < SQUARES; square++) {
-      private
-        vector *parts = rows[square];
+        __private vector *parts = rows[square];
         if (FROM_ARRAY)
             transpose(parts);
         UNROLL for (int i = 0; i < SQUARE; i += 2) {

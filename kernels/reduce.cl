@@ -12,13 +12,7 @@ typedef partial state;
 #define ROUND_ELEMENTS (THREADS * LOADS * CHUNK)
 #define CHUNK_AT(load) ((ORDERED ? thread_index() * LOADS + (load) : (load)*THREADS + thread_index()) * CHUNK)
 
-#if FROM_PARTIALS
-typedef partial source;
-#undef term
-#define term(x, y, index) (x)
-#else
-typedef item source;
-#endif
+#include "reduce_source.cl"
 
 typedef union __attribute__((may_alias)) chunk {
     uint4 bits[DIVIDE_UP(CHUNK * sizeof(source), 16)];

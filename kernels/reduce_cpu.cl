@@ -1,17 +1,12 @@
 /* reduce.cl for a CPU. A group takes `rounds` blocks of a line, or as many short lines as make up for them,
  * and joins the blocks as a binary tree. An operator may offer faster ways through a block of neighbours:
  * quick_block(), which may decline, or may_improve(), which tells whether it needs to be looked at. */
-#include "scan_codes.h"
-
-#if FROM_PARTIALS
-typedef partial source;
-#undef term
-#define term(x, y, index) (x)
-#else
-typedef item source;
-#endif
-typedef partial tree_node;
+typedef partial state, tree_node;
+#define join merge
 #include "forest.cl"
+#include "pairwise.cl"
+#include "reduce_source.cl"
+#include "scan_codes.h"
 
 #define ROUND (LOADS * CHUNK)
 
@@ -24,24 +19,14 @@ typedef struct inputs {
     term((in).x[(at) * (in).x_stride],                                                                       \
          (TWO_INPUTS ? (in).y[(at) * (in).y_stride] : (in).x[(at) * (in).x_stride]), at)
 
-/* The root of the binary tree over `count` partials, a power of two. */
-INLINE partial root_of(partial *terms, int count) {
-    UNROLL for (int level = 1; level < count; level *= 2) {
-        UNROLL for (int at = 0; at < count; at += 2) {
-            if (at % (2 * level) == 0)
-                terms[at] = merge(terms[at], terms[at + level]);
-        }
-    }
-    return terms[0];
-}
-
 #if ORDERED
 INLINE partial reduce_block(inputs in, long start, int count) {
     partial terms[BLOCK];
     UNROLL for (int i = 0; i < BLOCK; i++) {
         terms[i] = i < count ? TERM(in, start + i) : nothing();
     }
-    return root_of(terms, BLOCK);
+    join_pairwise(terms, BLOCK);
+    return terms[0];
 }
 #else
 INLINE partial reduce_block(inputs in, long start, int count) {
@@ -58,7 +43,8 @@ INLINE partial reduce_block(inputs in, long start, int count) {
             UNROLL for (int i = 0; i < LOADS; i++) {
                 terms[i] = TERM(in, start + i * CHUNK + lane);
             }
-            sums[lane] = merge(sums[lane], root_of(terms, LOADS));
+            join_pairwise(terms, LOADS);
+            sums[lane] = merge(sums[lane], terms[0]);
         }
     }
     ROLLED for (; count >= CHUNK; count -= CHUNK, start += CHUNK) {

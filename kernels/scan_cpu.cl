@@ -4,10 +4,10 @@
 #include "streaming.cl"
 
 #define FAN 8
-#define WIDTH 16
-#define BLOCK (FAN * WIDTH)
+#define LANES 16
+#define BLOCK (FAN * LANES)
 
-typedef JOIN(LANE, WIDTH) vector;
+typedef JOIN(LANE, LANES) vector;
 typedef vector loose_vector __attribute__((aligned(sizeof(LANE))));
 
 INLINE vector combine_lanes(vector a, vector b) {
@@ -36,8 +36,8 @@ typedef struct tile {
 INLINE vector load_lanes(const tile *own, int at, bool whole) {
     if (whole)
         return *(global const loose_vector *)(own->input + at);
-    LANE padded[WIDTH];
-    for (int i = 0; i < WIDTH; i++)
+    LANE padded[LANES];
+    for (int i = 0; i < LANES; i++)
         padded[i] = at + i < own->length ? own->input[at + i] : nothing();
     return vload16(0, padded);
 }
@@ -47,7 +47,7 @@ INLINE void scan_vector(const tile *own, int at, bool whole, vector carry, vecto
     const vector scanned = scan_lanes(load_lanes(own, at, whole)), inclusive = combine_lanes(*total, scanned);
     const vector results = combine_lanes(carry, EXCLUSIVE ? shifted_by_one(inclusive, *total) : inclusive);
     *total = combine_lanes(*total, scanned.sf);
-    UNROLL for (int i = 0; i < WIDTH; i += 64 / sizeof(LANE)) {
+    UNROLL for (int i = 0; i < LANES; i += 64 / sizeof(LANE)) {
         prefetch_line(own->ahead + at + i);
     }
     if (whole && own->streaming) {
@@ -55,7 +55,7 @@ INLINE void scan_vector(const tile *own, int at, bool whole, vector carry, vecto
     } else if (whole) {
         *(global loose_vector *)(own->output + at) = results;
     } else {
-        LANE padded[WIDTH];
+        LANE padded[LANES];
         vstore16(results, 0, padded);
         for (int i = 0; at + i < own->length; i++)
             own->output[at + i] = padded[i];
@@ -70,7 +70,7 @@ INLINE LANE scan_tile(const tile *own, LANE carry) {
             const vector before = combine_lanes(carry, combine_lanes(outer, inner));
             const int end = min(at + BLOCK, own->length);
             vector total = (LANE)nothing();
-            for (; at + WIDTH <= end; at += WIDTH)
+            for (; at + LANES <= end; at += LANES)
                 scan_vector(own, at, true, before, &total);
             if (at < end)
                 scan_vector(own, at, false, before, &total);

@@ -3,15 +3,7 @@
 #define WARP (THREADS < 32 ? THREADS : 32)
 #define STATE_WORDS DIVIDE_UP(sizeof(state), 4)
 
-/* Leaves in the first of `count` states, a power of two, the root of the binary tree over them. */
-INLINE void join_pairwise(state *states, uint count) {
-    UNROLL for (uint width = 1; width < count; width *= 2) {
-        UNROLL for (uint at = 0; at < count; at += 2) {
-            if (at % (2 * width) == 0)
-                states[at] = join(states[at], states[at + width]);
-        }
-    }
-}
+#include "pairwise.cl"
 
 typedef union state_words {
     state value;

@@ -115,9 +115,11 @@ static clnum_status plan_trmv(const cn_blas *blas) {
     CN_TRY(cn_check_size("x: the length", n, "the order of a", cn_rows(&blas->a)));
     const size_t threads = cn_usual_threads(blas->target), rows = cn_power_above(n);
     /* One group has read all of x before it writes any. */
-    const gemv_layout of_a_cpu = n ? choose_layout(blas, &blas->a, false) : (gemv_layout){0};
-    if (blas->target->family == CN_CPU && of_a_cpu.blocks * of_a_cpu.slices == 1)
-        return add_launches(blas, of_a_cpu, clnum_real(1), blas->a, blas->x, clnum_real(0), blas->x);
+    if (n > 0 && blas->target->family == CN_CPU) {
+        const gemv_layout layout = cpu_layout(blas, &blas->a, false);
+        if (layout.blocks * layout.slices == 1)
+            return add_launches(blas, layout, clnum_real(1), blas->a, blas->x, clnum_real(0), blas->x);
+    }
     if (n > 0 && threads > 1 && rows <= cn_min(threads, ONE_GROUP_TERMS))
         return add_launches(blas, (gemv_layout){threads, rows, threads / rows, 1, 1, false}, clnum_real(1),
                             blas->a, blas->x, clnum_real(0), blas->x);

@@ -235,13 +235,11 @@ static clnum_status choose_tuning(scan_planner *planner, const launch *own,
     else if (planner->threads < 32 || own->task == TASK_RESULT || cn_lines_lie_side_by_side(shape) ||
              !tiles_fit(planner))
         choose_kernel(planner, SERIAL);
-    planner->piece = SERIAL_BLOCK *
-                     cn_min(SERIAL_BLOCK,
-                            cn_max(target->family == CN_CPU ? SERIAL_BLOCK : 4,
-                                   elements / SERIAL_BLOCK / (8 * planner->threads * target->compute_units)));
-    /* Counts need no hierarchy, and a piece of this size repays a CPU's launches. */
-    if (target->family == CN_CPU && planner->selecting)
-        planner->piece = SELECTED_PIECE;
+    const size_t blocks = elements / SERIAL_BLOCK / (8 * planner->threads * target->compute_units);
+    planner->piece = SERIAL_BLOCK * cn_min(SERIAL_BLOCK, cn_max(4, blocks));
+    /* Large pieces repay a CPU's launches, and a selection's counts need no hierarchy. */
+    if (target->family == CN_CPU)
+        planner->piece = planner->selecting ? SELECTED_PIECE : SERIAL_BLOCK * SERIAL_BLOCK;
     const cn_parameter parameters[] = {
         {"threads", &planner->threads, target->inline_ptx ? 32 : 1, cn_min(target->max_threads, 512), true},
         {"chunks", &planner->chunks, 1, 15, false},
