@@ -187,7 +187,7 @@ size_t cn_contest(clnum_context *context, const cn_problem *problem, const cn_li
     for (size_t round = 0; round < CN_ROUNDS && timed; round++)
         for (size_t i = 0; i < entered; i++)
             if (results[i].right) {
-                if (entered > 1)
+                if (entered > 1 && clnum_context_device(context)->type & CL_DEVICE_TYPE_CPU)
                     let_threads_settle();
                 record(&results[i], cn_time_round(&all[i], round));
             }
