@@ -11,6 +11,8 @@ enum {
     FORM_IN_POSITION,
     FORM_OUT_LINE,
     FORM_OUT_POSITION,
+    FORM_IN_INDEX, /* the position, or its factor that a method for large primes transforms */
+    FORM_OUT_INDEX,
     FORM_FILTER_LINE,
     FORM_FREQUENCY, /* in the middle of a convolution */
     FORM_TWIST_ROW, /* the twiddle between passes has the exponent row * column */

@@ -124,6 +124,16 @@ INLINE real2 root_of_unity(global const real2 *table, int bits, long k) {
     return coarse + complex_product(coarse, table[(uint)k & ((1 << bits) - 1)]);
 }
 
+/* Where Rader's method keeps a point of its prime. */
+INLINE uint rader_slot(global const real2 *order, uint index) {
+    return ((global const uint *)order)[index];
+}
+
+/* Whether term n of a spectrum that is folded by `radix` stands for its mirror image too. */
+INLINE bool stands_for_two(long n, long period, uint radix) {
+    return period >> 32 ? n % max(1u, radix) : (uint)n % max(1u, radix);
+}
+
 /* Multiplies v[r] by w^r, and by `base` if `based`. The rows of `powers` hold w, w^2, w^3, w^4, w^8, w^12...:
  * a product costs less than a load, and a single one keeps the error low. Neighbouring lanes' powers lie
  * `beside` apart. */

@@ -2,6 +2,11 @@
  * k and HALF - k at once. UNTANGLE goes to the half spectrum; TANGLE comes from it and leaves conjugates,
  * which a forward transform then inverts. */
 #define LINE_OF(form) (place.of[form] + lane * BESIDE(form))
+/* Rader's prime is the lowest digit of a position before the transform, and the highest after it. */
+#define SLOT_OF(k)                                                                                           \
+    rader_slot(job->tables + RADER_ORDER,                                                                    \
+               TANGLE ? k % max(1u, (uint)PRIME) : k / (uint)(HALF / max(1L, (long)PRIME)))
+#define POINT_AT(k) (PERMUTED ? FLAT_AT(SLOT_OF(k)) + COFACTOR_AT(k) : FLAT_AT(k))
 
 STEP_FUNCTION void STEP(const fft_job *job) {
     const uint thread = fresh_thread_index();
@@ -21,8 +26,8 @@ STEP_FUNCTION void STEP(const fft_job *job) {
             GATHER(low, read_point(job, LINE_OF(FORM_IN_LINE), k));
             GATHER(high, read_point(job, LINE_OF(FORM_IN_LINE), source));
         } else {
-            low = line[FLAT_AT((uint)k)];
-            high = line[FLAT_AT((uint)source)];
+            low = line[POINT_AT((uint)k)];
+            high = line[POINT_AT((uint)source)];
         }
         const point root = spread(root_of_unity(job->tables + ROOTS, ROOT_BITS, k));
         if (UNTANGLE) {
@@ -55,11 +60,13 @@ STEP_FUNCTION void STEP(const fft_job *job) {
             if (has_mirror)
                 SCATTER(high, write_point(job, LINE_OF(FORM_OUT_LINE), mirror, value));
         } else {
-            line[FLAT_AT((uint)k)] = low;
+            line[POINT_AT((uint)k)] = low;
             if (has_mirror)
-                line[FLAT_AT((uint)mirror)] = high;
+                line[POINT_AT((uint)mirror)] = high;
         }
     }
 }
 
 #undef LINE_OF
+#undef SLOT_OF
+#undef POINT_AT

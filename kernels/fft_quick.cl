@@ -20,6 +20,7 @@ INLINE fft_place place_in(global const long *digits, uint index) {
 }
 
 #define FLAT_AT(position) ((uint)place_in(job->pass + FLAT_DIGITS, position).of[FORM_TILE])
+#define COFACTOR_AT(position) 0 /* no quick plan uses Rader's method */
 #define ACROSS place_in(job->pass + ACROSS_DIGITS, 1)
 #define UNROLL_ROUNDS
 

@@ -72,5 +72,6 @@ INLINE real2 read_point(const fft_job *job, long line, long n) {
         return read_spectrum(job, line, n);
     /* An odd period has no half-length transform, so the core takes the whole spectrum. */
     const real2 term = read_spectrum(job, line, min(n, (long)IN_PERIOD - n));
-    return (real2)(term.x, n == 0 ? 0 : 2 * n > IN_PERIOD ? -term.y : term.y);
+    const real2 whole = (real2)(term.x, n == 0 ? 0 : 2 * n > IN_PERIOD ? -term.y : term.y);
+    return IN_FOLD && stands_for_two(n, IN_PERIOD, IN_FOLD) ? 2 * whole : whole;
 }

@@ -1,10 +1,14 @@
 /* One step of a pass: butterflies along one digit of the tile, each in place. Radix 1 only moves points.
  * PLACE locates the first point of an item and ACROSS the distance to its next; FLAT_AT gives the tile
- * address of a position where the step does not see the axis as digits. Settings are constants, except in a
- * quick plan. */
+ * address of a position where the step does not see the axis as digits. A folding butterfly has fewer INPUTS
+ * or OUTPUTS than its radix, and CHIRP_IN and CHIRP_OUT are the length of the chirp. Settings are constants,
+ * except in a quick plan. */
 #define AT(form) (place.of[form] + r * across.of[form] + lane * BESIDE(form))
-#define IS_READ (!READ_LIMIT || AT(FORM_IN_POSITION) < READ_LIMIT)
-#define IS_WRITTEN (!WRITE_LIMIT || AT(FORM_OUT_POSITION) < WRITE_LIMIT)
+#define IS_BELOW(limit, form) (!limit || AT(form) < limit)
+#define IS_READ ((!INPUTS || r < INPUTS) && IS_BELOW(CHIRP_IN, FORM_IN_INDEX))
+#define IS_WRITTEN                                                                                           \
+    ((!OUTPUTS || r < OUTPUTS) && IS_BELOW(WRITE_LIMIT, FORM_OUT_POSITION) &&                                \
+     IS_BELOW(CHIRP_OUT, FORM_OUT_INDEX))
 #define FILTERED(value, kind, form)                                                                          \
     times_entry(value, job->filter + AT(FORM_FILTER_LINE) + AT(form) * FILTER_STRIDE,                        \
                 BESIDE(FORM_FILTER_LINE) + BESIDE(form) * FILTER_STRIDE, lanes,                              \
@@ -24,9 +28,8 @@ STEP_FUNCTION void STEP(const fft_job *job) {
         if ((LANES_0 && place.of[FORM_LANE_0] >= LANES_0) || (LANES_1 && place.of[FORM_LANE_1] >= LANES_1))
             continue;
         const int lane = 0, live = LIVE_AT(place);
-        uint position = place.of[FORM_IN_POSITION];
-        if (RADER_MOVE)
-            position = ((global const uint *)(job->tables + RADER_ORDER))[position];
+        const uint position = PERMUTED ? rader_slot(job->tables + RADER_ORDER, place.of[FORM_IN_INDEX])
+                                       : place.of[FORM_IN_INDEX];
         local point *points = job->tile + (uint)place.of[FORM_TILE] + FLAT_AT(position);
         const int apart = across.of[FORM_TILE];
 
@@ -49,8 +52,8 @@ STEP_FUNCTION void STEP(const fft_job *job) {
             if (CONJUGATE_IN)
                 v[r] = point_conjugate(v[r]);
             if (CHIRP_IN)
-                v[r] = times_entry(v[r], job->tables + CHIRP + AT(FORM_IN_POSITION), BESIDE(FORM_IN_POSITION),
-                                   LANES_BELOW(READ_LIMIT, FORM_IN_POSITION), false);
+                v[r] = times_entry(v[r], job->tables + CHIRP + AT(FORM_IN_INDEX), BESIDE(FORM_IN_INDEX),
+                                   LANES_BELOW(CHIRP_IN, FORM_IN_INDEX), false);
         }
 
         global const real2 *twiddles = job->tables + TWIDDLES + place.of[FORM_TWIDDLE];
@@ -63,7 +66,7 @@ STEP_FUNCTION void STEP(const fft_job *job) {
         if (TWIST == BEFORE)
             rotate_points(v, RADIX, twists, TWIST_COLUMNS, BESIDE(FORM_TWIST_COLUMN), live, true, twist);
         if (TWIDDLE == BEFORE)
-            twiddle_points(v, RADIX, twiddles, SPAN);
+            twiddle_points(v, INPUTS ? INPUTS : RADIX, twiddles, SPAN);
         BUTTERFLY(v);
         if (CONVOLVE) {
             /* The inverse transform is a forward one on conjugates. Rader's method takes its result reversed
@@ -85,17 +88,18 @@ STEP_FUNCTION void STEP(const fft_job *job) {
             BUTTERFLY(v);
         }
         if (TWIDDLE == AFTER)
-            twiddle_points(v, RADIX, twiddles, SPAN);
+            twiddle_points(v, OUTPUTS ? OUTPUTS : RADIX, twiddles, SPAN);
         if (TWIST == AFTER)
             rotate_points(v, RADIX, twists, TWIST_COLUMNS, BESIDE(FORM_TWIST_COLUMN), live, true, twist);
 
         UNROLL for (int r = 0; r < RADIX; r++) {
             if (!IS_WRITTEN)
                 continue;
-            const int lanes = LANES_BELOW(WRITE_LIMIT, FORM_OUT_POSITION);
+            const int lanes = min((int)LANES_BELOW(WRITE_LIMIT, FORM_OUT_POSITION),
+                                  (int)LANES_BELOW(CHIRP_OUT, FORM_OUT_INDEX));
             if (CHIRP_OUT)
-                v[r] = times_entry(point_conjugate(v[r]), job->tables + CHIRP + AT(FORM_OUT_POSITION),
-                                   BESIDE(FORM_OUT_POSITION), lanes, false);
+                v[r] = times_entry(point_conjugate(v[r]), job->tables + CHIRP + AT(FORM_OUT_INDEX),
+                                   BESIDE(FORM_OUT_INDEX), lanes, false);
             if (CONJUGATE_OUT)
                 v[r] = point_conjugate(v[r]);
             if (OUTPUT_FILTER)
@@ -110,6 +114,7 @@ STEP_FUNCTION void STEP(const fft_job *job) {
 }
 
 #undef AT
+#undef IS_BELOW
 #undef IS_READ
 #undef IS_WRITTEN
 #undef FILTERED

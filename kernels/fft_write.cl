@@ -84,7 +84,9 @@ INLINE void write_point(const fft_job *job, long line, long n, real2 value) {
     } else if (OUT_VIEW == VIEW_REAL_PAIRS) {
         write_sample_pair(job, line, n, value);
     } else if (OUT_VIEW == VIEW_SPECTRUM) {
-        write_spectrum(job, line, n, value);
+        const bool mirrored = OUT_FOLD && 2 * n > OUT_PERIOD;
+        if (!mirrored || stands_for_two(n, OUT_PERIOD, OUT_FOLD))
+            write_spectrum(job, line, mirrored ? OUT_PERIOD - n : n, mirrored ? conjugate(value) : value);
     } else {
         const real2 pair =
             2 * complex_product(value, root_of_unity(job->tables + OUT_ROOTS, OUT_ROOT_BITS, n));

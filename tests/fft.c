@@ -15,6 +15,24 @@ START_TEST(each_route) {
 }
 END_TEST
 
+/* Rader's method beside a cofactor, large primes as factors of a long line, and folded spectra, on random
+ * layouts. */
+START_TEST(awkward_lengths) {
+    static const size_t primes[] = {1, 1, 37, 41, 47, 83, 101, 37 * 41},
+                        cofactors[] = {1, 2, 3, 4, 9, 15, 35, 36, 105};
+    const char *given = getenv("TEST_COUNT");
+    for (int skipped = 0; skipped < _i; skipped++)
+        random_below(2);
+    for (long left = given ? strtol(given, NULL, 10) : 3; left > 0; left--) {
+        const size_t prime = RANDOM_OF(primes), cofactor = RANDOM_OF(cofactors);
+        check_fft_case(
+            context_of(_i),
+            random_fft_case_of(prime * (prime > 101 ? 1 + cofactor % 3 : cofactor) * (prime == 1 ? 45 : 1),
+                               left % 8 == 0));
+    }
+}
+END_TEST
+
 START_TEST(random_sample) {
     const char *given = getenv("TEST_COUNT");
     const long count = given ? strtol(given, NULL, 10) : 3;
@@ -95,6 +113,7 @@ END_TEST
 
 void add_tests(TCase *tests) {
     ADD_FOR_FAMILIES(tests, each_route);
+    ADD_FOR_FAMILIES(tests, awkward_lengths);
     ADD_FOR_FAMILIES(tests, random_sample);
     tcase_add_loop_test(tests, inputs_that_other_libraries_get_wrong, NATIVE,
                         is_long_run() ? FAMILIES : NVIDIA);

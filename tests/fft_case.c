@@ -316,15 +316,19 @@ static void random_layout(const fft_case *job, bool output, clnum_fft_layout *la
     }
 }
 
-static void random_shape(fft_case *job, size_t points) {
+static void random_shape(fft_case *job, size_t points, size_t length) {
     clnum_fft_desc *desc = &job->desc.fft;
     for (size_t i = 0, count = random_below(3); i < count; i++)
         points /= desc->batch[i] = 1 + random_below(7);
-    const size_t rank = 1 + random_below(one_in(8) ? 5 : 3);
+    const size_t rank = 1 + random_below(length      ? 2
+                                         : one_in(8) ? 5
+                                                     : 3),
+                 given = length ? random_below(rank) : rank;
     for (size_t i = 0; i < rank; i++) {
         size_t n = 1 + random_below(1 + (size_t)(2 * pow((double)points, 1.0 / (double)(rank - i))));
         for (const bool smooth = one_in(2); smooth && !cn_is_smooth(n, 7);)
             n--;
+        n = i == given ? length : n;
         if (desc->kind >= CLNUM_DCT1 && one_in(2))
             desc->axis_kinds[i] = (clnum_fft_kind)(CLNUM_DCT1 + random_below(8));
         n += n == 1 && kind_of(desc, i) == CLNUM_DCT1;
@@ -336,7 +340,7 @@ static void random_shape(fft_case *job, size_t points) {
     }
 }
 
-fft_case random_fft_case(size_t points, bool convolution) {
+static fft_case random_case(size_t points, size_t length, bool convolution) {
     static const char *const parameters[] = {NULL, NULL, "tile=32 chained_tile=32 largest_tile=64",
                                              "tile=64 chained_tile=64 largest_tile=128 piece=8"};
     fft_case job = {.convolution = convolution};
@@ -351,7 +355,7 @@ fft_case random_fft_case(size_t points, bool convolution) {
     job.desc.correlate = one_in(2);
     job.desc.filter_per_item = one_in(2);
     job.hooks = one_in(4);
-    random_shape(&job, points);
+    random_shape(&job, points, length);
     for (int output = 0; output < 2; output++) {
         clnum_fft_layout *layout = output ? &desc->output : &desc->input;
         if (one_in(2))
@@ -361,4 +365,12 @@ fft_case random_fft_case(size_t points, bool convolution) {
     if (desc->in_place)
         desc->input.split = desc->output.split = desc->input.split && desc->kind == CLNUM_C2C;
     return job;
+}
+
+fft_case random_fft_case(size_t points, bool convolution) {
+    return random_case(points, 0, convolution);
+}
+
+fft_case random_fft_case_of(size_t length, bool convolution) {
+    return random_case(40, length, convolution);
 }

@@ -18,4 +18,7 @@ static inline void check_fft(clnum_context *context, clnum_fft_desc desc) {
 /* Any kind, rank, layout and option, with about `points` points at most. */
 fft_case random_fft_case(size_t points, bool convolution);
 
+/* One of its axes has this length. */
+fft_case random_fft_case_of(size_t length, bool convolution);
+
 #endif

@@ -5,6 +5,7 @@ enum { BANK_BYTES = 128, SIMULATED_ITEMS = 64 };
 
 typedef struct layout {
     cn_pass *pass;
+    const cn_fft_tables *tables;
     size_t banks; /* points that local memory serves at once */
     size_t order[CN_MAX_TILE_DIGITS], pads[CN_MAX_TILE_DIGITS];
 } layout;
@@ -26,7 +27,7 @@ static void order_digits(const cn_fft_planner *planner, layout *tile) {
 
 static void place_digits(const layout *tile) {
     cn_pass *pass = tile->pass;
-    const bool spare = pass->work.tangle || pass->work.untangle || pass->rader;
+    const bool spare = pass->work.tangle || pass->work.untangle || pass->settings.prime;
     size_t extent = 1, below_first_axis = 1;
     for (size_t i = 0; i < pass->digit_count; i++) {
         const size_t index = tile->order[i], stride = extent + tile->pads[i];
@@ -35,7 +36,7 @@ static void place_digits(const layout *tile) {
         if (index == 0)
             below_first_axis = extent;
         extent += (digit->length - 1) * stride;
-        if (spare && index == pass->first_axis_digits - 1) {
+        if (spare && index == pass->first_digits[1] - 1) {
             pass->settings.spare_slot = (ptrdiff_t)(digit->length * stride);
             extent = digit->length * stride + below_first_axis;
         }
@@ -43,10 +44,13 @@ static void place_digits(const layout *tile) {
     pass->tile_points = pass->step_count > 1 ? extent : 1;
 }
 
-static size_t flat_address(const cn_pass *pass, size_t position) {
+static size_t flat_address(const layout *tile, size_t position) {
+    const cn_pass *pass = tile->pass;
     size_t address = 0;
-    for (size_t i = 0; i < pass->first_axis_digits; i++) {
-        const size_t length = pass->digits[i].length + (i + 1 == pass->first_axis_digits);
+    if (pass->settings.prime)
+        position = cn_rader_slot(tile->tables, pass->settings.rader_order, position);
+    for (size_t i = 0; i < pass->first_digits[1]; i++) {
+        const size_t length = pass->digits[i].length + (i + 1 == pass->first_digits[1]);
         address += position % length * (size_t)pass->digits[i].weights[FORM_TILE];
         position /= length;
     }
@@ -57,8 +61,12 @@ static size_t flat_address(const cn_pass *pass, size_t position) {
 static size_t conflicts(const layout *tile, const cn_fft_step *step) {
     const cn_pass *pass = tile->pass;
     size_t counters[CN_MAX_TILE_DIGITS] = {0}, address = 0, flat = 0, extra = 0;
-    const size_t items =
-        step->settings.rader_move ? 0 : cn_min(SIMULATED_ITEMS, (size_t)step->settings.items);
+    /* No padding orders a pair step's permuted points. */
+    const size_t items = step->settings.permuted && !step->settings.radix
+                             ? 0
+                             : cn_min(SIMULATED_ITEMS, (size_t)step->settings.items);
+    if (step->flat_length)
+        flat = flat_address(tile, 0);
     for (size_t first = 0; first < items; first += tile->banks) {
         unsigned char hits[BANK_BYTES / 8] = {0}, most = 0;
         for (size_t item = first; item < cn_min(items, first + tile->banks); item++) {
@@ -68,9 +76,9 @@ static size_t conflicts(const layout *tile, const cn_fft_step *step) {
                 const bool is_flat = step->order[i] == CN_FLAT;
                 const cn_digit *digit = &pass->digits[is_flat ? 0 : step->order[i]];
                 const size_t before = counters[i];
-                counters[i] = before + 1 == (is_flat ? step->flat_length : digit->length) ? 0 : before + 1;
+                counters[i] = before + 1 == cn_step_length(pass, step, step->order[i]) ? 0 : before + 1;
                 if (is_flat)
-                    flat = flat_address(pass, counters[i]);
+                    flat = flat_address(tile, counters[i]);
                 else
                     address += (counters[i] - before) * (size_t)digit->weights[FORM_TILE];
                 if (counters[i])
@@ -143,7 +151,7 @@ static void spread_over_cache_sets(const cn_fft_planner *planner, layout *tile) 
 }
 
 void cn_pass_lay_out(const cn_fft_planner *planner, cn_pass *pass) {
-    layout tile = {.pass = pass, .banks = BANK_BYTES / planner->point_bytes};
+    layout tile = {.pass = pass, .tables = &planner->tables, .banks = BANK_BYTES / planner->point_bytes};
     order_digits(planner, &tile);
     order_free_steps(&tile);
     place_digits(&tile);

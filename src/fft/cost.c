@@ -5,6 +5,9 @@
 
 static const double launch_cost = 32e3;
 
+/* What a pass by these methods costs, relative to a plain one over as many points. */
+static const double rader_work = 1.4, bluestein_work = 1.15;
+
 /* What it costs to touch memory in runs of `bytes`, relative to long runs. */
 static double run_penalty(size_t bytes) {
     return bytes >= 128 ? 1 : bytes >= 64 ? 1.06 : 1.25 * 32 / (double)bytes;
@@ -56,6 +59,10 @@ double cn_fft_pass_cost(const cn_fft_planner *planner, size_t points, bool strid
     return best;
 }
 
+static double with_work(double cost, double work) {
+    return launch_cost + work * (cost - launch_cost);
+}
+
 double cn_fft_following_cost(const cn_fft_planner *planner, double cost) {
     /* The cache spares a CPU none of its arithmetic. */
     return cost * (!planner->tuning.chain ? 1 : planner->tuning.vector > 1 ? 0.8 : 0.55);
@@ -90,17 +97,31 @@ double cn_fft_one_pass_cost(const cn_fft_planner *planner, const cn_stage *stage
     return cn_fft_pass_cost(planner, points, cn_stage_is_strided(planner, stage), total, &lanes);
 }
 
+/* A twist needs the points of a line evenly spaced, so only factor 0 may be padded. */
+static double cost_of_factor(const cn_fft_planner *planner, size_t factor, bool may_pad, bool strided,
+                             size_t total) {
+    size_t lanes;
+    if (cn_is_smooth(factor, planner->radix_rules.largest_prime))
+        return cn_fft_pass_cost(planner, factor, strided, total, &lanes) *
+               (0.94 + 0.03 * (double)cn_radices(factor, &planner->radix_rules).count +
+                1e-6 * (double)factor);
+    if (cn_rader_prime(planner, factor))
+        return with_work(cn_fft_pass_cost(planner, factor, strided, total, &lanes),
+                         rader_work + 1e-5 * (double)factor);
+    if (!may_pad)
+        return INFINITY;
+    const size_t padded = cn_bluestein_length(planner, factor);
+    return with_work(cost_of_factor(planner, padded, false, strided, total / factor * padded),
+                     bluestein_work);
+}
+
 /* Factor 0 is the one that is contiguous in a line; a convolution passes over each of the others twice. */
 static double cost_of_factors(const cn_fft_planner *planner, const cn_stage *stage, const cn_factors *factors,
                               size_t total, bool convolve) {
     double sum = 0, dearest = 0;
     for (size_t i = 0; i < factors->count && isfinite(sum); i++) {
-        size_t lanes;
         const bool strided = i > 0 || !convolve || cn_stage_is_strided(planner, stage);
-        double cost = cn_fft_pass_cost(planner, factors->of[i], strided, total, &lanes);
-        if (isfinite(cost))
-            cost *= 0.94 + 0.03 * (double)cn_radices(factors->of[i], &planner->radix_rules).count +
-                    1e-6 * (double)factors->of[i];
+        const double cost = cost_of_factor(planner, factors->of[i], i == 0, strided, total);
         sum += convolve && i > 0 ? 2 * cost : cost;
         dearest = fmax(dearest, cost);
     }
@@ -113,6 +134,8 @@ cn_factors cn_fft_choose_passes(const cn_fft_planner *planner, const cn_stage *s
                                 bool convolve, double *cost) {
     cn_factors best = {1, {length}};
     *cost = cn_fft_one_pass_cost(planner, stage, length);
+    if (!cn_is_smooth(length, planner->radix_rules.largest_prime))
+        *cost = cn_rader_prime(planner, length) ? with_work(*cost, rader_work) : INFINITY;
     const bool one_tile_only = stage->axis_count > 1 || (stage->work.convolve && stage->work.untangle);
     const size_t total = cn_stage_points(planner, stage) / stage->lengths[stage->axes[0]] * length;
     const size_t limit = planner->tuning.largest_tile;

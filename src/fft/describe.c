@@ -6,15 +6,19 @@ static void describe_pass(const cn_pass *pass, size_t number, cn_text *text) {
     static const char *const filters[] = {"", ", convolution", ", correlation", ", Bluestein", ", Rader"};
     cn_text_printf(text, "pass %zu: %s to %s, lines of", number, arrays[pass->in.array],
                    arrays[pass->out.array]);
-    for (size_t i = 0; i < pass->axis_count; i++)
-        cn_text_printf(text, "%s%zu", i ? "x" : " ", pass->axes[i].length);
+    cn_text_printf(text, " %zu", pass->line.length);
+    for (size_t i = 1; i < pass->axis_count && !pass->settings.prime; i++)
+        cn_text_printf(text, "x%zu", pass->axes[i].length);
     size_t lanes = cn_vector_lanes(pass);
     for (size_t i = 0; i < pass->lane_count; i++)
         lanes *= pass->lanes[i].length;
     cn_text_printf(text, ", %zu in a tile%s%s%s%s\nradices:", lanes,
                    pass->vector.length ? ", as vectors" : "",
                    filters[pass->work.convolve ? pass->settings.filter : 0],
-                   pass->work.tangle || pass->work.untangle ? ", real" : "", pass->twist ? ", twiddled" : "");
+                   pass->work.tangle || pass->work.untangle ? ", real"
+                   : pass->in.fold || pass->out.fold        ? ", folded"
+                                                            : "",
+                   pass->twist ? ", twiddled" : "");
     size_t moves = 0;
     for (const cn_fft_step *step = pass->steps; step < pass->steps + pass->step_count; step++) {
         moves += step->settings.radix == 1;

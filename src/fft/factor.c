@@ -13,11 +13,15 @@ size_t cn_smallest_factor(size_t n) {
     return n;
 }
 
-bool cn_is_smooth(size_t n, size_t largest_prime) {
+size_t cn_rough_part(size_t n, size_t largest_prime) {
     for (size_t factor = 2; factor <= largest_prime && n > 1; factor++)
         while (n % factor == 0)
             n /= factor;
-    return n == 1;
+    return n;
+}
+
+bool cn_is_smooth(size_t n, size_t largest_prime) {
+    return cn_rough_part(n, largest_prime) == 1;
 }
 
 bool cn_balanced_factors(size_t n, size_t count, size_t limit, size_t *factors) {

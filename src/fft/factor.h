@@ -21,6 +21,9 @@ typedef struct cn_radix_rules {
 extern const size_t cn_quick_radices[9];
 
 size_t cn_smallest_factor(size_t n);
+
+/* What remains of n without its factors up to `largest_prime`; a smooth number has none. */
+size_t cn_rough_part(size_t n, size_t largest_prime);
 bool cn_is_smooth(size_t n, size_t largest_prime);
 
 /* Writes n as `count` falling factors of at most `limit`, as equal as possible. */

@@ -24,7 +24,7 @@ enum {
 /* How a kernel reads or writes lines of an array; fft_read.cl explains the settings. */
 typedef struct cn_port {
     ptrdiff_t array, storage, view, symmetry, flip;
-    ptrdiff_t stride, length, stored, period;
+    ptrdiff_t stride, length, stored, period, fold;
     ptrdiff_t roots, root_bits;
     ptrdiff_t outermost, weighted_ends, scaled, streaming, shift;
 } cn_port;
@@ -56,6 +56,7 @@ typedef struct cn_line_work {
     bool untangle, conjugate_out;
     int filter;         /* without `convolve`, it multiplies the output */
     size_t write_limit; /* positions; 0 for all */
+    int fold;           /* whether real data of odd length enter (BEFORE) or leave (AFTER) */
 } cn_line_work;
 
 /* The transform of one axis, and of further complex axes that share its tile. */
@@ -82,14 +83,14 @@ typedef struct cn_digits {
 
 /* fft_step.cl and fft_pair_step.cl read these. A step has radix 0 if it is a pair step. */
 typedef struct cn_step_settings {
-    ptrdiff_t radix, items, from_array, to_array, read_limit, write_limit;
+    ptrdiff_t radix, items, from_array, to_array, inputs, outputs, write_limit;
     ptrdiff_t conjugate_in, chirp_in, twist, twists, twiddle, twiddles, span, convolve;
-    ptrdiff_t chirp_out, conjugate_out, output_filter, rader_move, tangle, untangle;
+    ptrdiff_t chirp_out, conjugate_out, output_filter, permuted, tangle, untangle;
 } cn_step_settings;
 
 typedef struct cn_pass_settings {
     ptrdiff_t lanes[2], half, roots, root_bits, twist_columns, chirp;
-    ptrdiff_t filter, filter_table, filter_stride, rader_order, spare_slot;
+    ptrdiff_t filter, filter_table, filter_stride, prime, rader_order, spare_slot;
 } cn_pass_settings;
 
 /* Indices of a tile's digits. CN_FLAT stands for the whole first axis, by position. */
@@ -101,6 +102,7 @@ typedef struct cn_fft_step {
     size_t flat_length; /* 0 unless the step uses CN_FLAT */
     size_t run;         /* of a move that transposes vectors: the items that are neighbours in its array */
     bool free_order;    /* no array prescribes the order of its items */
+    bool folded;        /* it works on a half spectrum, and sees part of the folded digit */
     size_t count;
     unsigned char order[CN_MAX_TILE_DIGITS]; /* the digits of an item, fastest first */
 } cn_fft_step;
@@ -113,7 +115,7 @@ typedef struct cn_pass {
     cn_line_work work;
     int twist;
     size_t chirp_in, chirp_out; /* the length that Bluestein's method transforms */
-    bool rader, pairs_only;
+    bool pairs_only;
     size_t axis_count;
     cn_digit axes[CN_MAX_TILE_AXES];
     cn_digits loops; /* the other dimensions; once the tile is chosen, the loops over tiles */
@@ -122,7 +124,9 @@ typedef struct cn_pass {
     size_t lane_count;
     cn_digit lanes[2];
     cn_digit vector; /* on a CPU, the lines that share a point of the tile; its length is otherwise 0 */
-    size_t digit_count, first_axis_digits;
+    cn_digit line;   /* the first axis, before Rader's method splits it into a prime and its cofactor */
+    size_t digit_count, first_digits[CN_MAX_TILE_AXES + 1]; /* of each axis, and of the lanes */
+    size_t folded_digit, folded_length;
     cn_digit digits[CN_MAX_TILE_DIGITS];
     size_t owners[CN_MAX_TILE_DIGITS]; /* an axis, or axis_count plus a lane */
     size_t step_count;
@@ -136,7 +140,7 @@ static inline size_t cn_vector_lanes(const cn_pass *pass) {
 
 /* The planner's parameters; doc/fft.md lists them. */
 typedef struct cn_fft_tuning {
-    size_t tile, chained_tile, largest_tile, threads, registers, run, planes, rader, chain, lag, piece,
+    size_t tile, chained_tile, largest_tile, threads, registers, run, planes, rader, fold, chain, lag, piece,
         vector, prefetch, stream;
 } cn_fft_tuning;
 
@@ -186,6 +190,17 @@ cn_side cn_fft_scratch_side(cn_fft_planner *planner, int array, const size_t *le
 /* passes.c */
 clnum_status cn_fft_add_passes(cn_fft_planner *planner, const cn_stage *stage);
 
+/* primes.c: the prime factor of `length` that Rader's method can take, leaving a smooth cofactor, or 0; and
+ * the length to which Bluestein's method pads. */
+size_t cn_rader_prime(const cn_fft_planner *planner, size_t length);
+size_t cn_bluestein_length(const cn_fft_planner *planner, size_t length);
+
+/* Makes the pass the middle of Bluestein's method for `length` points, padded to `padded`. */
+void cn_pass_use_bluestein(cn_fft_planner *planner, cn_pass *pass, size_t length, size_t padded);
+
+/* Gives the pass a method for its first axis, if that is not smooth. */
+void cn_pass_meet_primes(cn_fft_planner *planner, cn_pass *pass);
+
 /* cost.c: times in a common, rough unit; infinite for what does not fit. */
 double cn_fft_pass_cost(const cn_fft_planner *planner, size_t points, bool strided, size_t total_points,
                         size_t *lanes);
@@ -209,12 +224,21 @@ size_t cn_digits_product(const cn_digits *digits);
 
 /* steps.c */
 void cn_pass_build_steps(cn_fft_planner *planner, cn_pass *pass);
+
+/* digits.c: writes the tile as digits, and says how a step sees them. */
+void cn_pass_write_digits(const cn_fft_planner *planner, cn_pass *pass);
+bool cn_pass_ascends(const cn_pass *pass);
+bool cn_is_real_convolution(const cn_pass *pass);
+size_t cn_step_length(const cn_pass *pass, const cn_fft_step *step, size_t index);
 cn_digit cn_step_digit(const cn_pass *pass, const cn_fft_step *step, size_t index);
 cn_digits cn_step_items(const cn_pass *pass, const cn_fft_step *step);
 
 /* The digits that turn a position on the first axis into a tile address; none if the step has no use for
  * them. */
 cn_digits cn_step_flat_digits(const cn_pass *pass, const cn_fft_step *step);
+
+/* For a pair step next to Rader's method, the same for the part of a position that is in the cofactor. */
+cn_digits cn_step_cofactor_digits(const cn_pass *pass, const cn_fft_step *step);
 
 /* banks.c: places the digits in local memory, and orders the items of steps that are free to choose. */
 void cn_pass_lay_out(const cn_fft_planner *planner, cn_pass *pass);

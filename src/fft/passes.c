@@ -10,6 +10,7 @@ typedef struct split_line {
     cn_factors factors;
     size_t length;
     size_t chirped; /* the length that Bluestein's method transforms, or 0 */
+    int fold;       /* as in cn_line_work, if the top digit is folded */
     unsigned first_id;
 } split_line;
 
@@ -37,8 +38,11 @@ static clnum_status add_pass(cn_fft_planner *planner, const cn_stage *stage, con
     pass->origins[out->port.array] = out->origin;
     pass->filter_origin = stage->filter.origin;
     pass->settings.filter_stride = stage->filter.strides[stage->axes[0]];
-    pass->axes[0] =
-        (cn_digit){1, .weights = {[FORM_IN_POSITION] = 1, [FORM_OUT_POSITION] = 1, [FORM_FREQUENCY] = 1}};
+    pass->axes[0] = (cn_digit){1, .weights = {[FORM_IN_POSITION] = 1,
+                                              [FORM_OUT_POSITION] = 1,
+                                              [FORM_IN_INDEX] = 1,
+                                              [FORM_OUT_INDEX] = 1,
+                                              [FORM_FREQUENCY] = 1}};
     for (size_t i = 0; i < planner->problem.dimensions; i++) {
         const cn_digit dimension = {stage->lengths[i],
                                     (unsigned)i,
@@ -59,30 +63,26 @@ static clnum_status add_pass(cn_fft_planner *planner, const cn_stage *stage, con
     return CLNUM_OK;
 }
 
-static void use_bluestein(cn_fft_planner *planner, cn_pass *pass, const split_line *line) {
-    pass->work.convolve = true;
-    pass->settings.filter = FILTER_BLUESTEIN;
-    pass->settings.filter_table =
-        cn_table_chirp_spectrum(&planner->tables, line->chirped, line->length, line->factors.of[0]);
-}
-
-static clnum_status add_whole_line(cn_fft_planner *planner, const split_line *line, bool rader) {
+static clnum_status add_whole_line(cn_fft_planner *planner, const split_line *line) {
     const cn_stage *stage = line->stage;
     cn_pass *pass;
     CN_TRY(add_pass(planner, stage, &stage->in, &stage->out, &pass));
     pass->work = stage->work;
+    pass->work.fold = line->fold;
     pass->settings.filter = stage->work.filter;
-    pass->axes[0].length = line->length;
-    pass->chirp_in = pass->chirp_out = line->chirped;
-    if (line->chirped)
-        use_bluestein(planner, pass, line);
-    if (rader) {
-        pass->rader = pass->work.convolve = true;
-        pass->settings.filter = FILTER_RADER;
-        pass->settings.filter_table = cn_table_rader_spectrum(&planner->tables, line->length + 1);
-        pass->settings.rader_order = cn_table_rader_order(&planner->tables, line->length + 1);
+    if (line->chirped) {
+        pass->axes[0].length = line->length;
+        pass->chirp_in = pass->chirp_out = line->chirped;
+        cn_pass_use_bluestein(planner, pass, line->chirped, line->length);
     }
+    cn_pass_meet_primes(planner, pass);
     return CLNUM_OK;
+}
+
+/* The points of a line between its passes. */
+static size_t kept_length(const split_line *line) {
+    const size_t top = line->factors.of[line->factors.count - 1];
+    return line->fold ? line->length / top * (top / 2 + 1) : line->length;
 }
 
 /* Which end of a pass sees the line's digits in reverse. */
@@ -99,6 +99,9 @@ static clnum_status add_digit_pass(cn_fft_planner *planner, const split_line *li
         cn_digit digit = {factors->of[i], line->first_id + (unsigned)i, 1, {0}};
         digit.weights[FORM_IN_POSITION] = reversed == REVERSED_INPUT ? mirrored : stored;
         digit.weights[FORM_OUT_POSITION] = reversed == REVERSED_OUTPUT ? mirrored : stored;
+        digit.weights[FORM_IN_INDEX] = digit.weights[FORM_OUT_INDEX] = line->chirped ? stored : i == own;
+        if (i != own && i + 1 == factors->count)
+            digit.length = kept_length(line) / (size_t)stored;
         digit.weights[FORM_TWIST_COLUMN] = i < own ? stored : 0;
         digit.weights[FORM_TWIST_ROW] = i == own;
         if (own == 0 && reversed == IN_ORDER)
@@ -114,6 +117,7 @@ static clnum_status add_digit_pass(cn_fft_planner *planner, const split_line *li
         pass->settings.roots =
             cn_table_roots(&planner->tables, order, 0, 1, order, &pass->settings.root_bits);
     }
+    cn_pass_meet_primes(planner, pass);
     return CLNUM_OK;
 }
 
@@ -165,7 +169,7 @@ static cn_side room_for(cn_fft_planner *planner, const split_line *line) {
     cn_side room = stage->out;
     if (!output_is_room(planner, line)) {
         cn_stage padded = *stage;
-        padded.lengths[stage->axes[0]] = line->length;
+        padded.lengths[stage->axes[0]] = kept_length(line);
         room = cn_fft_scratch_side(planner, ARRAY_WORK, padded.lengths, &stage->out, false);
     }
     room.port = (cn_port){
@@ -183,11 +187,11 @@ static clnum_status add_core_passes(cn_fft_planner *planner, const split_line *l
         middle->work.convolve = true;
         middle->settings.filter = work->filter;
         if (line->chirped)
-            use_bluestein(planner, middle, line);
+            cn_pass_use_bluestein(planner, middle, line->chirped, line->length);
         return ascend(planner, line, room, out);
     }
     /* Digit 0's pass transposes, so it cannot be in place: it comes first or last. */
-    if (room->port.array == out->port.array) {
+    if (room->port.array == out->port.array || line->fold == AFTER) {
         CN_TRY(add_digit_pass(planner, line, 0, in, room, REVERSED_INPUT, NEVER));
         return ascend(planner, line, room, out);
     }
@@ -209,9 +213,15 @@ static clnum_status add_split_line(cn_fft_planner *planner, split_line line) {
     cn_pass *first = &planner->passes[begin + work->tangle],
             *last = &planner->passes[planner->pass_count - 1];
     first->work.conjugate_in = work->conjugate_in;
-    first->chirp_in = last->chirp_out = line.chirped;
+    if (line.chirped)
+        first->chirp_in = last->chirp_out = line.chirped;
     last->work.conjugate_out = work->conjugate_out;
-    last->work.write_limit = work->write_limit;
+    last->work.write_limit = line.fold ? 0 : work->write_limit;
+    if (line.fold) {
+        (line.fold == BEFORE ? &first->out : &last->in)->stored = (ptrdiff_t)kept_length(&line);
+        (line.fold == BEFORE ? &last->out : &first->in)->fold =
+            (ptrdiff_t)line.factors.of[line.factors.count - 1];
+    }
     last->work.filter = work->untangle || work->convolve ? FILTER_NONE : work->filter;
     if (work->untangle)
         CN_TRY(add_pair_pass(planner, stage, &room, &stage->out));
@@ -248,34 +258,28 @@ static clnum_status add_in_pieces(cn_fft_planner *planner, split_line line) {
     return CLNUM_OK;
 }
 
-/* Rader's method halves Bluestein's arithmetic, but permutes within one tile and leaves no place for a pair
- * step. */
-static bool suits_rader(const cn_fft_planner *planner, const cn_stage *stage, size_t n) {
-    return planner->tuning.rader && !stage->work.tangle && !stage->work.untangle &&
-           isfinite(cn_fft_one_pass_cost(planner, stage, n)) && cn_smallest_factor(n) == n &&
-           cn_is_smooth(n - 1, cn_min(planner->radix_rules.largest_prime, 13));
-}
-
 clnum_status cn_fft_add_passes(cn_fft_planner *planner, const cn_stage *stage) {
     const size_t n = stage->lengths[stage->axes[0]];
-    split_line line = {.stage = stage, .length = n};
+    /* A filter has no entries for a spectrum's upper half. */
+    split_line line = {.stage = stage,
+                       .length = n,
+                       .fold = planner->tuning.fold && !stage->work.filter ? stage->work.fold : NEVER};
+    double cost, chirped_cost;
+    line.factors = cn_fft_choose_passes(planner, stage, n, stage->work.convolve, &cost);
     if (!cn_is_smooth(n, planner->radix_rules.largest_prime)) {
-        if (suits_rader(planner, stage, n)) {
-            line.length = n - 1;
-            return add_whole_line(planner, &line, true);
+        const size_t padded = cn_bluestein_length(planner, n);
+        const cn_factors factors = cn_fft_choose_passes(planner, stage, padded, true, &chirped_cost);
+        if (chirped_cost <= cost * (line.fold ? 0.65 : 1)) {
+            line = (split_line){stage, factors, padded, .chirped = n};
+            cost = chirped_cost;
         }
-        line.chirped = n;
-        line.length = cn_padded_length(2 * n - 2, &planner->radix_rules);
     }
     if (line.length > planner->target->max_buffer_bytes / planner->point_bytes * (line.chirped ? 1 : 2))
         return CN_FAIL(CLNUM_ERROR_MEMORY,
                        "length %zu needs a line of %zu points, more than the device's largest buffer holds",
                        n, line.length);
-    double cost;
-    line.factors =
-        cn_fft_choose_passes(planner, stage, line.length, line.chirped || stage->work.convolve, &cost);
     if (!isfinite(cost))
         return CN_FAIL(CLNUM_ERROR_UNSUPPORTED, "length %zu cannot be split into tiles of %zu points", n,
                        planner->tuning.largest_tile);
-    return line.factors.count == 1 ? add_whole_line(planner, &line, false) : add_in_pieces(planner, line);
+    return line.factors.count == 1 ? add_whole_line(planner, &line) : add_in_pieces(planner, line);
 }

@@ -57,6 +57,7 @@ static clnum_status choose_tuning(cn_fft_planner *planner, const clnum_plan_opti
                               .stream = vector > 1 && output_bytes > target->cache_bytes,
                               .planes = !quick,
                               .rader = !quick,
+                              .fold = !quick,
                               .chain = !chains ? 0
                                        : cpu   ? 2 * target->local_bytes / CN_KIB
                                                : target->cache_bytes / CN_KIB / 3,
@@ -76,6 +77,8 @@ static clnum_status choose_tuning(cn_fft_planner *planner, const clnum_plan_opti
         {"run", &tuning->run, 0, 4096, false},
         {"planes", &tuning->planes, 0, !quick, false},
         {"rader", &tuning->rader, 0, !quick, false},
+        {"fold", &tuning->fold, 0, !quick, false},
+        {"prime", &planner->radix_rules.largest_prime, 13, quick ? 13 : 61, false},
         {"chain", &tuning->chain, 0, chains ? CN_MIB : 0, false},
         {"lag", &tuning->lag, 0, CN_MIB, false},
         {"vector", &tuning->vector, 1, vector, true},

@@ -98,6 +98,9 @@ static void define_place(cn_text *text, const cn_chain *chain, const cn_pass *pa
     add_weights(text, &across);
     cn_text_add(text, "#define FLAT_AT(position) ");
     add_form(text, flat.of, flat.count, FORM_TILE, "(position)", false);
+    const cn_digits cofactor = cn_step_cofactor_digits(pass, step);
+    cn_text_add(text, "\n#define COFACTOR_AT(position) ");
+    add_form(text, cofactor.of, cofactor.count, FORM_TILE, "(position)", false);
     cn_text_add(text, "\n");
 }
 

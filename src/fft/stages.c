@@ -43,6 +43,7 @@ static void rest_on_real_input(cn_stage *stage, size_t period) {
     stage->in.port.view = halved ? VIEW_REAL_PAIRS : VIEW_REALS;
     stage->out.port.view = VIEW_SPECTRUM;
     stage->work.untangle = halved;
+    stage->work.fold = halved ? NEVER : BEFORE;
     stage->work.write_limit = halved ? 0 : period / 2 + 1;
     stage->lengths[stage->axes[0]] = halved ? period / 2 : period;
 }
@@ -52,6 +53,7 @@ static void rest_on_real_output(cn_stage *stage, size_t period) {
     stage->in.port.view = VIEW_SPECTRUM;
     stage->out.port.view = halved ? VIEW_REAL_PAIRS : VIEW_REALS;
     stage->work.tangle = halved;
+    stage->work.fold = halved ? NEVER : AFTER;
     stage->work.conjugate_in = !halved;
     stage->work.conjugate_out = true;
     stage->lengths[stage->axes[0]] = halved ? period / 2 : period;

@@ -1,103 +1,50 @@
-/* Writes a pass's tile as digits, and lists the steps that transform it.
- *
- * Steps work in place, so a sweep along an axis reverses the significance of its digits. Decimation in
- * frequency descends from the top digit and takes its input in order; decimation in time ascends and leaves
- * its output in order. The reversal costs nothing, since the first and last steps address their arrays digit
- * by digit. */
+/* Lists the steps that transform a pass's tile. */
 #include "fft/fft.h"
 
 typedef struct builder {
     cn_fft_planner *planner;
     cn_pass *pass;
-    size_t first[CN_MAX_TILE_AXES + 1]; /* digit of each axis */
 } builder;
 
-static bool is_real_convolution(const cn_pass *pass) {
-    return pass->work.convolve && pass->work.untangle && !pass->chirp_in;
-}
-
-static void add_axis_digits(builder *build, size_t index) {
-    cn_pass *pass = build->pass;
-    const cn_digit *axis = &pass->axes[index];
-    const bool ascends_first = index == 0 && pass->work.untangle && !pass->chirp_in;
-    const bool ascends_last =
-        index == 0 && (pass->work.convolve ? !is_real_convolution(pass) : pass->work.untangle);
-    cn_factors radices = cn_radices(axis->length, &build->planner->radix_rules);
-    if (radices.count == 0)
-        radices = (cn_factors){1, {1}};
-    size_t in_order = 1;
-    for (size_t i = 0; i < radices.count; i++) {
-        cn_digit digit = {.length = radices.of[ascends_first ? i : radices.count - 1 - i]};
-        const size_t reversed = axis->length / in_order / digit.length;
-        const size_t entering = ascends_first ? reversed : in_order,
-                     leaving = ascends_last ? in_order : reversed;
-        const size_t weights[FORM_COUNT] = {
-            [FORM_IN_LINE] = entering,   [FORM_IN_POSITION] = entering,
-            [FORM_OUT_LINE] = leaving,   [FORM_OUT_POSITION] = leaving,
-            [FORM_FREQUENCY] = reversed, [FORM_TWIST_ROW] = pass->twist == BEFORE ? entering : leaving};
-        for (size_t form = 0; form < FORM_COUNT; form++)
-            digit.weights[form] = axis->weights[form] * (ptrdiff_t)weights[form];
-        digit.weights[FORM_TWIDDLE] = (ptrdiff_t)in_order;
-        in_order *= digit.length;
-        pass->owners[pass->digit_count] = index;
-        pass->digits[pass->digit_count++] = digit;
-    }
-    build->first[index + 1] = pass->digit_count;
-}
-
-cn_digit cn_step_digit(const cn_pass *pass, const cn_fft_step *step, size_t index) {
-    if (index == CN_NO_DIGIT)
-        return (cn_digit){.length = 1};
-    cn_digit digit = index == CN_FLAT ? pass->axes[0] : pass->digits[index];
-    if (index == CN_FLAT)
-        digit.length = step->flat_length;
-    else if (!step->settings.twiddle || index >= step->across ||
-             pass->owners[index] != pass->owners[step->across])
-        digit.weights[FORM_TWIDDLE] = 0;
-    return digit;
-}
-
-cn_digits cn_step_items(const cn_pass *pass, const cn_fft_step *step) {
-    cn_digits items;
-    items.count = step->count;
-    for (size_t i = 0; i < step->count; i++)
-        items.of[i] = cn_step_digit(pass, step, step->order[i]);
-    return items;
-}
-
-cn_digits cn_step_flat_digits(const cn_pass *pass, const cn_fft_step *step) {
-    cn_digits digits;
-    digits.count = step->flat_length ? pass->first_axis_digits : 0;
-    for (size_t i = 0; i < digits.count; i++) {
-        digits.of[i] = (cn_digit){.length = pass->digits[i].length + (i + 1 == digits.count)};
-        digits.of[i].weights[FORM_TILE] = pass->digits[i].weights[FORM_TILE];
-    }
-    return digits;
-}
-
-static cn_fft_step make_step(const cn_pass *pass, size_t across, size_t flat_length) {
-    cn_fft_step step = {.across = across, .flat_length = flat_length, .free_order = true};
-    step.settings.radix = (ptrdiff_t)cn_step_digit(pass, &step, across).length;
+/* Its items count through the digits from `first` on, and through `flat_length` positions in place of those
+ * before. */
+static cn_fft_step step_over(const cn_pass *pass, size_t across, size_t flat_length, size_t first,
+                             bool folded) {
+    cn_fft_step step = {.across = across,
+                        .flat_length = flat_length,
+                        .free_order = true,
+                        .folded = folded && pass->folded_length};
+    step.settings.radix = (ptrdiff_t)cn_step_length(pass, &step, across);
     step.settings.items = (ptrdiff_t)cn_max(1, flat_length);
+    step.settings.permuted = flat_length && pass->settings.prime;
     if (flat_length)
         step.order[step.count++] = CN_FLAT;
-    for (size_t i = flat_length ? pass->first_axis_digits : 0; i < pass->digit_count; i++)
+    for (size_t i = first; i < pass->digit_count; i++)
         if (i != across && pass->digits[i].length > 1) {
             step.order[step.count++] = (unsigned char)i;
-            step.settings.items *= (ptrdiff_t)pass->digits[i].length;
+            step.settings.items *= (ptrdiff_t)cn_step_length(pass, &step, i);
         }
     return step;
 }
 
-static cn_fft_step *add_step(cn_pass *pass, size_t across, size_t flat_length) {
-    pass->steps[pass->step_count] = make_step(pass, across, flat_length);
+static cn_fft_step make_step(const cn_pass *pass, size_t across, size_t flat_length, bool folded) {
+    return step_over(pass, across, flat_length, flat_length ? pass->first_digits[1] : 0, folded);
+}
+
+static cn_fft_step *add_step(cn_pass *pass, cn_fft_step step) {
+    pass->steps[pass->step_count] = step;
     return &pass->steps[pass->step_count++];
 }
 
 static cn_fft_step *add_butterflies(builder *build, size_t digit, int twiddle) {
     cn_pass *pass = build->pass;
-    const bool real_planes = pass->owners[digit] > 0 && (pass->work.tangle || pass->work.untangle);
-    cn_fft_step *step = add_step(pass, digit, real_planes ? pass->axes[0].length + 1 : 0);
+    const bool flat =
+        pass->owners[digit] > 0 && (pass->work.tangle || pass->work.untangle || pass->settings.prime);
+    cn_fft_step *step = add_step(
+        pass, make_step(pass, digit, flat ? pass->axes[0].length + 1 : 0, digit != pass->folded_digit));
+    if (pass->folded_length && !step->folded)
+        *(pass->work.fold == BEFORE ? &step->settings.outputs : &step->settings.inputs) =
+            (ptrdiff_t)pass->folded_length;
     const size_t span = (size_t)pass->digits[digit].weights[FORM_TWIDDLE];
     if (span > 1) {
         step->settings.twiddle = twiddle;
@@ -109,13 +56,15 @@ static cn_fft_step *add_butterflies(builder *build, size_t digit, int twiddle) {
 }
 
 static cn_fft_step *descend(builder *build, size_t axis) {
-    for (size_t digit = build->first[axis + 1] - 1; digit > build->first[axis]; digit--)
+    const size_t *first = build->pass->first_digits;
+    for (size_t digit = first[axis + 1] - 1; digit > first[axis]; digit--)
         add_butterflies(build, digit, AFTER);
-    return add_butterflies(build, build->first[axis], AFTER);
+    return add_butterflies(build, first[axis], AFTER);
 }
 
-static void ascend(builder *build, size_t lowest) {
-    for (size_t digit = lowest; digit < build->first[1]; digit++)
+static void ascend(builder *build, size_t axis, size_t done) {
+    const size_t *first = build->pass->first_digits;
+    for (size_t digit = first[axis] + done; digit < first[axis + 1]; digit++)
         add_butterflies(build, digit, BEFORE);
 }
 
@@ -124,10 +73,13 @@ static cn_step_settings *add_pair_step(builder *build, bool untangle, bool tangl
     cn_pass_settings *shared = &pass->settings;
     const size_t half = pass->pairs_only ? (size_t)shared->half
                         : pass->chirp_in ? pass->chirp_in
-                                         : pass->axes[0].length;
+                                         : pass->line.length;
     shared->half = (ptrdiff_t)half;
     shared->roots = cn_table_roots(&build->planner->tables, 2 * half, 0, 1, half / 2 + 1, &shared->root_bits);
-    cn_step_settings *settings = &add_step(pass, CN_NO_DIGIT, pass->pairs_only ? 0 : half / 2 + 1)->settings;
+    const size_t line_digits = pass->first_digits[shared->prime ? pass->axis_count : 1];
+    cn_step_settings *settings =
+        &add_step(pass, step_over(pass, CN_NO_DIGIT, pass->pairs_only ? 0 : half / 2 + 1, line_digits, false))
+             ->settings;
     settings->radix = 0;
     settings->untangle = untangle;
     settings->tangle = tangle;
@@ -180,7 +132,7 @@ static bool is_plain_port(const builder *build, bool output) {
                         : port->view == VIEW_SPECTRUM ? port->period % 2 == 0
                                                       : port->view == VIEW_COMPLEX;
     return halved && port->storage != STORAGE_SPLIT && !port->symmetry && !port->stored &&
-           !(port->outermost && (output ? desc->store_hook : desc->load_hook)) && !pass->rader &&
+           !(port->outermost && (output ? desc->store_hook : desc->load_hook)) && !pass->settings.prime &&
            !pass->chirp_in && !pass->chirp_out &&
            !(output && (pass->work.write_limit || (pass->work.filter && !pass->work.convolve)));
 }
@@ -206,8 +158,9 @@ static cn_step_settings *attach_array(builder *build, bool output) {
     cn_fft_step *direct = &pass->steps[output ? pass->step_count - 1 : 0];
     cn_fft_step ordered = *direct,
                 move = make_step(pass, CN_NO_DIGIT,
-                                 pass->rader || !direct->settings.radix ? pass->axes[0].length + 1
-                                                                        : direct->flat_length);
+                                 pass->settings.prime || !direct->settings.radix ? pass->axes[0].length + 1
+                                                                                 : direct->flat_length,
+                                 output == (pass->work.fold == BEFORE));
     const size_t run = order_items(build, &ordered, key), better = order_items(build, &move, key);
     const bool scattered =
         build->planner->target->family != CN_CPU && run < build->planner->tuning.run && better > run;
@@ -216,10 +169,9 @@ static cn_step_settings *attach_array(builder *build, bool output) {
         pass->vector.length && is_plain_port(build, output) &&
         cn_pass_pitch(build->planner, pass, &pass->vector, output) == build->planner->point_bytes;
     move.run = direct->settings.radix != 1 ? transposed_run(build, &move, output) : 0;
-    const bool moved = pass->rader || move.run ||
+    const bool moved = (pass->settings.prime && !direct->settings.permuted) || move.run ||
                        (direct->settings.radix > 1 &&
                         (build->planner->quick || scattered || (pass->vector.length && !whole_vectors)));
-    move.settings.rader_move = pass->rader;
     if (moved)
         insert_step(pass, output ? pass->step_count : 0, move);
     else if (!output || !direct->settings.from_array)
@@ -238,30 +190,41 @@ static void set_twist(builder *build, cn_step_settings *settings) {
 
 static void add_core(builder *build) {
     cn_pass *pass = build->pass;
-    if (pass->work.untangle && !pass->chirp_in) {
-        ascend(build, 0);
+    const bool ascends = cn_pass_ascends(pass), has_cofactor = pass->settings.prime && pass->axis_count > 1;
+    if (!pass->work.convolve || cn_is_real_convolution(pass)) {
+        if (ascends)
+            ascend(build, 0, 0);
+        else
+            descend(build, 0);
         return;
     }
+    if (has_cofactor && !ascends)
+        descend(build, 1);
     cn_fft_step *lowest = descend(build, 0);
-    if (!pass->work.convolve)
-        return;
     lowest->settings.convolve = true;
     if (pass->settings.filter < FILTER_BLUESTEIN)
         order_items(build, lowest, BY_FREQUENCY);
-    ascend(build, 1);
+    ascend(build, 0, 1);
+    if (has_cofactor && ascends)
+        ascend(build, 1, 0);
 }
 
 /* A quick kernel's butterfly steps do nothing else, so a chirp next to a pair step needs a step of its own.
  */
 static void add_chirp_step(builder *build) {
     if (build->planner->quick && build->pass->chirp_in)
-        add_step(build->pass, CN_NO_DIGIT, 0);
+        add_step(build->pass, make_step(build->pass, CN_NO_DIGIT, 0, false));
+}
+
+/* The axes of the problem in a tile. */
+static size_t planes_of(const cn_pass *pass) {
+    return pass->settings.prime ? 1 : pass->axis_count;
 }
 
 static void add_transform(builder *build, size_t *after_pairs, size_t *before_pairs) {
     cn_pass *pass = build->pass;
     const cn_line_work *work = &pass->work;
-    for (size_t axis = 1; axis < pass->axis_count && work->tangle; axis++)
+    for (size_t axis = 1; axis < planes_of(pass) && work->tangle; axis++)
         descend(build, axis);
     if (work->tangle) {
         add_pair_step(build, false, true);
@@ -272,11 +235,11 @@ static void add_transform(builder *build, size_t *after_pairs, size_t *before_pa
     if (work->untangle) {
         add_chirp_step(build);
         *before_pairs = pass->step_count - 1;
-        add_pair_step(build, true, is_real_convolution(pass));
+        add_pair_step(build, true, cn_is_real_convolution(pass));
     }
-    if (is_real_convolution(pass))
+    if (cn_is_real_convolution(pass))
         descend(build, 0);
-    for (size_t axis = 1; axis < pass->axis_count && !work->tangle; axis++)
+    for (size_t axis = 1; axis < planes_of(pass) && !work->tangle; axis++)
         descend(build, axis);
 }
 
@@ -292,7 +255,7 @@ static void add_steps(builder *build) {
 
     first->conjugate_in = work->conjugate_in;
     /* The other axes of a real inverse are inverted first, on conjugates, which the pair step must undo. */
-    if (work->tangle && pass->axis_count > 1)
+    if (work->tangle && planes_of(pass) > 1)
         pass->steps[after_pairs - 2 + (first->radix == 1)].settings.conjugate_out = true;
     last->conjugate_out = work->conjugate_out;
     last->write_limit = (ptrdiff_t)work->write_limit;
@@ -301,34 +264,24 @@ static void add_steps(builder *build) {
     /* Vectors leave the twist to the butterflies next to their moves, where a point needs no root of its own.
      */
     const cn_step_settings *twisted_end = pass->twist == BEFORE ? first : last;
-    const size_t inward = pass->vector.length && twisted_end->radix == 1;
+    const size_t inward =
+        pass->vector.length && twisted_end->radix == 1 && (!pass->settings.prime || pass->axis_count > 1);
     if (pass->twist)
         set_twist(build,
                   &pass->steps[pass->twist == BEFORE ? inward : pass->step_count - 1 - inward].settings);
-    if (pass->chirp_in) {
-        cn_step_settings *chirping = work->tangle ? &pass->steps[after_pairs].settings : first;
-        chirping->chirp_in = true;
-        chirping->read_limit = (ptrdiff_t)pass->chirp_in;
-    }
-    if (pass->chirp_out) {
-        cn_step_settings *chirping = work->untangle ? &pass->steps[before_pairs].settings : last;
-        chirping->chirp_out = true;
-        chirping->write_limit = (ptrdiff_t)(work->write_limit ? work->write_limit : pass->chirp_out);
-    }
+    (work->tangle ? &pass->steps[after_pairs].settings : first)->chirp_in = (ptrdiff_t)pass->chirp_in;
+    (work->untangle ? &pass->steps[before_pairs].settings : last)->chirp_out = (ptrdiff_t)pass->chirp_out;
+    /* Unless a move needs it, the tile has no room for what is folded away. */
+    if (first->outputs || last->inputs)
+        pass->digits[pass->folded_digit].length = pass->folded_length;
     if (pass->chirp_in || pass->chirp_out)
         pass->settings.chirp =
             cn_table_chirp(&build->planner->tables, cn_max(pass->chirp_in, pass->chirp_out));
 }
 
 void cn_pass_build_steps(cn_fft_planner *planner, cn_pass *pass) {
-    builder build = {planner, pass, {0}};
-    for (size_t axis = 0; axis < pass->axis_count; axis++)
-        add_axis_digits(&build, axis);
-    pass->first_axis_digits = build.first[1];
-    for (size_t lane = 0; lane < pass->lane_count; lane++) {
-        pass->owners[pass->digit_count] = pass->axis_count + lane;
-        pass->digits[pass->digit_count++] = pass->lanes[lane];
-    }
+    builder build = {planner, pass};
+    cn_pass_write_digits(planner, pass);
     if (!pass->pairs_only) {
         add_steps(&build);
         return;

@@ -136,6 +136,14 @@ ptrdiff_t cn_table_rader_order(cn_fft_tables *tables, size_t prime) {
     return (ptrdiff_t)offset;
 }
 
+size_t cn_rader_slot(const cn_fft_tables *tables, ptrdiff_t order, size_t position) {
+    cl_uint slot = 0;
+    if (!tables->failed)
+        memcpy(&slot, tables->bytes + (size_t)order * element_bytes(tables) + position * sizeof slot,
+               sizeof slot);
+    return slot;
+}
+
 ptrdiff_t cn_table_rader_spectrum(cn_fft_tables *tables, size_t prime) {
     const size_t n = prime - 1;
     size_t offset;

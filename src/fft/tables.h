@@ -33,6 +33,7 @@ ptrdiff_t cn_table_chirp_spectrum(cn_fft_tables *tables, size_t n, size_t padded
 
 /* For each position, its discrete logarithm as a uint; position 0 gets prime - 1. */
 ptrdiff_t cn_table_rader_order(cn_fft_tables *tables, size_t prime);
+size_t cn_rader_slot(const cn_fft_tables *tables, ptrdiff_t order, size_t position);
 ptrdiff_t cn_table_rader_spectrum(cn_fft_tables *tables, size_t prime);
 
 ptrdiff_t cn_table_words(cn_fft_tables *tables, const cl_long *words, size_t count);

@@ -40,7 +40,7 @@ static bool needs_lanes(const cn_fft_planner *planner, const cn_pass *pass, bool
 }
 
 static size_t line_points(const cn_pass *pass) {
-    const bool spare = (pass->work.tangle || pass->work.untangle || pass->rader) && !pass->pairs_only;
+    const bool spare = (pass->work.tangle || pass->work.untangle) && !pass->pairs_only;
     size_t points = pass->axes[0].length + spare;
     for (size_t i = 1; i < pass->axis_count; i++)
         points *= pass->axes[i].length;
@@ -125,7 +125,7 @@ void cn_pass_choose_tile(cn_fft_planner *planner, cn_pass *pass, size_t points) 
     /* Spare slots must not cost a lane. */
     size_t room = cn_max(1, cn_min(wanted + wanted / 16, planner->tuning.largest_tile) / line);
     /* Rader's permutations are cheap across a whole bank's width of lines. */
-    if (pass->rader && planner->target->family != CN_CPU && room >= 8 &&
+    if (pass->settings.prime && planner->target->family != CN_CPU && room >= 8 &&
         16 * line <= planner->tuning.largest_tile)
         room = cn_max(room, 16);
     if (room > 16)
