@@ -66,8 +66,9 @@ TEMPLATES = \
     kernels/scan_cpu.cl kernels/scan_cpu_share.cl kernels/scan_custom.cl kernels/scan_empty.cl \
     kernels/scan_job.cl kernels/scan_look_back.cl kernels/scan_marks.cl kernels/scan_operator.cl \
     kernels/scan_serial.cl kernels/scan_tile.cl kernels/select_cpu.cl kernels/self_test.cl \
-    kernels/slab_ring.cl kernels/streaming.cl kernels/triangular.cl kernels/triangular_cpu.cl \
-    kernels/vector.cl kernels/vector_cpu.cl kernels/warp.cl
+    kernels/slab_ring.cl kernels/streaming.cl kernels/triangle.cl kernels/triangular.cl \
+    kernels/triangular_chain.cl kernels/triangular_cpu.cl kernels/vector.cl kernels/vector_cpu.cl \
+    kernels/warp.cl
 
 templates.c: $(TEMPLATES) scripts/embed-kernels Makefile
 	$(AM_V_GEN)(cd $(srcdir) && scripts/embed-kernels $(TEMPLATES)) >$@.new && mv $@.new $@

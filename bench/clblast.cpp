@@ -196,12 +196,14 @@ template <typename T> clblast::StatusCode run_as(const cn_entry *entry) {
 clnum_status run(cn_entry *entry) {
     static constexpr decltype(&run_as<float>) routines[] = {
         run_as<float>, run_as<double>, run_as<std::complex<float>>, run_as<std::complex<double>>};
-    /* Its index fills half of the result, of which only the first is judged. */
+    /* Its index fills only half of the result. Only the first run is judged. */
     bool &has_run = *static_cast<bool *>(entry->state);
-    const cl_ulong zero = 0;
-    if (!has_run && !is_product(entry->problem) && entry->problem->job.operation == CN_DO_IAMAX)
-        PEER_TRY(clEnqueueWriteBuffer, clnum_context_queue(entry->context),
-                 static_cast<cl_mem>(entry->arrays[1]), CL_TRUE, 0, sizeof zero, &zero, 0, nullptr, nullptr);
+    const cn_problem *problem = entry->problem;
+    const cn_data &output = problem->arrays[problem->output];
+    if (!has_run && output.pattern.seed == 0 && output.count)
+        PEER_TRY(clEnqueueFillBuffer, clnum_context_queue(entry->context),
+                 static_cast<cl_mem>(entry->arrays[problem->output]), "", 1, 0,
+                 output.count * cn_types[output.type].bytes, 0, nullptr, nullptr);
     has_run = true;
     return peer_status(static_cast<long>(routines[entry->problem->type](entry)), "CLBlast");
 }

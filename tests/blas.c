@@ -158,7 +158,7 @@ START_TEST(every_routine_on_random_arguments) {
             const bool level3 = routine->operation >= CN_DO_GEMM && routine->operation < CN_DO_COPY_MATRIX;
             if ((routine->operation == CN_DO_WIDE_DOT && type != CLNUM_F32) ||
                 (!given && _i == NVIDIA && routine->operation < CN_DO_GEMM &&
-                 routine->operation != CN_DO_NRM2))
+                 routine->operation != CN_DO_NRM2 && routine->operation != CN_DO_TRSV))
                 continue;
             for (long i = 0; i < (level3 && _i != NATIVE && !given ? 2 : count); i++)
                 check_routine(context_of(_i), routine, type,

@@ -62,6 +62,24 @@ static clnum_status add_leaf(const triangular_planner *planner, clnum_scalar alp
     return CLNUM_OK;
 }
 
+/* One column in one launch, where groups may wait for each other. */
+static clnum_status add_chain(const triangular_planner *planner, size_t rows, cn_matrix t, cn_vector x) {
+    cn_schedule *schedule = planner->blas->schedule;
+    size_t counters;
+    CN_TRY(cn_schedule_state(schedule, CN_ONE_CALL_COUNTERS * sizeof(cl_uint), &counters));
+    cn_source source = cn_blas_source(planner->blas, "triangular_chain", planner->threads);
+    cn_define(&source, "ROWS", rows);
+    cn_include(&source, "triangular_chain.cl");
+    cn_step *step;
+    CN_TRY(cn_schedule_step(schedule, source, cn_divide_up(x.length, rows), planner->threads, &step));
+    cn_pass_place(step, t.at);
+    cn_pass_vector(step, x);
+    cn_pass_table(step, counters);
+    cn_pass_constant(step, &t.lines, sizeof t.lines);
+    cn_pass_constant(step, (cl_int[]){t.by_rows, planner->upper}, sizeof(cl_int2));
+    return CLNUM_OK;
+}
+
 static clnum_status add_update(const cn_blas *blas, clnum_scalar alpha, cn_matrix a, cn_matrix b,
                                clnum_scalar beta, cn_matrix c) {
     if (cn_columns(&c) == 1)
@@ -104,6 +122,10 @@ static clnum_status plan_on(const cn_blas *blas, cn_matrix b, const char *size_n
         return cn_schedule_expansion(blas, blas->alpha, b, false, 0, 0, b);
     const triangular_planner planner =
         choose_kernel(blas, &t, (blas->routine->a->triangle == CLNUM_UPPER) != right, cn_columns(&b));
+    const size_t chained_rows = cn_types[blas->schedule->type].bytes < 16 ? 64 : 32;
+    if (planner.solving && cn_columns(&b) == 1 && cn_is(blas->alpha, 1) && blas->target->groups_progress &&
+        planner.threads >= chained_rows)
+        return add_chain(&planner, chained_rows, t, cn_column(b));
     return add_triangle(&planner, blas->alpha, t, b);
 }
 

@@ -21,7 +21,7 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static clnum_context *_Atomic context;
 static bool was_started, is_child;
 static double missed_savings;
-static _Atomic double bytes_a_second = 25e9;
+static _Atomic double bytes_a_second = 45e9;
 static cn_mode mode;
 static int host_cores = 1;
 
@@ -58,17 +58,20 @@ static double now(void) {
     return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
 }
 
-/* The second upload finds the staging memory in place. */
+/* The first upload sets the staging memory up, and any may be disturbed. */
 static void time_transfers(void) {
-    const cn_host_array array = {malloc(128 * CN_MIB), .run = 128 * CN_MIB};
+    const cn_host_array array = {malloc(256 * CN_MIB), .run = 256 * CN_MIB};
     cl_mem buffer;
+    double least = INFINITY;
     if (array.origin && cn_slot(context, 0, array.run, &buffer) == CLNUM_OK) {
         memset(array.origin, 1, array.run);
-        cn_upload(context, &array, buffer);
-        const double start = now();
-        if (cn_upload(context, &array, buffer) == CLNUM_OK)
-            bytes_a_second = (double)array.run / (now() - start);
+        for (int trial = 0; trial < 4; trial++) {
+            const double start = now();
+            least = cn_upload(context, &array, buffer) == CLNUM_OK ? fmin(least, now() - start) : least;
+        }
     }
+    if (isfinite(least))
+        bytes_a_second = (double)array.run / least;
     free(array.origin);
 }
 

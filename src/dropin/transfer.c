@@ -4,7 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { WORKERS = 8, CHUNK_BYTES = 4 << 20 };
+/* Smaller chunks do not fill the link: each transfer costs the driver tens of microseconds. */
+enum { WORKERS = 12, STAGES = 2, CHUNK_BYTES = 4 << 20, STAGING_BYTES = STAGES * CHUNK_BYTES };
 
 typedef struct transfer {
     const cn_host_array *array;
@@ -15,7 +16,7 @@ typedef struct transfer {
     atomic_bool failed;
 } transfer;
 
-/* Each copies chunks through pinned memory of its own, so that one's copy overlaps another's transfer. */
+/* Each has pinned memory of its own, and copies one chunk while the device transfers the other. */
 typedef struct worker {
     cl_command_queue queue;
     cl_mem pinned;
@@ -81,21 +82,49 @@ static void copy_chunk(const transfer *job, char *staging, size_t from, size_t t
     }
 }
 
+/* A chunk that the device is transferring, if `moved` is set. */
+typedef struct stage {
+    char *memory;
+    size_t from, to;
+    cl_event moved;
+} stage;
+
+static void finish_stage(transfer *job, stage *own) {
+    if (!own->moved)
+        return;
+    if (clWaitForEvents(1, &own->moved) != CL_SUCCESS)
+        job->failed = true;
+    else if (job->downwards)
+        copy_chunk(job, own->memory, own->from, own->to);
+    clReleaseEvent(own->moved);
+    own->moved = NULL;
+}
+
+static void start_stage(transfer *job, cl_command_queue queue, stage *own) {
+    own->from = atomic_fetch_add(&job->next, CHUNK_BYTES);
+    own->to = cn_min(own->from + CHUNK_BYTES, job->bytes);
+    if (job->failed || own->from >= job->bytes)
+        return;
+    if (!job->downwards)
+        copy_chunk(job, own->memory, own->from, own->to);
+    const size_t bytes = own->to - own->from;
+    const cl_int code = job->downwards ? clEnqueueReadBuffer(queue, job->buffer, CL_FALSE, own->from, bytes,
+                                                             own->memory, 0, NULL, &own->moved)
+                                       : clEnqueueWriteBuffer(queue, job->buffer, CL_FALSE, own->from, bytes,
+                                                              own->memory, 0, NULL, &own->moved);
+    if (code != CL_SUCCESS || clFlush(queue) != CL_SUCCESS)
+        job->failed = true;
+}
+
 static void *work(void *argument) {
     const worker *own = argument;
-    transfer *job = own->job;
-    for (size_t from; !job->failed && (from = atomic_fetch_add(&job->next, CHUNK_BYTES)) < job->bytes;) {
-        const size_t bytes = cn_min(CHUNK_BYTES, job->bytes - from);
-        if (job->downwards &&
-            clEnqueueReadBuffer(own->queue, job->buffer, CL_TRUE, from, bytes, own->staging, 0, NULL, NULL))
-            job->failed = true;
-        else
-            copy_chunk(job, own->staging, from, from + bytes);
-        if (!job->downwards && (clEnqueueWriteBuffer(own->queue, job->buffer, CL_FALSE, from, bytes,
-                                                     own->staging, 0, NULL, NULL) ||
-                                clFinish(own->queue)))
-            job->failed = true;
-    }
+    stage stages[STAGES] = {{.memory = own->staging}, {.memory = own->staging + CHUNK_BYTES}};
+    do {
+        for (size_t i = 0; i < STAGES; i++) {
+            finish_stage(own->job, &stages[i]);
+            start_stage(own->job, own->queue, &stages[i]);
+        }
+    } while (stages[0].moved || stages[1].moved);
     return NULL;
 }
 
@@ -105,10 +134,10 @@ static bool equip(clnum_context *context, worker *own) {
             clCreateCommandQueue(clnum_context_opencl(context), clnum_context_device(context)->id, 0, NULL);
     if (own->queue && !own->pinned)
         own->pinned =
-            clCreateBuffer(clnum_context_opencl(context), CL_MEM_ALLOC_HOST_PTR, CHUNK_BYTES, NULL, NULL);
+            clCreateBuffer(clnum_context_opencl(context), CL_MEM_ALLOC_HOST_PTR, STAGING_BYTES, NULL, NULL);
     if (own->pinned && !own->staging)
         own->staging = clEnqueueMapBuffer(own->queue, own->pinned, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
-                                          CHUNK_BYTES, 0, NULL, NULL, NULL);
+                                          STAGING_BYTES, 0, NULL, NULL, NULL);
     return own->staging;
 }
 
@@ -118,7 +147,7 @@ static bool run_transfer(clnum_context *context, const cn_host_array *array, cl_
     size_t started = 1;
     if (!equip(context, workers))
         return false;
-    for (; started < cn_min(WORKERS, job.bytes / CHUNK_BYTES) && equip(context, &workers[started]);
+    for (; started < cn_min(WORKERS, job.bytes / STAGING_BYTES) && equip(context, &workers[started]);
          started++) {
         workers[started].job = &job;
         if (pthread_create(&threads[started], NULL, work, &workers[started]) != 0)

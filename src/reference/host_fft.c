@@ -6,44 +6,100 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LARGEST_PRIME = 31 };
+enum { LARGEST_PRIME = 31, MOST_LEVELS = 64 };
 
-/* Transforms n inputs, `stride` apart, where n * stride is the order of `roots`. */
-static void decimate(const cn_roots *roots, const cn_complex *in, size_t stride, cn_complex *out, size_t n) {
-    const size_t radix = cn_smallest_factor(n), part = n / radix;
+/* Each level of the recursion joins `radix` transforms of `part` points. */
+typedef struct level {
+    size_t radix, part, stride;
+    cn_complex turns[LARGEST_PRIME];
+} level;
+
+static cn_complex plus(cn_complex a, cn_complex b) {
+    return (cn_complex){a.re + b.re, a.im + b.im};
+}
+
+static cn_complex minus(cn_complex a, cn_complex b) {
+    return (cn_complex){a.re - b.re, a.im - b.im};
+}
+
+/* Stores even - i odd and even + i odd. */
+static void store_pair(cn_complex even, cn_complex odd, cn_complex *low, cn_complex *high) {
+    *low = (cn_complex){even.re + odd.im, even.im - odd.re};
+    *high = (cn_complex){even.re - odd.im, even.im + odd.re};
+}
+
+/* Pairs the terms r and radix - r, so that cosines multiply sums and sines multiply differences. */
+static void odd_butterfly(const level *own, cn_complex *terms, cn_complex *out) {
+    const size_t radix = own->radix, half = radix / 2;
+    cn_complex total = terms[0];
+    for (size_t r = 1; r <= half; r++) {
+        const cn_complex sum = plus(terms[r], terms[radix - r]);
+        terms[radix - r] = minus(terms[r], terms[radix - r]);
+        total = plus(total, terms[r] = sum);
+    }
+    out[0] = total;
+    for (size_t q = 1; q <= half; q++) {
+        cn_complex even = terms[0], odd = {0, 0};
+        for (size_t r = 1, turn = q; r <= half; r++, turn += turn + q < radix ? q : q - radix) {
+            const cn_complex root = own->turns[turn];
+            even = (cn_complex){even.re + root.re * terms[r].re, even.im + root.re * terms[r].im};
+            odd =
+                (cn_complex){odd.re - root.im * terms[radix - r].re, odd.im - root.im * terms[radix - r].im};
+        }
+        store_pair(even, odd, out + q * own->part, out + (radix - q) * own->part);
+    }
+}
+
+static void butterfly(const level *own, cn_complex *terms, cn_complex *out) {
+    const size_t part = own->part;
+    if (own->radix == 2) {
+        out[0] = plus(terms[0], terms[1]);
+        out[part] = minus(terms[0], terms[1]);
+    } else if (own->radix == 4) {
+        const cn_complex even = plus(terms[0], terms[2]), odd = plus(terms[1], terms[3]);
+        out[0] = plus(even, odd);
+        out[2 * part] = minus(even, odd);
+        store_pair(minus(terms[0], terms[2]), minus(terms[1], terms[3]), out + part, out + 3 * part);
+    } else {
+        odd_butterfly(own, terms, out);
+    }
+}
+
+static void decimate(const cn_roots *roots, const level *own, const cn_complex *in, cn_complex *out) {
+    const size_t radix = own->radix, part = own->part, stride = own->stride;
+    cn_complex terms[LARGEST_PRIME];
     for (size_t r = 0; r < radix; r++)
         if (part == 1)
-            out[r] = in[r * stride];
+            terms[r] = in[r * stride];
         else
-            decimate(roots, in + r * stride, stride * radix, out + r * part, part);
-    cn_complex turns[LARGEST_PRIME], terms[LARGEST_PRIME];
-    turns[0] = (cn_complex){1, 0};
-    for (size_t r = 1; r < radix && radix > 2; r++)
-        turns[r] = cn_root(roots, r * part * stride);
+            decimate(roots, own + 1, in + r * stride, out + r * part);
     for (size_t k = 0; k < part; k++) {
-        const cn_complex first = out[k];
-        for (size_t r = 1; r < radix; r++)
-            terms[r] = cn_complex_product(out[r * part + k], cn_root(roots, r * k * stride));
-        for (size_t q = 0; q < radix; q++) {
-            cn_complex sum = first;
-            for (size_t r = 1; r < radix; r++) {
-                const cn_complex term = q == 0       ? terms[r]
-                                        : radix == 2 ? (cn_complex){-terms[r].re, -terms[r].im}
-                                                     : cn_complex_product(terms[r], turns[r * q % radix]);
-                sum = (cn_complex){sum.re + term.re, sum.im + term.im};
-            }
-            out[q * part + k] = sum;
-        }
+        for (size_t r = 0; r < radix && part > 1; r++)
+            terms[r] = r * k == 0 ? out[r * part + k]
+                                  : cn_complex_product(out[r * part + k], cn_root(roots, r * k * stride));
+        butterfly(own, terms, out + k);
+    }
+}
+
+static void plan_levels(const cn_roots *roots, level *own) {
+    for (size_t n = roots->order; n > 1; n = own++->part) {
+        own->radix = n % 4 ? cn_smallest_factor(n) : 4;
+        own->part = n / own->radix;
+        own->stride = roots->order / n;
+        for (size_t r = 0; r < own->radix; r++)
+            own->turns[r] = cn_root(roots, r * own->part * own->stride);
     }
 }
 
 static clnum_status smooth_fft(cn_complex *data, size_t n) {
     cn_roots roots;
     CN_TRY(cn_roots_init(&roots, n));
+    level levels[MOST_LEVELS];
+    plan_levels(&roots, levels);
     cn_complex *input = malloc(n * sizeof *input);
     const clnum_status status = input ? CLNUM_OK : CN_OUT_OF_MEMORY();
-    if (input)
-        decimate(&roots, memcpy(input, data, n * sizeof *input), 1, data, n);
+    if (input && n > 1)
+        decimate(&roots, levels, memcpy(input, data, n * sizeof *input), data);
     free(input);
     cn_roots_free(&roots);
     return status;

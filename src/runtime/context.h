@@ -12,7 +12,7 @@
 /* What one-call routines share in place of a plan's own resources. */
 typedef struct cn_workspace {
     pthread_mutex_t lock;
-    cl_mem scratch, counter;
+    cl_mem scratch, counters;
     size_t scratch_bytes;
     cl_event last_run;
     clnum_plan **captured; /* if set, a routine leaves its plan here and does not run: for `clnum explain` */

@@ -3,7 +3,7 @@
 
 void cn_workspace_free(cn_workspace *workspace) {
     clnum_buffer_release(workspace->scratch);
-    clnum_buffer_release(workspace->counter);
+    clnum_buffer_release(workspace->counters);
     if (workspace->last_run)
         clReleaseEvent(workspace->last_run);
     pthread_mutex_destroy(&workspace->lock);
@@ -11,8 +11,9 @@ void cn_workspace_free(cn_workspace *workspace) {
 
 static clnum_status provide(clnum_context *context, const cn_schedule *schedule) {
     cn_workspace *workspace = &context->workspace;
-    if (schedule->has_state && !workspace->counter)
-        CN_TRY(clnum_buffer_create(context, sizeof(cl_uint), &(cl_uint){0}, &workspace->counter));
+    if (schedule->has_state && !workspace->counters)
+        CN_TRY(clnum_buffer_create(context, CN_ONE_CALL_COUNTERS * sizeof(cl_uint),
+                                   (cl_uint[CN_ONE_CALL_COUNTERS]){0}, &workspace->counters));
     if (schedule->scratch_bytes <= workspace->scratch_bytes)
         return CLNUM_OK;
     clnum_buffer_release(workspace->scratch);
@@ -29,7 +30,7 @@ static clnum_status run_in_workspace(clnum_plan *plan, const cn_call *call, cons
     cn_schedule *schedule = &plan->schedule;
     CN_TRY(provide(plan->context, schedule));
     for (size_t i = 0; i < schedule->table_count; i++)
-        schedule->tables[i].buffer = workspace->counter;
+        schedule->tables[i].buffer = workspace->counters;
     plan->scratch = workspace->scratch;
     plan->last_run = workspace->last_run;
     const clnum_status status = cn_plan_run(plan, call, events);

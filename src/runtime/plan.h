@@ -34,8 +34,9 @@ clnum_status cn_call_check(const clnum_plan *plan, const cn_call *call, const cl
 
 clnum_status cn_plan_run(clnum_plan *plan, const cn_call *call, const clnum_events *events);
 
-/* Plans, runs and forgets, with the context's scratch. The planner may make no table but one counter, which
- * its kernels leave at zero. */
+/* Plans, runs and forgets, with the context's scratch. The planner may make no table but one of these
+ * counters, which its kernels leave at zero. */
+enum { CN_ONE_CALL_COUNTERS = 2 };
 clnum_status cn_run_once(clnum_context *context, cn_planner *planner, const void *problem,
                          const cn_call *call, const clnum_events *events);
 
