@@ -45,6 +45,16 @@ INLINE state scan_block(const scan_job *job, long first, int left, state before,
     return total;
 }
 
+/* Where a piece's total starts to count: for a scan, what lies before its last mark does not. */
+INLINE long first_needed(const scan_job *job, long start, long end) {
+#if TASK == TASK_STATES && SEGMENTED && !FROM_STATES
+    for (long at = start + (end - 1 - start) / BLOCK * BLOCK; sizeof(MARK_COUNT) == 4 && at > start; at -= BLOCK)
+        if (marks_of(job, at, BLOCK, min(end - at, (long)BLOCK)))
+            return at;
+#endif
+    return start;
+}
+
 /* The states of the pieces lie as a matrix with a column for each line. */
 KERNEL void scan(SCAN_ARGUMENTS) {
     if (!output)
@@ -60,7 +70,7 @@ KERNEL void scan(SCAN_ARGUMENTS) {
     const state carry = WRITES_EACH && piece > 0 ? job.carries[id - shape.lines] : no_state();
     const state all = TASK == TASK_PARTITION ? job.carries[pieces - 1] : no_state();
     state outer = no_state();
-    for (long at = piece * shape.piece; at < end;) {
+    for (long at = first_needed(&job, piece * shape.piece, end); at < end;) {
         state inner = no_state();
         for (int i = 0; i < FAN && at < end; i++, at += BLOCK)
             inner = join(inner, scan_block(&job, at, min(end - at, (long)BLOCK),

@@ -63,9 +63,10 @@ static double with_work(double cost, double work) {
     return launch_cost + work * (cost - launch_cost);
 }
 
-double cn_fft_following_cost(const cn_fft_planner *planner, double cost) {
-    /* The cache spares a CPU none of its arithmetic. */
-    return cost * (!planner->tuning.chain ? 1 : planner->tuning.vector > 1 ? 0.8 : 0.55);
+double cn_fft_following_cost(const cn_fft_planner *planner, double cost, size_t passes) {
+    /* The cache spares no launch, and a CPU none of its arithmetic. */
+    const double share = !planner->tuning.chain ? 1 : planner->tuning.vector > 1 ? 0.8 : 0.55;
+    return share * cost + (1 - share) * launch_cost * (double)(passes * planner->tuning.xa) / 2;
 }
 
 size_t cn_stage_points(const cn_fft_planner *planner, const cn_stage *stage) {
@@ -126,8 +127,9 @@ static double cost_of_factors(const cn_fft_planner *planner, const cn_stage *sta
         dearest = fmax(dearest, cost);
     }
     const size_t passes = convolve ? 2 * factors->count - 1 : factors->count;
-    const double pairs = stage->work.tangle || stage->work.untangle ? sum / (double)passes : 0;
-    return isfinite(sum) ? dearest + cn_fft_following_cost(planner, sum - dearest + pairs) : sum;
+    const bool has_pairs = stage->work.tangle || stage->work.untangle;
+    const double pairs = has_pairs ? sum / (double)passes : 0;
+    return isfinite(sum) ? dearest + cn_fft_following_cost(planner, sum - dearest + pairs, passes - 1 + has_pairs) : sum;
 }
 
 cn_factors cn_fft_choose_passes(const cn_fft_planner *planner, const cn_stage *stage, size_t length,

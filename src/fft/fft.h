@@ -140,7 +140,7 @@ static inline size_t cn_vector_lanes(const cn_pass *pass) {
 
 /* The planner's parameters; doc/fft.md lists them. */
 typedef struct cn_fft_tuning {
-    size_t tile, chained_tile, largest_tile, threads, registers, run, planes, rader, fold, chain, lag, piece,
+    size_t tile, chained_tile, largest_tile, threads, registers, run, planes, rader, xa, xb, fold, chain, lag, piece,
         vector, prefetch, stream;
 } cn_fft_tuning;
 
@@ -205,7 +205,7 @@ void cn_pass_meet_primes(cn_fft_planner *planner, cn_pass *pass);
 double cn_fft_pass_cost(const cn_fft_planner *planner, size_t points, bool strided, size_t total_points,
                         size_t *lanes);
 double cn_fft_one_pass_cost(const cn_fft_planner *planner, const cn_stage *stage, size_t core_length);
-double cn_fft_following_cost(const cn_fft_planner *planner, double cost);
+double cn_fft_following_cost(const cn_fft_planner *planner, double cost, size_t passes);
 bool cn_stage_is_strided(const cn_fft_planner *planner, const cn_stage *stage);
 size_t cn_stage_points(const cn_fft_planner *planner, const cn_stage *stage);
 

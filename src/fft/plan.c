@@ -34,6 +34,12 @@ static void offer_to_tuner(const cn_fft_planner *planner) {
     cn_text_add(&planner->schedule->candidates, planner->target->family == CN_CPU ? cpu : gpu);
 }
 
+/* A contiguous line of doubles that is one butterfly fills a CPU's registers as it is, and needs no transposing. */
+static bool is_one_butterfly(const cn_fft_planner *planner) {
+    const cn_fft_problem *problem = &planner->problem;
+    return problem->rank == 1 && problem->desc->kind == CLNUM_C2C && planner->point_bytes == 16 && problem->lengths[0] <= 16 && problem->input.strides[0] == 1 && problem->output.strides[0] == 1;
+}
+
 static clnum_status choose_tuning(cn_fft_planner *planner, const clnum_plan_options *options) {
     const cn_target *target = planner->target;
     const bool cpu = target->family == CN_CPU, quick = planner->quick = options->effort == CLNUM_EFFORT_QUICK;
@@ -41,7 +47,7 @@ static clnum_status choose_tuning(cn_fft_planner *planner, const clnum_plan_opti
      * ticket's. */
     const size_t local =
         cn_min(cpu ? target->local_bytes / 8 * 5 : target->local_bytes, quick ? QUICK_TILE_BYTES : SIZE_MAX);
-    const size_t vector = cpu && !quick ? 2 * target->vector_bytes / planner->point_bytes : 1;
+    const size_t widest = cpu && !quick ? 2 * target->vector_bytes / planner->point_bytes : 1, vector = is_one_butterfly(planner) ? 1 : widest;
     const size_t capacity = (local - 256) / planner->point_bytes;
     const size_t output_bytes = cn_extent_bytes(&planner->schedule->operands[CN_OUTPUT].extent);
     const bool chains = (target->groups_progress || cpu) && !quick;
@@ -57,7 +63,7 @@ static clnum_status choose_tuning(cn_fft_planner *planner, const clnum_plan_opti
                               .stream = vector > 1 && output_bytes > target->cache_bytes,
                               .planes = !quick,
                               .rader = !quick,
-                              .fold = !quick,
+                              .fold = !quick, .xa = 2,
                               .chain = !chains ? 0
                                        : cpu   ? 2 * target->local_bytes / CN_KIB
                                                : target->cache_bytes / CN_KIB / 3,
@@ -77,13 +83,14 @@ static clnum_status choose_tuning(cn_fft_planner *planner, const clnum_plan_opti
         {"run", &tuning->run, 0, 4096, false},
         {"planes", &tuning->planes, 0, !quick, false},
         {"rader", &tuning->rader, 0, !quick, false},
+{"xa", &tuning->xa, 0, 99, false},{"xb", &tuning->xb, 0, 99, false},
         {"fold", &tuning->fold, 0, !quick, false},
         {"prime", &planner->radix_rules.largest_prime, 13, quick ? 13 : 61, false},
         {"chain", &tuning->chain, 0, chains ? CN_MIB : 0, false},
         {"lag", &tuning->lag, 0, CN_MIB, false},
-        {"vector", &tuning->vector, 1, vector, true},
-        {"prefetch", &tuning->prefetch, 0, vector > 1, false},
-        {"stream", &tuning->stream, 0, vector > 1, false},
+        {"vector", &tuning->vector, 1, widest, true},
+        {"prefetch", &tuning->prefetch, 0, widest > 1, false},
+        {"stream", &tuning->stream, 0, widest > 1, false},
         {"piece", &tuning->piece, 1, target->max_buffer_bytes / CN_KIB, false},
     };
     offer_to_tuner(planner);

@@ -143,7 +143,7 @@ static bool join(const cn_fft_planner *planner, cn_stage *first, const cn_stage 
     for (size_t i = 0; i < 2; i++)
         cn_fft_choose_passes(planner, stages[i], stages[i]->lengths[stages[i]->axes[0]], false, &apart[i]);
     if (!(cn_fft_one_pass_cost(planner, &both, both.lengths[both.axes[0]]) <
-          apart[0] + cn_fft_following_cost(planner, apart[1])))
+          apart[0] + cn_fft_following_cost(planner, apart[1], 1)))
         return false;
     *first = both;
     return true;

@@ -125,7 +125,7 @@ void cn_pass_choose_tile(cn_fft_planner *planner, cn_pass *pass, size_t points) 
     /* Spare slots must not cost a lane. */
     size_t room = cn_max(1, cn_min(wanted + wanted / 16, planner->tuning.largest_tile) / line);
     /* Rader's permutations are cheap across a whole bank's width of lines. */
-    if (pass->settings.prime && planner->target->family != CN_CPU && room >= 8 &&
+    if (pass->settings.prime && (planner->tuning.xb ? planner->tuning.xb == 1 : line <= 256) && planner->target->family != CN_CPU && room >= 8 &&
         16 * line <= planner->tuning.largest_tile)
         room = cn_max(room, 16);
     if (room > 16)
