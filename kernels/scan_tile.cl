@@ -23,6 +23,16 @@ INLINE long address_of(const scan_job *job, long index, long stride, long line_s
                        (MARKS == MARKS_ROWS ? index / job->shape.length * line_stride : 0);
 }
 
+/* A later tile then finds its input in the cache, and keeps its successors waiting less. */
+INLINE void fetch_ahead(const scan_job *job, long first) {
+#if CLNUM_PTX && AHEAD
+    global const char *from = (global const char *)(job->input + first);
+    if (first + TILE <= job->shape.length * job->shape.lines)
+        for (uint at = thread_index() * 128; at < TILE * sizeof(source); at += THREADS * 128)
+            asm volatile("prefetch.global.L2 [%0];" ::"l"(from + at));
+#endif
+}
+
 INLINE void start_loading(const scan_job *job, local quad *tile, long first, int count) {
     if (DENSE && count == TILE && (size_t)(job->input + first) % 16 == 0) {
         UNROLL for (uint i = 0; i < CHUNKS * QUADS(source); i++) {
@@ -30,6 +40,7 @@ INLINE void start_loading(const scan_job *job, local quad *tile, long first, int
             copy_async(tile + at, (global const quad *)(job->input + first) + at, 16, 16);
         }
         commit_copies();
+        fetch_ahead(job, first + (long)AHEAD * TILE);
         return;
     }
 #pragma unroll 8
