@@ -9,34 +9,37 @@
 /* Rows of a buffer are one chunk longer, which spreads transposing stores over the banks. */
 #define ROW_CHUNKS(lines) ((lines) / CHUNK + 1)
 
-typedef union __attribute__((may_alias)) chunk {
-    uint4 bits;
-    element of[CHUNK];
-} chunk;
-
-/* Where a work-item's chunk number `held` lies in a slab: x is its line and y its depth. */
-INLINE int2 chunk_place(int held, int lines, bool deep) {
-    const uint at = held * THREADS + thread_index();
+/* Where chunk number `at` lies in a slab: x is its line and y its depth. */
+INLINE int2 chunk_place(uint at, int lines, bool deep) {
     return deep ? (int2)(at / (TILE_K / CHUNK), at % (TILE_K / CHUNK) * CHUNK)
                 : (int2)(at % (lines / CHUNK) * CHUNK, at / (lines / CHUNK));
 }
 
+/* Lines and depths that do not exist become zero, unless the slab is `whole`, and in aligned chunks. */
 INLINE void fetch_slab(chunk *held, const gemm_panel *panel, long start, long depth, int lines, bool deep,
                        bool whole) {
+    const int2 first = chunk_place(thread_index(), lines, deep);
+    const long near = whole  ? 1
+                      : deep ? panel->along
+                             : panel->across,
+               far = deep ? panel->across : panel->along;
+    global const element *from = panel->origin + (deep ? first.x * far + (first.y + start) * near
+                                                       : first.x * near + (first.y + start) * far);
+    const int2 left = (int2)(panel->lines, clamp(depth - start, 0L, (long)TILE_K)) - first;
     UNROLL for (int i = 0; i < HELD_CHUNKS(lines); i++) {
         if (SLAB_CHUNKS(lines) % THREADS && i * THREADS + thread_index() >= SLAB_CHUNKS(lines))
             continue;
-        const int2 at = chunk_place(i, lines, deep);
+        /* All sizes are powers of two, so places add up. */
+        const int2 further = chunk_place(i * THREADS, lines, deep);
+        global const element *own =
+            from + (deep ? further.x * far + further.y * near : further.x * near + further.y * far);
         if (whole) {
-            const long offset =
-                deep ? at.x * panel->across + at.y + start : at.x + (at.y + start) * panel->along;
-            held[i].bits = ((global const chunk *)(panel->origin + offset))->bits;
+            held[i].bits = ((global const chunk *)own)->bits;
             continue;
         }
-        UNROLL for (int j = 0; j < CHUNK; j++) {
-            const int line = min(at.x + (deep ? 0 : j), panel->lines - 1);
-            const long k = start + at.y + (deep ? j : 0);
-            held[i].of[j] = k < depth ? panel->origin[line * panel->across + k * panel->along] : 0;
+        UNROLL for (int j = 0; j < CHUNK; j++, own += near) {
+            held[i].of[j] =
+                (further.x + (deep ? 0 : j) < left.x) & (further.y + (deep ? j : 0) < left.y) ? *own : 0;
         }
     }
 }
@@ -45,7 +48,7 @@ INLINE void stage_slab(local chunk *buffer, const chunk *held, int lines, bool d
     UNROLL for (int i = 0; i < HELD_CHUNKS(lines); i++) {
         if (SLAB_CHUNKS(lines) % THREADS && i * THREADS + thread_index() >= SLAB_CHUNKS(lines))
             continue;
-        const int2 at = chunk_place(i, lines, deep);
+        const int2 at = chunk_place(i * THREADS + thread_index(), lines, deep);
         local chunk *to = buffer + at.y * ROW_CHUNKS(lines) + (uint)at.x / CHUNK;
         if (!deep)
             to->bits = held[i].bits;

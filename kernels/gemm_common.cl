@@ -12,6 +12,11 @@
 #define PARTS (1 + CLNUM_COMPLEX)
 #define CHUNK (16 / (int)sizeof(element))
 
+typedef union __attribute__((may_alias)) chunk {
+    uint4 bits;
+    element of[CHUNK];
+} chunk;
+
 #if CUTS_TILES
 #define TILE_ROWS (int)shape->tile_m
 #define TILE_COLUMNS (int)shape->tile_n

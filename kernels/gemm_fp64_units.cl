@@ -8,9 +8,14 @@
 #define STAGE_ELEMENTS ((TILE_M + TILE_N) * TILE_K)
 #define SLAB_STEPS (TILE_K / MMA_K)
 
+/* Of 16 rows, a lane has two: real ones are neighbours, which are loaded and stored together. */
+#define SECOND_ROW (CHUNK > 1 ? 1 : 8)
+#define FIRST_ROW (thread_index() % 32 / 4 * CHUNK)
+
 /* Slabs keep their orientation. The exclusive or puts the elements of a fragment in different banks. */
 INLINE uint slab_address(uint line, uint k, int lines, bool deep) {
-    return deep ? line * TILE_K + (k ^ line % (2 * CHUNK) * 4) : k * lines + (line ^ k % 4 * 2 * CHUNK);
+    const uint turn = CHUNK > 1 ? (line ^ line / 4 % 2) % 4 : line % 2;
+    return deep ? line * TILE_K + (k ^ turn * 4) : k * lines + (line ^ k % 4 * 2 * CHUNK);
 }
 
 /* Copies `width` elements at a time. Lines and depths that do not exist become zero, unless all are `known`
@@ -75,27 +80,37 @@ INLINE double part_of(element value, int part) {
 
 /* The swizzle leaves multiples of 16 lines, and of 8 for a deep operand, outside: they become constant
  * offsets. */
-INLINE element fragment_element(local const element *slab, uint first, int line, int k, int lines,
-                                bool deep) {
-    const uint g = thread_index() % 32 / 4, t = thread_index() % 4;
+INLINE local const element *fragment_at(local const element *slab, uint first, int line, int k, int lines,
+                                        bool deep) {
+    const uint t = thread_index() % 4;
     if (deep)
-        return slab[slab_address(first + g, t + k % 16, lines, true) + line * TILE_K + k / 16 * 16];
-    return slab[slab_address(first + g + line % 16, t, lines, false) + k * lines + line / 16 * 16];
+        return slab + slab_address(first + line % 2, t + k % 16, lines, true) + line / 2 * 2 * TILE_K +
+               k / 16 * 16;
+    return slab + slab_address(first + line % 16, t, lines, false) + k * lines + line / 16 * 16;
+}
+
+INLINE element a_element(local const element *slab, int block, int second, int k) {
+    const uint first = warp_origin().x + FIRST_ROW;
+    if (CHUNK > 1 && !A_DEEP) {
+        const chunk both = {
+            ((local const chunk *)fragment_at(slab, first, 16 * block, k, TILE_M, false))->bits};
+        return both.of[second % CHUNK];
+    }
+    return *fragment_at(slab, first, 16 * block + second * SECOND_ROW, k, TILE_M, A_DEEP);
 }
 
 INLINE void read_fragments(fragments *to, local const element *stage, int k) {
     UNROLL for (int i = 0; i < EACH_M / 16 * (MMA_K / 2); i++) {
         const int block = i / (MMA_K / 2), r = i % (MMA_K / 2);
-        const element value =
-            fragment_element(stage, warp_origin().x, 16 * block + r % 2 * 8, k + r / 2 * 4, TILE_M, A_DEEP);
+        const element value = a_element(stage, block, r % 2, k + r / 2 * 4);
         UNROLL for (int part = 0; part < PARTS; part++) {
             to->a[part][block][r] = part_of(conjugate_if(A_CONJUGATE, value), part);
         }
     }
     UNROLL for (int j = 0; j < EACH_N / 8 * (MMA_K / 4); j++) {
         const int block = j / (MMA_K / 4), r = j % (MMA_K / 4);
-        const element value =
-            fragment_element(stage + TILE_M * TILE_K, warp_origin().y, 8 * block, k + 4 * r, TILE_N, B_DEEP);
+        const element value = *fragment_at(stage + TILE_M * TILE_K, warp_origin().y + thread_index() % 32 / 4,
+                                           8 * block, k + 4 * r, TILE_N, B_DEEP);
         UNROLL for (int part = 0; part < PARTS; part++) {
             to->b[part][block][r] = part_of(conjugate_if(B_CONJUGATE, value), part);
         }
@@ -145,9 +160,10 @@ INLINE void multiply_slab(warp_sums *sums, pipeline *ring, const gemm_tile *tile
     ring->start += TILE_K;
 }
 
+/* Sums come down a column first. */
 INLINE element sum_at(const warp_sums *sums, int e, int2 *place) {
-    const int r = e % 4, i = e / 4 % (EACH_M / 16), j = e / 4 / (EACH_M / 16);
-    *place = (int2)(16 * i + r / 2 * 8, 8 * j + r % 2);
+    const int r = e % 2 * 2 + e / 2 % 2, i = e / 4 % (EACH_M / 16), j = e / 4 / (EACH_M / 16);
+    *place = (int2)(16 * i + r / 2 * SECOND_ROW, 8 * j + r % 2);
 #if CLNUM_COMPLEX
     return (element)(sums->of[0][i][j][r], sums->of[1][i][j][r]);
 #else
@@ -156,10 +172,10 @@ INLINE element sum_at(const warp_sums *sums, int e, int2 *place) {
 }
 
 INLINE void store_sums(const gemm_tile *tile, const warp_sums *sums) {
-    const int2 first = as_int2(warp_origin() + (uint2)(thread_index() % 32 / 4, thread_index() % 4 * 2));
+    const int2 first = as_int2(warp_origin() + (uint2)(FIRST_ROW, thread_index() % 4 * 2));
     global element *c = tile->c + first.x + first.y * tile->column_stride;
     int2 at;
-    if (!stores_whole(tile)) {
+    if (!stores_runs(tile)) {
         UNROLL for (int e = 0; e < EACH_M * EACH_N / 32; e++) {
             const element product = sum_at(sums, e, &at);
             store_product(tile, first.x + at.x, first.y + at.y, product);
@@ -168,18 +184,21 @@ INLINE void store_sums(const gemm_tile *tile, const warp_sums *sums) {
     }
     /* Several loads of C are in flight before the first store. */
     UNROLL for (int batch = 0; batch < EACH_M * EACH_N / 32; batch += 8) {
-        element values[8];
-        UNROLL for (int e = 0; e < 8; e++) {
-            values[e] = scaled(tile->alpha, sum_at(sums, batch + e, &at));
-        }
-        UNROLL for (int e = 0; e < 8; e++) {
+        chunk values[8 / CHUNK], old[8 / CHUNK] = {{0}};
+        UNROLL for (int e = 0; e < 8; e += CHUNK) {
             sum_at(sums, batch + e, &at);
             if (!equals(tile->beta, 0))
-                values[e] += scaled(tile->beta, c[at.x + at.y * tile->column_stride]);
+                old[e / CHUNK].bits = ((global chunk *)(c + at.x + at.y * tile->column_stride))->bits;
         }
         UNROLL for (int e = 0; e < 8; e++) {
+            element value = scaled(tile->alpha, sum_at(sums, batch + e, &at));
+            if (!equals(tile->beta, 0))
+                value += scaled(tile->beta, old[e / CHUNK].of[e % CHUNK]);
+            values[e / CHUNK].of[e % CHUNK] = value;
+        }
+        UNROLL for (int e = 0; e < 8; e += CHUNK) {
             sum_at(sums, batch + e, &at);
-            c[at.x + at.y * tile->column_stride] = values[e];
+            ((global chunk *)(c + at.x + at.y * tile->column_stride))->bits = values[e / CHUNK].bits;
         }
     }
 }

@@ -4,14 +4,17 @@
 
 #define LANES (THREADS > TILE_M ? THREADS / TILE_M : 1)
 
-INLINE element sum_of_lane(const gemm_tile *tile, long m, int row, uint lane) {
+/* Of ROWS rows, THREADS apart, whose loads are in flight together. */
+#define ROWS (LANES > 1 ? 1 : 4)
+
+INLINE void sum_rows(element sums[ROWS], const gemm_tile *tile, long m, int row, uint lane) {
     global const element *from = tile->a.origin + row + tile->column * m;
     const long depth = row < tile->a.lines && tile->is_wanted ? tile->depth : 0;
-    element sum = 0;
 #pragma unroll 4
     for (long slice = lane; slice < depth; slice += LANES)
-        sum += from[slice * tile->a.along];
-    return sum;
+        UNROLL for (int i = 0; i < ROWS; i++) {
+            sums[i] += from[slice * tile->a.along + min(i * THREADS, tile->a.lines - 1 - row)];
+        }
 }
 
 KERNEL void gemm(GEMM_ARGUMENTS) {
@@ -21,7 +24,9 @@ KERNEL void gemm(GEMM_ARGUMENTS) {
     const gemm_tile tile = LOCATE_TILE(get_group_id(0));
     const uint thread = thread_index();
 #if LANES > 1
-    parts[thread] = sum_of_lane(&tile, shape.m, thread % TILE_M, thread / TILE_M);
+    element own = 0;
+    sum_rows(&own, &tile, shape.m, thread % TILE_M, thread / TILE_M);
+    parts[thread] = own;
     sync_local();
     element sum = 0;
     for (int lane = 0; lane < LANES && thread < TILE_M; lane++)
@@ -29,12 +34,10 @@ KERNEL void gemm(GEMM_ARGUMENTS) {
     store_product(&tile, thread, 0, sum);
     end_group();
 #else
-    for (int first = thread; first < tile.a.lines; first += 4 * THREADS) {
-        element sums[4];
-        UNROLL for (int i = 0; i < 4; i++) {
-            sums[i] = sum_of_lane(&tile, shape.m, first + i * THREADS, 0);
-        }
-        UNROLL for (int i = 0; i < 4; i++) {
+    for (int first = thread; first < tile.a.lines; first += ROWS * THREADS) {
+        element sums[ROWS] = {0};
+        sum_rows(sums, &tile, shape.m, first, 0);
+        UNROLL for (int i = 0; i < ROWS; i++) {
             store_product(&tile, first + i * THREADS, 0, sums[i]);
         }
     }

@@ -7,8 +7,9 @@
 
 enum { CANDIDATES = 7, LARGEST_SMALL = 64, LEAST_SPLIT_DEPTH = 64, MOST_SLICES = 4096 };
 
-/* The model's unit is the time of one multiply-add on a compute unit that does 128 in a cycle. */
-static const double launch_time = 9e5, memory_latency = 8e4, time_of_a_byte = 0.075;
+/* The model's unit is the time of one multiply-add on a compute unit that does 128 in a cycle. Its constants
+ * are fitted to an H100's times for every tiling on random shapes. */
+static const double launch_time = 1.25e6, memory_latency = 1.5e5, time_of_a_byte = 0.06;
 
 /* Largest first. For elements of 4, 8 and 16 bytes; the last suits groups of one work-item. */
 static const cn_gemm_tiling plain_tilings[3][CANDIDATES] = {{{0, 128, 128, 16, 8, 8, .registers = 128},
@@ -33,10 +34,10 @@ static const cn_gemm_tiling plain_tilings[3][CANDIDATES] = {{{0, 128, 128, 16, 8
                                                              {0, 8, 8, 8, 2, .each_n = 1},
                                                              {0, 2, 2, 2, 2, .each_n = 2}}};
 
-static const cn_gemm_tiling unit_tilings[2][CANDIDATES] = {{{1, 128, 128, 16, 32, 64, 0, 4, .mma_k = 4},
+static const cn_gemm_tiling unit_tilings[2][CANDIDATES] = {{{1, 128, 64, 16, 64, 32, 0, 4, .mma_k = 4},
                                                             {1, 128, 64, 16, 32, 32, 0, 4, .mma_k = 8},
                                                             {1, 64, 64, 16, 32, 32, 0, 3, .mma_k = 4},
-                                                            {1, 128, 32, 16, 32, 32, 0, 3, .mma_k = 4},
+                                                            {1, 64, 32, 16, 32, 16, 0, 4, .mma_k = 4},
                                                             {1, 32, 32, 32, 16, 16, 0, 4, .mma_k = 4},
                                                             {1, 32, 16, 32, 16, 16, 0, 4, .mma_k = 4},
                                                             {1, 16, 16, 16, 16, 16, 0, 3, .mma_k = 4}},
@@ -88,21 +89,26 @@ static double time_of(const cn_target *target, clnum_type type, const cn_product
                  edge = (double)(tiling->tile_m + tiling->tile_n);
     const double queued = (double)cn_divide_up(tiles * slices, target->compute_units),
                  batch = (double)product->batch;
-    double each = (area + 24 * edge) * (cn_types[type].complex_valued ? 4 : 1), fixed = 0;
+    double each = (area + 17 * edge) * (cn_types[type].complex_valued ? 4 : 1), fixed = 0;
     if (tiling->method == CN_GEMM_SPLIT) {
         each /= 3.1;
         fixed = 2 * launch_time +
                 2.5 * bytes * time_of_a_byte * (double)(product->m + product->n) * (double)product->k * batch;
     }
     if (slices > 1)
-        fixed += launch_time + bytes * time_of_a_byte * (double)(product->m * product->n * slices) * batch;
-    const double threads = (double)threads_of(tiling), resident = fmin(queued, fmax(1, 512 / threads));
+        fixed +=
+            launch_time + 2 * bytes * time_of_a_byte * (double)(product->m * product->n * slices) * batch;
+    const double threads = (double)threads_of(tiling);
+    /* Beside its sums, a work-item of the matrix units needs about 100 registers. */
+    const double room =
+        tiling->method == CN_GEMM_FP64_UNITS ? 65536 / (100 + area * bytes / 4 / threads) : 512;
+    const double resident = fmin(queued, fmax(1, floor(room / threads)));
     const double idle =
-        1 + (tiling->stages ? 16 : 100) / (resident * threads); /* few work-items cannot fill the unit */
+        1 + (tiling->stages ? 10 : 66) / (resident * threads); /* few work-items cannot fill the unit */
     const double waits = tiling->stages ? (double)tiling->stages - 1 : 1;
     return fixed + queued * (fmax(each * depth * idle,
                                   memory_latency * depth / (double)tiling->tile_k / waits / resident) +
-                             (3 * memory_latency + 6 * bytes * area) / resident);
+                             (2.2 * memory_latency + 7 * bytes * area) / resident);
 }
 
 /* Sets *slices to the best number for this tiling: 1, or enough to occupy each compute unit once or more. */

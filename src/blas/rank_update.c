@@ -8,7 +8,9 @@ static clnum_status add_update(const cn_blas *blas, clnum_scalar alpha, cn_vecto
                                bool two_terms) {
     const cn_matrix *a = &blas->a;
     const bool cpu = blas->target->family == CN_CPU;
-    const size_t threads = cn_usual_threads(blas->target), span = cpu ? 16384 : 128, lines = 16;
+    const size_t threads = cn_usual_threads(blas->target), span = cpu ? 16384 : 128;
+    /* A work-item holds three elements for each of its lines. */
+    const size_t lines = !cpu && cn_types[blas->schedule->type].bytes == 16 ? 8 : 16;
     if (blas->x.length == 0 || y.length == 0 || cn_is(alpha, 0))
         return CLNUM_OK;
     cn_source source = cn_blas_source(blas, "rank_update", threads);

@@ -3,6 +3,10 @@
 
 enum { SOLVING = 1, ON_THE_RIGHT = 2 };
 
+/* On a GPU, a triangle up to this order multiplies faster as a full matrix, if the copy of B is no larger
+ * than this. */
+enum { MOST_EXPANDED_ROWS = 256, MOST_COPIED_BYTES = 64 << 20 };
+
 typedef struct triangular_planner {
     const cn_blas *blas;
     bool solving, upper;
@@ -87,10 +91,29 @@ static clnum_status add_update(const cn_blas *blas, clnum_scalar alpha, cn_matri
     return cn_schedule_product(blas->target, cn_product_of(alpha, a, b, beta, c), blas->schedule);
 }
 
+static clnum_status add_expanded_product(const cn_blas *blas, clnum_scalar alpha, cn_matrix t, cn_matrix b) {
+    cn_schedule *schedule = blas->schedule;
+    const size_t n = cn_rows(&t), columns = cn_columns(&b), leading = cn_round_up(n, 4),
+                 held = schedule->scratch_held;
+    const cn_matrix both =
+        cn_dense(cn_schedule_scratch(schedule, leading * (n + columns), cn_types[schedule->type].bytes), n,
+                 n + columns, leading);
+    const cn_matrix full = cn_block(both, 0, 0, n, n), copy = cn_block(both, 0, n, n, columns);
+    CN_TRY(cn_schedule_expansion(blas, clnum_real(1), t, false, 0, 0, full));
+    CN_TRY(cn_schedule_expansion(blas, clnum_real(1), b, false, 0, 0, copy));
+    CN_TRY(add_update(blas, alpha, full, copy, clnum_real(0), b));
+    schedule->scratch_held = held;
+    return CLNUM_OK;
+}
+
 /* One part of the rows depends on no other, and the rest depends on it. */
 static clnum_status add_triangle(const triangular_planner *planner, clnum_scalar alpha, cn_matrix t,
                                  cn_matrix b) {
     const size_t n = cn_rows(&t), columns = cn_columns(&b);
+    const size_t bytes = n * columns * cn_types[planner->blas->schedule->type].bytes;
+    if (!planner->solving && planner->threads > 1 && n > planner->rows / 2 && n <= MOST_EXPANDED_ROWS &&
+        bytes <= MOST_COPIED_BYTES)
+        return add_expanded_product(planner->blas, alpha, t, b);
     if (n <= planner->rows)
         return add_leaf(planner, alpha, t, b);
     const size_t top = cn_round_up(n / 2, planner->rows);
