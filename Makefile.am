@@ -28,26 +28,27 @@ libcore_la_SOURCES = \
     src/blas/gemm_cpu.c src/blas/gemm_tiling.c src/blas/gemv.c src/blas/level3.c src/blas/product.c \
     src/blas/rank_update.c src/blas/rotation.c src/blas/sums.c src/blas/triangular.c src/blas/vector.c \
     src/blas/views.c src/fft/banks.c src/fft/butterflies.c src/fft/chain.c src/fft/cost.c \
-    src/fft/describe.c src/fft/digits.c src/fft/factor.c src/fft/factor.h src/fft/fft.h src/fft/passes.c \
-    src/fft/plan.c src/fft/primes.c src/fft/problem.c src/fft/quick.c src/fft/settings.c src/fft/source.c \
-    src/fft/stages.c src/fft/steps.c src/fft/tables.c src/fft/tables.h src/fft/tile.c \
-    src/problem/contest.c src/problem/contest.h src/problem/contestant.c src/problem/data.c \
-    src/problem/fft_problem.c src/problem/gemm_problem.c src/problem/list.c src/problem/parse.c \
-    src/problem/problem.h src/problem/routine_problem.c src/problem/routines.c src/problem/routines.h \
-    src/problem/scan_problem.c src/problem/select_problem.c src/reference/blas.c src/reference/blas.h \
-    src/reference/blas_view.c src/reference/host_fft.c src/reference/line.c src/reference/line.h \
-    src/reference/roots.c src/reference/roots.h src/runtime/buffer.c src/runtime/build.c \
-    src/runtime/cache_folder.c src/runtime/call_check.c src/runtime/context.c src/runtime/context.h \
-    src/runtime/device.c src/runtime/device.h src/runtime/disk_cache.c src/runtime/disk_cache.h \
-    src/runtime/error.c src/runtime/error.h src/runtime/execute.c src/runtime/extent.c \
-    src/runtime/extent.h src/runtime/folder.c src/runtime/folder.h src/runtime/host_run.c \
-    src/runtime/inventory.c src/runtime/nvidia.c src/runtime/one_call.c src/runtime/parameters.c \
-    src/runtime/parameters.h src/runtime/plan.c src/runtime/plan.h src/runtime/program.c \
-    src/runtime/program.h src/runtime/schedule.c src/runtime/schedule.h src/runtime/source.c \
-    src/runtime/source.h src/runtime/target.c src/runtime/target.h src/runtime/text.c src/runtime/text.h \
-    src/runtime/tuning.c src/runtime/tuning.h src/runtime/types.c src/runtime/types.h src/runtime/util.h \
-    src/scan/operator.c src/scan/plan.c src/scan/reduce.c src/scan/scan.c src/scan/scan.h \
-    src/scan/scan_cpu.c src/tune/effort.c src/tune/effort.h src/tune/search.c src/tune/search.h
+    src/fft/describe.c src/fft/digits.c src/fft/factor.c src/fft/factor.h src/fft/fft.h \
+    src/fft/parameters.c src/fft/passes.c src/fft/plan.c src/fft/primes.c src/fft/problem.c \
+    src/fft/quick.c src/fft/settings.c src/fft/source.c src/fft/stages.c src/fft/steps.c src/fft/tables.c \
+    src/fft/tables.h src/fft/tile.c src/problem/contest.c src/problem/contest.h src/problem/contestant.c \
+    src/problem/data.c src/problem/fft_problem.c src/problem/gemm_problem.c src/problem/list.c \
+    src/problem/parse.c src/problem/problem.h src/problem/routine_problem.c src/problem/routines.c \
+    src/problem/routines.h src/problem/scan_problem.c src/problem/select_problem.c src/reference/blas.c \
+    src/reference/blas.h src/reference/blas_view.c src/reference/host_fft.c src/reference/line.c \
+    src/reference/line.h src/reference/roots.c src/reference/roots.h src/runtime/buffer.c \
+    src/runtime/build.c src/runtime/cache_folder.c src/runtime/call_check.c src/runtime/context.c \
+    src/runtime/context.h src/runtime/device.c src/runtime/device.h src/runtime/disk_cache.c \
+    src/runtime/disk_cache.h src/runtime/error.c src/runtime/error.h src/runtime/execute.c \
+    src/runtime/extent.c src/runtime/extent.h src/runtime/folder.c src/runtime/folder.h \
+    src/runtime/host_run.c src/runtime/inventory.c src/runtime/nvidia.c src/runtime/one_call.c \
+    src/runtime/parameters.c src/runtime/parameters.h src/runtime/plan.c src/runtime/plan.h \
+    src/runtime/program.c src/runtime/program.h src/runtime/schedule.c src/runtime/schedule.h \
+    src/runtime/source.c src/runtime/source.h src/runtime/target.c src/runtime/target.h src/runtime/text.c \
+    src/runtime/text.h src/runtime/tuning.c src/runtime/tuning.h src/runtime/types.c src/runtime/types.h \
+    src/runtime/util.h src/scan/operator.c src/scan/plan.c src/scan/reduce.c src/scan/scan.c \
+    src/scan/scan.h src/scan/scan_cpu.c src/tune/effort.c src/tune/effort.h src/tune/search.c \
+    src/tune/search.h
 nodist_libcore_la_SOURCES = templates.c
 
 TEMPLATES = \
@@ -181,6 +182,7 @@ EXTRA_PROGRAMS = bench/compare bench/dropin
 bench_dropin_LDADD = libclnum-blas.la libclnum-fftw3.la -ldl -lm
 bench_compare_SOURCES = bench/compare.c bench/copy.c bench/peers.c bench/peers.h
 bench_compare_CPPFLAGS = $(AM_CPPFLAGS)
+bench_compare_CXXFLAGS = -std=c++17
 bench_compare_LDADD = libtools.la
 CUDA_ADAPTERS = bench/cub.cu bench/cublas.cu bench/cuda_space.cu bench/cufft.cu
 if HAVE_VKFFT

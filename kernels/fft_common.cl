@@ -55,6 +55,39 @@ typedef struct fft_job {
 #define STEP_FUNCTION INLINE
 #endif
 
+/* Whether a place lies in lanes that the last tile has taken past their end. */
+#define IS_BEYOND(place)                                                                                     \
+    ((LANES_0 && (place).of[FORM_LANE_0] >= LANES_0) || (LANES_1 && (place).of[FORM_LANE_1] >= LANES_1))
+
+/* Declares the `item` and `place` of a step's round that begins at `first`, or skips the round. A branch
+ * would make each round's loads wait for the one before, so where a step REPEATS, lanes that do not exist do
+ * the tile's first item again. */
+#define TAKE_ITEM                                                                                            \
+    uint item = first + thread;                                                                              \
+    if ((ITEMS % THREADS && first + THREADS > ITEMS && item >= ITEMS) || (IDLES_IN_STEPS && !job->tables))   \
+        continue;                                                                                            \
+    if (REPEATS) {                                                                                           \
+        const fft_place wanted = PLACE;                                                                      \
+        item = IS_BEYOND(wanted) ? 0 : item;                                                                 \
+    }                                                                                                        \
+    const fft_place place = PLACE;                                                                           \
+    if (!REPEATS && IS_BEYOND(place))                                                                        \
+    continue
+
+/* Declares the `thread` of a step. In a chain, a whole tile may lie beyond the end. */
+#if CLNUM_CPU
+#define BEGIN_STEP const uint thread = 0
+#else
+#define BEGIN_STEP                                                                                           \
+    if (REPEATS && PASSES > 1) {                                                                             \
+        const uint item = 0;                                                                                 \
+        const fft_place origin = PLACE;                                                                      \
+        if (IS_BEYOND(origin))                                                                               \
+            return;                                                                                          \
+    }                                                                                                        \
+    const uint thread = fresh_thread_index()
+#endif
+
 /* In place, a later step overwrites what an earlier one read from its array. */
 INLINE void end_step(void) {
 #if THREADS > 1
@@ -131,7 +164,8 @@ INLINE uint rader_slot(global const real2 *order, uint index) {
 
 /* Whether term n of a spectrum that is folded by `radix` stands for its mirror image too. */
 INLINE bool stands_for_two(long n, long period, uint radix) {
-    return period >> 32 ? n % max(1u, radix) : (uint)n % max(1u, radix);
+    const uint digit = period >> 32 ? n % max(1u, radix) : (uint)n % max(1u, radix);
+    return digit != 0 && 2 * digit != radix;
 }
 
 /* Multiplies v[r] by w^r, and by `base` if `based`. The rows of `powers` hold w, w^2, w^3, w^4, w^8, w^12...:

@@ -8,7 +8,7 @@ typedef real2 point;
 #define point_conjugate conjugate
 #define point_times_minus_i times_minus_i
 #define spread(value) (value)
-#define without_imaginary(a) ((real2)((a).x, 0))
+#define without_imaginary(a, lanes) ((real2)((a).x, 0))
 #define BESIDE(form) 0L
 #define GATHER(to, expression) to = (expression)
 #define SCATTER(from, statement)                                                                             \
@@ -45,8 +45,12 @@ INLINE point spread(real2 value) {
     return (point)((vector)value.x, (vector)value.y);
 }
 
-INLINE point without_imaginary(point a) {
-    return (point)(a.lo, (vector)0);
+/* In the first `lanes`. */
+INLINE point without_imaginary(point a, int lanes) {
+    UNROLL for (int lane = 0; lane < lanes; lane++) {
+        a[VECTOR_LANES + lane] = 0;
+    }
+    return a;
 }
 
 typedef union interleaved {

@@ -23,6 +23,7 @@ INLINE fft_place place_in(global const long *digits, uint index) {
 #define COFACTOR_AT(position) 0 /* no quick plan uses Rader's method */
 #define ACROSS place_in(job->pass + ACROSS_DIGITS, 1)
 #define UNROLL_ROUNDS
+#define REPEATS 0
 
 #if CLNUM_CPU
 /* A core takes the items in order, and so counts through their digits without dividing. */

@@ -68,10 +68,12 @@ INLINE real2 read_point(const fft_job *job, long line, long n) {
         return complex_product(
             (real2)(read_real(job, line, 2 * n), read_real(job, line, IN_LENGTH - 1 - 2 * n)),
             root_of_unity(job->tables + IN_ROOTS, IN_ROOT_BITS, n));
-    if (IN_PERIOD % 2 == 0)
+    if (IN_PERIOD % 2 == 0 && !IN_FOLD)
         return read_spectrum(job, line, n);
-    /* An odd period has no half-length transform, so the core takes the whole spectrum. */
+    /* Without a pair step, the core takes the whole spectrum. */
     const real2 term = read_spectrum(job, line, min(n, (long)IN_PERIOD - n));
-    const real2 whole = (real2)(term.x, n == 0 ? 0 : 2 * n > IN_PERIOD ? -term.y : term.y);
+    const real2 whole = (real2)(term.x, n == 0 || 2 * n == IN_PERIOD ? 0
+                                        : 2 * n > IN_PERIOD          ? -term.y
+                                                                     : term.y);
     return IN_FOLD && stands_for_two(n, IN_PERIOD, IN_FOLD) ? 2 * whole : whole;
 }

@@ -18,15 +18,10 @@
     (limit && BESIDE(form) ? min(DIVIDE_UP(limit - AT(form), max(1L, BESIDE(form))), (long)live) : live)
 
 STEP_FUNCTION void STEP(const fft_job *job) {
-    const uint thread = fresh_thread_index();
+    BEGIN_STEP;
     const fft_place across = ACROSS;
     OUTER_LOOPS UNROLL_ROUNDS for (uint first = 0; first < ITEMS; first += THREADS) {
-        const uint item = first + thread;
-        if ((ITEMS % THREADS && item >= ITEMS) || (IDLES_IN_STEPS && !job->tables))
-            continue;
-        const fft_place place = PLACE;
-        if ((LANES_0 && place.of[FORM_LANE_0] >= LANES_0) || (LANES_1 && place.of[FORM_LANE_1] >= LANES_1))
-            continue;
+        TAKE_ITEM;
         const int lane = 0, live = LIVE_AT(place);
         const uint position = PERMUTED ? rader_slot(job->tables + RADER_ORDER, place.of[FORM_IN_INDEX])
                                        : place.of[FORM_IN_INDEX];

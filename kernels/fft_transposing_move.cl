@@ -51,7 +51,7 @@ INLINE void STEP(const fft_job *job) {
     const fft_array array = array_of(job, PORT(ARRAY));
     for (uint item = 0; item < ITEMS; item += RUN) {
         const fft_place place = PLACE;
-        if ((LANES_0 && place.of[FORM_LANE_0] >= LANES_0) || (LANES_1 && place.of[FORM_LANE_1] >= LANES_1))
+        if (IS_BEYOND(place))
             continue;
         global real *line =
             (PORT(STORAGE) == STORAGE_REAL ? real_at(array, 0) : (global real *)complex_at(array, 0)) +

@@ -48,7 +48,8 @@ INLINE state scan_block(const scan_job *job, long first, int left, state before,
 /* Where a piece's total starts to count: for a scan, what lies before its last mark does not. */
 INLINE long first_needed(const scan_job *job, long start, long end) {
 #if TASK == TASK_STATES && SEGMENTED && !FROM_STATES
-    for (long at = start + (end - 1 - start) / BLOCK * BLOCK; sizeof(MARK_COUNT) == 4 && at > start; at -= BLOCK)
+    for (long at = start + (end - 1 - start) / BLOCK * BLOCK; sizeof(MARK_COUNT) == 4 && at > start;
+         at -= BLOCK)
         if (marks_of(job, at, BLOCK, min(end - at, (long)BLOCK)))
             return at;
 #endif

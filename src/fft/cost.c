@@ -3,10 +3,15 @@
 
 #include <math.h>
 
-static const double launch_cost = 32e3;
+static const double launch_cost = 56e3;
 
-/* What a pass by these methods costs, relative to a plain one over as many points. */
-static const double rader_work = 1.4, bluestein_work = 1.15;
+/* What a pass by Bluestein's method costs, relative to a plain one over as many points. */
+static const double bluestein_work = 1.15;
+
+/* Likewise by Rader's, which suffers from large primes in its own length. */
+static double rader_work(size_t prime) {
+    return cn_is_smooth(prime - 1, 13) ? 1.4 : 2.1;
+}
 
 /* What it costs to touch memory in runs of `bytes`, relative to long runs. */
 static double run_penalty(size_t bytes) {
@@ -35,7 +40,7 @@ static double vector_pass_cost(const cn_fft_planner *planner, size_t points, boo
                  cores = (double)cn_min(planner->target->compute_units, cn_divide_up(lines, *lanes));
     const double each = 1 + (strided ? 192 / (double)(*lanes * planner->point_bytes) : 0) +
                         0.1 * log2((double)points) * fmin((double)width / filled, 4);
-    return room ? 2 * launch_cost + each * (double)(total_points * planner->point_bytes) / cores : INFINITY;
+    return room ? launch_cost + each * (double)(total_points * planner->point_bytes) / cores : INFINITY;
 }
 
 double cn_fft_pass_cost(const cn_fft_planner *planner, size_t points, bool strided, size_t total_points,
@@ -66,7 +71,7 @@ static double with_work(double cost, double work) {
 double cn_fft_following_cost(const cn_fft_planner *planner, double cost, size_t passes) {
     /* The cache spares no launch, and a CPU none of its arithmetic. */
     const double share = !planner->tuning.chain ? 1 : planner->tuning.vector > 1 ? 0.8 : 0.55;
-    return share * cost + (1 - share) * launch_cost * (double)(passes * planner->tuning.xa) / 2;
+    return share * cost + (1 - share) * launch_cost * (double)passes;
 }
 
 size_t cn_stage_points(const cn_fft_planner *planner, const cn_stage *stage) {
@@ -106,9 +111,10 @@ static double cost_of_factor(const cn_fft_planner *planner, size_t factor, bool 
         return cn_fft_pass_cost(planner, factor, strided, total, &lanes) *
                (0.94 + 0.03 * (double)cn_radices(factor, &planner->radix_rules).count +
                 1e-6 * (double)factor);
-    if (cn_rader_prime(planner, factor))
+    const size_t prime = cn_rader_prime(planner, factor);
+    if (prime)
         return with_work(cn_fft_pass_cost(planner, factor, strided, total, &lanes),
-                         rader_work + 1e-5 * (double)factor);
+                         rader_work(prime) + 1e-5 * (double)factor);
     if (!may_pad)
         return INFINITY;
     const size_t padded = cn_bluestein_length(planner, factor);
@@ -129,18 +135,22 @@ static double cost_of_factors(const cn_fft_planner *planner, const cn_stage *sta
     const size_t passes = convolve ? 2 * factors->count - 1 : factors->count;
     const bool has_pairs = stage->work.tangle || stage->work.untangle;
     const double pairs = has_pairs ? sum / (double)passes : 0;
-    return isfinite(sum) ? dearest + cn_fft_following_cost(planner, sum - dearest + pairs, passes - 1 + has_pairs) : sum;
+    return isfinite(sum)
+               ? dearest + cn_fft_following_cost(planner, sum - dearest + pairs, passes - 1 + has_pairs)
+               : sum;
 }
 
 cn_factors cn_fft_choose_passes(const cn_fft_planner *planner, const cn_stage *stage, size_t length,
                                 bool convolve, double *cost) {
     cn_factors best = {1, {length}};
     *cost = cn_fft_one_pass_cost(planner, stage, length);
+    const size_t prime = cn_rader_prime(planner, length);
     if (!cn_is_smooth(length, planner->radix_rules.largest_prime))
-        *cost = cn_rader_prime(planner, length) ? with_work(*cost, rader_work) : INFINITY;
-    const bool one_tile_only = stage->axis_count > 1 || (stage->work.convolve && stage->work.untangle);
+        *cost = prime ? with_work(*cost, rader_work(prime)) : INFINITY;
     const size_t total = cn_stage_points(planner, stage) / stage->lengths[stage->axes[0]] * length;
     const size_t limit = planner->tuning.largest_tile;
+    const bool one_tile_only = stage->axis_count > 1 || (stage->work.convolve && stage->work.untangle) ||
+                               !cn_is_smooth(length, limit);
     for (size_t count = 2; count <= CN_MAX_AXIS_PASSES && !one_tile_only; count++) {
         const double fewer = *cost;
         for (size_t first = 2; first <= cn_min(limit, length / 2); first++) {

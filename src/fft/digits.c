@@ -8,8 +8,8 @@
  * Under Rader's method the prime is the lowest digit of the line. It becomes the first axis, whose points are
  * permuted, and the other digits the second.
  *
- * The spectrum of an odd number of reals is folded: the top digit's upper values are conjugates of its lower
- * ones, and are left out. */
+ * The spectrum of reals that are not taken in pairs is folded: the top digit's upper values are conjugates of
+ * its lower ones, and are left out. */
 #include "fft/fft.h"
 
 bool cn_is_real_convolution(const cn_pass *pass) {
@@ -54,7 +54,11 @@ static void add_axis_digits(const cn_fft_planner *planner, cn_pass *pass, size_t
     const size_t prime = (size_t)pass->settings.prime;
     const bool ascends_first = index == (prime > 0) && cn_pass_ascends(pass);
     const bool ascends_last = index == 0 && pass->work.convolve ? !ascends_first : ascends_first;
-    cn_factors radices = cn_radices(axis->length, &planner->radix_rules);
+    /* Each digit of Rader's convolution costs two steps, which makes larger butterflies pay. */
+    cn_radix_rules rules = planner->radix_rules;
+    if (prime && index == 0)
+        rules.usual = cn_max(rules.usual, cn_min(rules.largest, 20));
+    cn_factors radices = cn_radices(axis->length, &rules);
     if (radices.count == 0)
         radices = (cn_factors){1, {1}};
     size_t in_order = 1;

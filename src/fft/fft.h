@@ -56,7 +56,7 @@ typedef struct cn_line_work {
     bool untangle, conjugate_out;
     int filter;         /* without `convolve`, it multiplies the output */
     size_t write_limit; /* positions; 0 for all */
-    int fold;           /* whether real data of odd length enter (BEFORE) or leave (AFTER) */
+    int fold;           /* whether real data that are not taken in pairs enter (BEFORE) or leave (AFTER) */
 } cn_line_work;
 
 /* The transform of one axis, and of further complex axes that share its tile. */
@@ -140,7 +140,7 @@ static inline size_t cn_vector_lanes(const cn_pass *pass) {
 
 /* The planner's parameters; doc/fft.md lists them. */
 typedef struct cn_fft_tuning {
-    size_t tile, chained_tile, largest_tile, threads, registers, run, planes, rader, xa, xb, fold, chain, lag, piece,
+    size_t tile, chained_tile, largest_tile, threads, registers, run, planes, rader, fold, chain, lag, piece,
         vector, prefetch, stream;
 } cn_fft_tuning;
 
@@ -180,8 +180,14 @@ extern const char *const cn_fft_kind_names[CLNUM_DST4 + 1];
 /* The period of the samples whose transform gives `kind` at this length. */
 size_t cn_fft_period(clnum_fft_kind kind, size_t length);
 
+/* parameters.c: sets the tuning and the radix rules, once the problem is read. */
+clnum_status cn_fft_choose_tuning(cn_fft_planner *planner, const clnum_plan_options *options);
+
 /* stages.c: appends the passes of the whole problem. */
 clnum_status cn_fft_add_stages(cn_fft_planner *planner);
+
+/* The same real transform, on a core of the whole length. */
+cn_stage cn_stage_without_pairs(cn_stage stage);
 
 /* A dense array in scratch, whose dimensions are in the order of those of `like`. */
 cn_side cn_fft_scratch_side(cn_fft_planner *planner, int array, const size_t *lengths, const cn_side *like,

@@ -68,7 +68,10 @@ static clnum_status add_whole_line(cn_fft_planner *planner, const split_line *li
     cn_pass *pass;
     CN_TRY(add_pass(planner, stage, &stage->in, &stage->out, &pass));
     pass->work = stage->work;
-    pass->work.fold = line->fold;
+    /* Folding scatters the spectrum's accesses, which a line that is bound by memory does not repay. */
+    const bool is_light = cn_is_smooth(line->length, planner->radix_rules.largest_prime) &&
+                          line->length * planner->point_bytes < planner->tuning.fold * CN_KIB;
+    pass->work.fold = is_light ? NEVER : line->fold;
     pass->settings.filter = stage->work.filter;
     if (line->chirped) {
         pass->axes[0].length = line->length;
@@ -258,22 +261,33 @@ static clnum_status add_in_pieces(cn_fft_planner *planner, split_line line) {
     return CLNUM_OK;
 }
 
-clnum_status cn_fft_add_passes(cn_fft_planner *planner, const cn_stage *stage) {
+static split_line choose_line(const cn_fft_planner *planner, const cn_stage *stage, double *cost) {
     const size_t n = stage->lengths[stage->axes[0]];
     /* A filter has no entries for a spectrum's upper half. */
-    split_line line = {.stage = stage,
-                       .length = n,
-                       .fold = planner->tuning.fold && !stage->work.filter ? stage->work.fold : NEVER};
-    double cost, chirped_cost;
-    line.factors = cn_fft_choose_passes(planner, stage, n, stage->work.convolve, &cost);
-    if (!cn_is_smooth(n, planner->radix_rules.largest_prime)) {
-        const size_t padded = cn_bluestein_length(planner, n);
-        const cn_factors factors = cn_fft_choose_passes(planner, stage, padded, true, &chirped_cost);
-        if (chirped_cost <= cost * (line.fold ? 0.65 : 1)) {
-            line = (split_line){stage, factors, padded, .chirped = n};
-            cost = chirped_cost;
-        }
-    }
+    const split_line line = {stage, cn_fft_choose_passes(planner, stage, n, stage->work.convolve, cost), n,
+                             .fold = planner->tuning.fold && !stage->work.filter ? stage->work.fold : NEVER};
+    if (cn_is_smooth(n, planner->radix_rules.largest_prime))
+        return line;
+    double chirped_cost;
+    const size_t padded = cn_bluestein_length(planner, n);
+    const split_line chirped = {stage, cn_fft_choose_passes(planner, stage, padded, true, &chirped_cost),
+                                padded, .chirped = n};
+    if (chirped_cost > *cost * (line.fold && cn_rader_prime(planner, n) != n ? 0.65 : 1))
+        return line;
+    *cost = chirped_cost;
+    return chirped;
+}
+
+/* Folding spares a split line the pass over its pairs. A CPU would gather the single reals one by one. */
+static bool may_fold_instead(const cn_fft_planner *planner, const split_line *line) {
+    const cn_line_work *work = &line->stage->work;
+    return (work->tangle || work->untangle) && line->factors.count > 1 && planner->target->family != CN_CPU;
+}
+
+clnum_status cn_fft_add_passes(cn_fft_planner *planner, const cn_stage *stage) {
+    const size_t n = stage->lengths[stage->axes[0]];
+    double cost, folded_cost;
+    const split_line line = choose_line(planner, stage, &cost);
     if (line.length > planner->target->max_buffer_bytes / planner->point_bytes * (line.chirped ? 1 : 2))
         return CN_FAIL(CLNUM_ERROR_MEMORY,
                        "length %zu needs a line of %zu points, more than the device's largest buffer holds",
@@ -281,5 +295,11 @@ clnum_status cn_fft_add_passes(cn_fft_planner *planner, const cn_stage *stage) {
     if (!isfinite(cost))
         return CN_FAIL(CLNUM_ERROR_UNSUPPORTED, "length %zu cannot be split into tiles of %zu points", n,
                        planner->tuning.largest_tile);
+    if (may_fold_instead(planner, &line)) {
+        const cn_stage whole = cn_stage_without_pairs(*stage);
+        const split_line folded = choose_line(planner, &whole, &folded_cost);
+        if (folded.fold && folded.factors.count == line.factors.count)
+            return add_in_pieces(planner, folded);
+    }
     return line.factors.count == 1 ? add_whole_line(planner, &line) : add_in_pieces(planner, line);
 }

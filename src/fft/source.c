@@ -138,6 +138,10 @@ static void add_step(cn_source *source, const cn_chain *chain, const cn_pass *pa
         cn_text_add(&source->text, "#define OUTER_LOOPS\n#define OUTER_ITEMS 0\n");
     define_settings(source, "", cn_step_names, &settings);
     define_place(&source->text, chain, pass, step, nested);
+    /* A step that only fills the tile can do an item twice. */
+    cn_define(source, "REPEATS",
+              chain->threads > 1 && (size_t)settings.items > chain->threads && settings.from_array &&
+                  !settings.to_array);
     cn_define(source, "RUN", step->run);
     cn_include(source, step->run        ? "fft_transposing_move.cl"
                        : settings.radix ? "fft_step.cl"

@@ -38,8 +38,8 @@ static cn_side interim(cn_side side) {
     return side;
 }
 
-static void rest_on_real_input(cn_stage *stage, size_t period) {
-    const bool halved = period % 2 == 0;
+/* An even number of samples may be `halved`: taken as pairs, which a pair step then tells apart. */
+static void rest_on_real_input(cn_stage *stage, size_t period, bool halved) {
     stage->in.port.view = halved ? VIEW_REAL_PAIRS : VIEW_REALS;
     stage->out.port.view = VIEW_SPECTRUM;
     stage->work.untangle = halved;
@@ -48,8 +48,7 @@ static void rest_on_real_input(cn_stage *stage, size_t period) {
     stage->lengths[stage->axes[0]] = halved ? period / 2 : period;
 }
 
-static void rest_on_real_output(cn_stage *stage, size_t period) {
-    const bool halved = period % 2 == 0;
+static void rest_on_real_output(cn_stage *stage, size_t period, bool halved) {
     stage->in.port.view = VIEW_SPECTRUM;
     stage->out.port.view = halved ? VIEW_REAL_PAIRS : VIEW_REALS;
     stage->work.tangle = halved;
@@ -59,14 +58,20 @@ static void rest_on_real_output(cn_stage *stage, size_t period) {
     stage->lengths[stage->axes[0]] = halved ? period / 2 : period;
 }
 
+cn_stage cn_stage_without_pairs(cn_stage stage) {
+    (stage.work.tangle ? rest_on_real_output : rest_on_real_input)(&stage, 2 * stage.lengths[stage.axes[0]],
+                                                                   false);
+    return stage;
+}
+
 static void rest_on_core(cn_fft_planner *planner, cn_stage *stage, clnum_fft_kind kind, size_t n) {
     cn_port *in = &stage->in.port, *out = &stage->out.port;
     const size_t period = cn_fft_period(kind, n);
     in->period = out->period = (ptrdiff_t)period;
     if (kind == CLNUM_R2C)
-        rest_on_real_input(stage, n);
+        rest_on_real_input(stage, n, n % 2 == 0);
     if (kind == CLNUM_C2R)
-        rest_on_real_output(stage, n);
+        rest_on_real_output(stage, n, n % 2 == 0);
     if (kind < CLNUM_DCT1)
         return;
     const bool sine = kind >= CLNUM_DST1, orthonormal = planner->problem.desc->norm == CLNUM_ORTHONORMAL;
@@ -84,7 +89,7 @@ static void rest_on_core(cn_fft_planner *planner, cn_stage *stage, clnum_fft_kin
         stage->lengths[stage->axes[0]] = n / 2;
         return;
     }
-    (type == 3 ? rest_on_real_output : rest_on_real_input)(stage, period);
+    (type == 3 ? rest_on_real_output : rest_on_real_input)(stage, period, period % 2 == 0);
     in->symmetry = out->symmetry = type == 1   ? (sine ? SYMMETRY_ODD : SYMMETRY_EVEN)
                                    : type == 4 ? SYMMETRY_SHIFTED_PADDED
                                                : SYMMETRY_SHIFTED;

@@ -129,7 +129,7 @@ static bool is_plain_port(const builder *build, bool output) {
     const cn_port *port = output ? &pass->out : &pass->in;
     const clnum_fft_desc *desc = build->planner->problem.desc;
     const bool halved = port->view == VIEW_REAL_PAIRS ? port->stride == 1
-                        : port->view == VIEW_SPECTRUM ? port->period % 2 == 0
+                        : port->view == VIEW_SPECTRUM ? port->period % 2 == 0 && !port->fold
                                                       : port->view == VIEW_COMPLEX;
     return halved && port->storage != STORAGE_SPLIT && !port->symmetry && !port->stored &&
            !(port->outermost && (output ? desc->store_hook : desc->load_hook)) && !pass->settings.prime &&
@@ -168,7 +168,7 @@ static cn_step_settings *attach_array(builder *build, bool output) {
     const bool whole_vectors =
         pass->vector.length && is_plain_port(build, output) &&
         cn_pass_pitch(build->planner, pass, &pass->vector, output) == build->planner->point_bytes;
-    move.run = direct->settings.radix != 1 ? transposed_run(build, &move, output) : 0;
+    move.run = direct->settings.radix != 1 && !pass->pairs_only ? transposed_run(build, &move, output) : 0;
     const bool moved = (pass->settings.prime && !direct->settings.permuted) || move.run ||
                        (direct->settings.radix > 1 &&
                         (build->planner->quick || scattered || (pass->vector.length && !whole_vectors)));

@@ -94,8 +94,7 @@ static cn_digit add_lane(cn_fft_planner *planner, cn_pass *pass, bool output, si
     block = aligned ? cn_round_up(even, run) : in_runs && whole.length >= 8 * block ? block : even;
 
     const size_t width = planner->tuning.vector;
-    const bool vectors =
-        width > 1 && pass->lane_count == 0 && room >= width && whole.length > width / 4 && !pass->pairs_only;
+    const bool vectors = width > 1 && pass->lane_count == 0 && room >= width && whole.length > width / 4;
     if (vectors)
         block = cn_min(cn_round_up(block, width), room / width * width);
     const size_t form = FORM_LANE_0 + pass->lane_count;
@@ -124,10 +123,6 @@ void cn_pass_choose_tile(cn_fft_planner *planner, cn_pass *pass, size_t points) 
     const size_t wanted = cn_max(cn_pass_least_points(planner, pass), cn_min(points, fair_share));
     /* Spare slots must not cost a lane. */
     size_t room = cn_max(1, cn_min(wanted + wanted / 16, planner->tuning.largest_tile) / line);
-    /* Rader's permutations are cheap across a whole bank's width of lines. */
-    if (pass->settings.prime && (planner->tuning.xb ? planner->tuning.xb == 1 : line <= 256) && planner->target->family != CN_CPU && room >= 8 &&
-        16 * line <= planner->tuning.largest_tile)
-        room = cn_max(room, 16);
     if (room > 16)
         room = cn_max(16, wanted / line);
 
