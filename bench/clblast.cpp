@@ -196,7 +196,8 @@ template <typename T> clblast::StatusCode run_as(const cn_entry *entry) {
 clnum_status run(cn_entry *entry) {
     static constexpr decltype(&run_as<float>) routines[] = {
         run_as<float>, run_as<double>, run_as<std::complex<float>>, run_as<std::complex<double>>};
-    /* Its index fills only half of the result. Only the first run is judged. */
+    /* Its index fills only half of the result, and it reads y though beta is 0. Only the first run is judged.
+     */
     bool &has_run = *static_cast<bool *>(entry->state);
     const cn_problem *problem = entry->problem;
     const cn_data &output = problem->arrays[problem->output];

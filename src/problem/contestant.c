@@ -34,9 +34,9 @@ static clnum_status launch_fill(clnum_context *context, cl_kernel kernel, const 
 static clnum_status fill(clnum_context *context, const cn_data *data, void *array) {
     const cn_type *type = &cn_types[data->type];
     if (!data->pattern.seed) {
-        static const cl_long ones[2] = {-1, -1};
-        return CN_CL(clEnqueueFillBuffer, clnum_context_queue(context), array, ones, type->bytes, 0,
-                     data->count * type->bytes, 0, NULL, NULL);
+        /* With a wider pattern, NVIDIA's driver seems never to finish more than 2^31 of them. */
+        return CN_CL(clEnqueueFillBuffer, clnum_context_queue(context), array, &(cl_int){-1},
+                     cn_min(sizeof(cl_int), type->bytes), 0, data->count * type->bytes, 0, NULL, NULL);
     }
     char source[128];
     const int width = cn_random_width(data->type);
