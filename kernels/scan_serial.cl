@@ -6,13 +6,19 @@
 #define FAN 8
 #define BLOCK (FAN * FAN)
 
+#if UNIT_STRIDES
+#define STRIDE_OF(side) 1
+#else
+#define STRIDE_OF(side) job->shape.side##_stride
+#endif
+
 /* `all` counts the marks of the whole line, for a partition. */
 INLINE state scan_few(const scan_job *job, long first, int left, uint marks, state before, state all) {
     source x[FAN];
     product y[FAN];
     UNROLL for (int i = 0; i < FAN; i++) {
         if (READS_INPUT)
-            x[i] = job->input[(first + min(i, left - 1)) * job->shape.input_stride];
+            x[i] = job->input[(first + min(i, left - 1)) * STRIDE_OF(input)];
         marks |= (i < left && KEEPS(x[i], first + i)) << i;
     }
     const state total = scan_chunk(job, x, y, FAN, left, first, marks, before, WRITES_EACH);
@@ -24,7 +30,7 @@ INLINE state scan_few(const scan_job *job, long first, int left, uint marks, sta
         before += marked;
 #elif TASK == TASK_SCAN
         if (i < left)
-            job->output[(first + i) * job->shape.output_stride] = y[i];
+            job->output[(first + i) * STRIDE_OF(output)] = y[i];
 #endif
     }
     return total;

@@ -109,6 +109,9 @@ static cn_source launch_source(const scan_planner *planner, const launch *own, k
         cn_define(&source, "LEVELS", own->levels);
         cn_define(&source, "DENSE", is_dense(own));
     }
+    /* A CPU has too few registers for the addresses of a strided chunk. */
+    if (planner->target->family == CN_CPU)
+        cn_define(&source, "UNIT_STRIDES", own->shape.input_stride == 1 && own->shape.output_stride == 1);
     const size_t columns = columns_of(planner, own);
     if (columns)
         cn_define(&source, "COLUMNS", columns);
