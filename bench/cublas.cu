@@ -18,7 +18,7 @@ struct cublas_state {
     cublasHandle_t handle = nullptr;
     void *routine = nullptr;
     std::vector<intptr_t> arguments;
-    cn_rounded alpha{}, beta{};
+    alignas(cuDoubleComplex) cn_rounded alpha{}, beta{};
     float narrow_rotm[5]{};
 };
 
