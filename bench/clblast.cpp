@@ -83,8 +83,11 @@ template <typename T> clblast::StatusCode on_vectors(cn_blas_operation operation
     case CN_DO_SWAP: return clblast::Swap<T>(x.m, x.a, 0, 1, x.b, 0, 1, x.queue);
     case CN_DO_SCAL: return clblast::Scal<T>(x.m, T(1), x.a, 0, 1, x.queue);
     case CN_DO_AXPY: return clblast::Axpy<T>(x.m, T(1), x.a, 0, 1, x.b, 0, 1, x.queue);
+    case CN_DO_DOTC:
+        if constexpr (!std::is_floating_point_v<T>)
+            return clblast::Dotc<T>(x.m, x.c, 0, x.a, 0, 1, x.b, 0, 1, x.queue);
+        [[fallthrough]];
     case CN_DO_DOT: EITHER(Dot, Dotu, T, x.m, x.c, 0, x.a, 0, 1, x.b, 0, 1);
-    case CN_DO_DOTC: EITHER(Dot, Dotc, T, x.m, x.c, 0, x.a, 0, 1, x.b, 0, 1);
     case CN_DO_NRM2: return clblast::Nrm2<T>(x.m, x.b, 0, x.a, 0, 1, x.queue);
     case CN_DO_ASUM: return clblast::Asum<T>(x.m, x.b, 0, x.a, 0, 1, x.queue);
     default: return clblast::Amax<T>(x.m, x.b, 0, x.a, 0, 1, x.queue);
@@ -118,8 +121,11 @@ template <typename T> clblast::StatusCode on_matrix(cn_blas_operation operation,
                                                           x.a, 0, x.lda, x.b, 0, 1, x.queue);
     case CN_DO_TRSV:
         return clblast::Trsv<T>(columns, lower, x.op, full_diagonal, x.m, x.a, 0, x.lda, x.b, 0, 1, x.queue);
+    case CN_DO_GERC:
+        if constexpr (!std::is_floating_point_v<T>)
+            return clblast::Gerc<T>(columns, x.m, x.n, one, x.a, 0, 1, x.b, 0, 1, x.c, 0, x.ldc, x.queue);
+        [[fallthrough]];
     case CN_DO_GER: EITHER(Ger, Geru, T, columns, x.m, x.n, one, x.a, 0, 1, x.b, 0, 1, x.c, 0, x.ldc);
-    case CN_DO_GERC: EITHER(Ger, Gerc, T, columns, x.m, x.n, one, x.a, 0, 1, x.b, 0, 1, x.c, 0, x.ldc);
     case CN_DO_SYR:
         if (x.storage == CLNUM_PACKED)
             EITHER(Spr, Hpr, real_of<T>, columns, lower, x.m, 1, x.a, 0, 1, x.b, 0);

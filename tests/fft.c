@@ -8,6 +8,8 @@ START_TEST(each_route) {
         {CLNUM_F32, {65536}, .batch = {3}},
         {CLNUM_F32, {1009}, .batch = {11}, .options.parameters = "tile=2048"},
         {CLNUM_F64, {4099}, .batch = {3}},
+        {CLNUM_F32, {3000}, .batch = {2}, .kind = CLNUM_R2C, .options.parameters = "largest_tile=512"},
+        {CLNUM_F64, {3000}, .kind = CLNUM_C2R, .in_place = true, .options.parameters = "largest_tile=512"},
         {CLNUM_F32, {24, 20, 22}, .batch = {6}, .kind = CLNUM_R2C, .in_place = true},
     };
     for (size_t i = 0; i < CN_COUNT(routes); i++)
@@ -65,6 +67,21 @@ START_TEST(large_arrays_in_buffers_of_the_exact_size) {
 }
 END_TEST
 
+START_TEST(an_item_does_not_depend_on_its_neighbour) {
+    enum { N = 111, TERMS = N / 2 + 1 };
+    float lines[2][N] = {{NAN}, {1}}, spectra[2][TERMS][2];
+    clnum_plan *plan;
+    OK(clnum_fft_plan(context_of(NATIVE), &(clnum_fft_desc){.shape = {N}, .batch = {2}, .kind = CLNUM_R2C},
+                      &plan));
+    OK(clnum_run_host(plan, lines, spectra));
+    clnum_plan_release(plan);
+    for (size_t k = 0; k < TERMS; k++) {
+        ck_assert_float_nan(spectra[0][k][0]);
+        ck_assert_float_eq_tol(spectra[1][k][0], 1, 1e-6F);
+    }
+}
+END_TEST
+
 static clnum_status try_plan(clnum_fft_desc desc) {
     clnum_plan *plan;
     const clnum_status status = clnum_fft_plan(context_of(NATIVE), &desc, &plan);
@@ -118,6 +135,7 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, inputs_that_other_libraries_get_wrong, NATIVE,
                         is_long_run() ? FAMILIES : NVIDIA);
     tcase_add_test(tests, large_arrays_in_buffers_of_the_exact_size);
+    tcase_add_test(tests, an_item_does_not_depend_on_its_neighbour);
     tcase_add_test(tests, bad_descriptors_are_refused_with_the_cause);
     tcase_add_test(tests, the_caller_may_supply_scratch);
 }

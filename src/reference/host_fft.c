@@ -81,8 +81,8 @@ static void decimate(const cn_roots *roots, const level *own, const cn_complex *
     }
 }
 
-static void plan_levels(const cn_roots *roots, level *own) {
-    for (size_t n = roots->order; n > 1; n = own++->part) {
+static void plan_levels(const cn_roots *roots, size_t n, level *own) {
+    for (; n > 1; n = own++->part) {
         own->radix = n % 4 ? cn_smallest_factor(n) : 4;
         own->part = n / own->radix;
         own->stride = roots->order / n;
@@ -95,7 +95,7 @@ static clnum_status smooth_fft(cn_complex *data, size_t n) {
     cn_roots roots;
     CN_TRY(cn_roots_init(&roots, n));
     level levels[MOST_LEVELS];
-    plan_levels(&roots, levels);
+    plan_levels(&roots, n, levels);
     cn_complex *input = malloc(n * sizeof *input);
     const clnum_status status = input ? CLNUM_OK : CN_OUT_OF_MEMORY();
     if (input && n > 1)
