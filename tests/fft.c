@@ -60,6 +60,27 @@ START_TEST(inputs_that_other_libraries_get_wrong) {
 }
 END_TEST
 
+START_TEST(contiguous_lines_that_run_backwards) {
+    static const clnum_fft_desc reversed[] = {
+        {CLNUM_F32, {64}, .batch = {9}, .input = {.strides = {-1}, .batch_strides = {64}}},
+        {CLNUM_F64, {32}, .batch = {9}, .output = {.strides = {-1}, .batch_strides = {35}}},
+        {CLNUM_F32,
+         {8, 16},
+         .batch = {9},
+         .input = {.strides = {-16, 1}, .batch_strides = {128}},
+         .output = {.strides = {16, -1}, .batch_strides = {-128}}},
+        {CLNUM_F32,
+         {64},
+         .batch = {9},
+         .kind = CLNUM_R2C,
+         .input = {.strides = {-1}, .batch_strides = {64}},
+         .output = {.strides = {-1}, .batch_strides = {33}}},
+    };
+    for (size_t i = 0; i < CN_COUNT(reversed); i++)
+        check_fft(context_of(NATIVE), reversed[i]);
+}
+END_TEST
+
 START_TEST(large_arrays_in_buffers_of_the_exact_size) {
     check_problem(context_of(NATIVE), "fft:f32:r2c:16384:batch=488");
     check_problem(context_of(NATIVE), "fft:f32:c2r:4096x4096");
@@ -134,6 +155,7 @@ void add_tests(TCase *tests) {
     ADD_FOR_FAMILIES(tests, random_sample);
     tcase_add_loop_test(tests, inputs_that_other_libraries_get_wrong, NATIVE,
                         is_long_run() ? FAMILIES : NVIDIA);
+    tcase_add_test(tests, contiguous_lines_that_run_backwards);
     tcase_add_test(tests, large_arrays_in_buffers_of_the_exact_size);
     tcase_add_test(tests, an_item_does_not_depend_on_its_neighbour);
     tcase_add_test(tests, bad_descriptors_are_refused_with_the_cause);

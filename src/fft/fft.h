@@ -224,7 +224,10 @@ cn_factors cn_fft_choose_passes(const cn_fft_planner *planner, const cn_stage *s
 size_t cn_pass_least_points(const cn_fft_planner *planner, const cn_pass *pass);
 void cn_pass_choose_tile(cn_fft_planner *planner, cn_pass *pass, size_t points);
 
-/* How many bytes apart neighbours along `digit` lie in the input or output; 0 counts as far apart. */
+/* The bytes from one element to the next along `digit`, in the input or output. The pitch is their magnitude,
+ * where 0 counts as far apart. */
+ptrdiff_t cn_pass_distance(const cn_fft_planner *planner, const cn_pass *pass, const cn_digit *digit,
+                           bool output);
 size_t cn_pass_pitch(const cn_fft_planner *planner, const cn_pass *pass, const cn_digit *digit, bool output);
 size_t cn_digits_product(const cn_digits *digits);
 

@@ -137,12 +137,13 @@ static bool is_plain_port(const builder *build, bool output) {
            !(output && (pass->work.write_limit || (pass->work.filter && !pass->work.convolve)));
 }
 
-/* The run of an ordered move, if it can transpose whole vectors; else 0. */
+/* The run of an ordered move, if it rises through memory and can transpose whole vectors; else 0. */
 static size_t transposed_run(const builder *build, const cn_fft_step *move, bool output) {
     size_t run = 1;
     for (size_t i = 0; i < move->count; i++) {
         const cn_digit digit = cn_step_digit(build->pass, move, move->order[i]);
-        if (key_of(build, move, i, output ? BY_OUTPUT : BY_INPUT) != run * build->planner->point_bytes ||
+        if (cn_pass_distance(build->planner, build->pass, &digit, output) !=
+                (ptrdiff_t)(run * build->planner->point_bytes) ||
             digit.weights[FORM_LANE_0] || digit.weights[FORM_LANE_1])
             break;
         run *= digit.length;

@@ -11,14 +11,19 @@ size_t cn_digits_product(const cn_digits *digits) {
     return product;
 }
 
-size_t cn_pass_pitch(const cn_fft_planner *planner, const cn_pass *pass, const cn_digit *digit, bool output) {
+ptrdiff_t cn_pass_distance(const cn_fft_planner *planner, const cn_pass *pass, const cn_digit *digit,
+                           bool output) {
     const cn_port *port = output ? &pass->out : &pass->in;
     const ptrdiff_t elements = port->view == VIEW_REAL_PAIRS || port->view == VIEW_QUARTER ? 2 : 1;
     const ptrdiff_t distance =
         digit->weights[output ? FORM_OUT_LINE : FORM_IN_LINE] +
         digit->weights[output ? FORM_OUT_POSITION : FORM_IN_POSITION] * elements * port->stride;
-    const size_t bytes = planner->point_bytes / (port->storage == STORAGE_INTERLEAVED ? 1 : 2);
-    return distance && digit->length > 1 ? cn_magnitude(distance) * bytes : SIZE_MAX;
+    return distance * (ptrdiff_t)planner->point_bytes / (port->storage == STORAGE_INTERLEAVED ? 1 : 2);
+}
+
+size_t cn_pass_pitch(const cn_fft_planner *planner, const cn_pass *pass, const cn_digit *digit, bool output) {
+    const ptrdiff_t distance = cn_pass_distance(planner, pass, digit, output);
+    return distance && digit->length > 1 ? cn_magnitude(distance) : SIZE_MAX;
 }
 
 static size_t closest_loop(const cn_fft_planner *planner, const cn_pass *pass, bool output) {
