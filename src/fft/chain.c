@@ -125,9 +125,8 @@ static void choose_threads(const cn_fft_planner *planner, cn_chain *chain) {
     size_t items = 1, radix = 1;
     for (const cn_pass *pass = chain->passes; pass < chain->passes + chain->count; pass++) {
         const cn_step_settings *widest = widest_step(pass);
-        const ptrdiff_t folded = widest->inputs + widest->outputs, points = folded          ? folded
-                                                                            : widest->radix ? widest->radix
-                                                                                            : 2;
+        const ptrdiff_t folded = widest->inputs + widest->outputs, whole = widest->radix ? widest->radix : 2;
+        const ptrdiff_t points = folded ? folded : whole;
         items =
             cn_max(items, cn_divide_up((size_t)(widest->items * points), cn_max(8, (size_t)widest->radix)));
         radix = cn_max(radix, (size_t)widest->radix);

@@ -107,7 +107,7 @@ double cn_fft_one_pass_cost(const cn_fft_planner *planner, const cn_stage *stage
 static double cost_of_factor(const cn_fft_planner *planner, size_t factor, bool may_pad, bool strided,
                              size_t total) {
     size_t lanes;
-    if (cn_is_smooth(factor, planner->radix_rules.largest_prime))
+    if (cn_fft_is_smooth(planner, factor))
         return cn_fft_pass_cost(planner, factor, strided, total, &lanes) *
                (0.94 + 0.03 * (double)cn_radices(factor, &planner->radix_rules).count +
                 1e-6 * (double)factor);
@@ -145,7 +145,7 @@ cn_factors cn_fft_choose_passes(const cn_fft_planner *planner, const cn_stage *s
     cn_factors best = {1, {length}};
     *cost = cn_fft_one_pass_cost(planner, stage, length);
     const size_t prime = cn_rader_prime(planner, length);
-    if (!cn_is_smooth(length, planner->radix_rules.largest_prime))
+    if (!cn_fft_is_smooth(planner, length))
         *cost = prime ? with_work(*cost, rader_work(prime)) : INFINITY;
     const size_t total = cn_stage_points(planner, stage) / stage->lengths[stage->axes[0]] * length;
     const size_t limit = planner->tuning.largest_tile;

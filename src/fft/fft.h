@@ -159,6 +159,11 @@ typedef struct cn_fft_planner {
     cn_pass *passes;
 } cn_fft_planner;
 
+/* Whether the plan has butterflies for all the factors of `length`. */
+static inline bool cn_fft_is_smooth(const cn_fft_planner *planner, size_t length) {
+    return cn_is_smooth(length, planner->radix_rules.largest_prime);
+}
+
 /* Which sets of arguments the plan's kernels take. */
 static inline bool cn_fft_uses_scratch(const cn_fft_planner *planner) {
     return planner->quick || planner->schedule->scratch_bytes;
@@ -203,6 +208,9 @@ size_t cn_bluestein_length(const cn_fft_planner *planner, size_t length);
 
 /* Makes the pass the middle of Bluestein's method for `length` points, padded to `padded`. */
 void cn_pass_use_bluestein(cn_fft_planner *planner, cn_pass *pass, size_t length, size_t padded);
+
+/* Makes the pass do all of Bluestein's method on its first axis, padded to `padded`. */
+void cn_pass_pad_axis(cn_fft_planner *planner, cn_pass *pass, size_t padded);
 
 /* Gives the pass a method for its first axis, if that is not smooth. */
 void cn_pass_meet_primes(cn_fft_planner *planner, cn_pass *pass);

@@ -69,16 +69,14 @@ static clnum_status add_whole_line(cn_fft_planner *planner, const split_line *li
     CN_TRY(add_pass(planner, stage, &stage->in, &stage->out, &pass));
     pass->work = stage->work;
     /* Folding scatters the spectrum's accesses, which a line that is bound by memory does not repay. */
-    const bool is_light = cn_is_smooth(line->length, planner->radix_rules.largest_prime) &&
+    const bool is_light = cn_fft_is_smooth(planner, line->length) &&
                           line->length * planner->point_bytes < planner->tuning.fold * CN_KIB;
     pass->work.fold = is_light ? NEVER : line->fold;
     pass->settings.filter = stage->work.filter;
-    if (line->chirped) {
-        pass->axes[0].length = line->length;
-        pass->chirp_in = pass->chirp_out = line->chirped;
-        cn_pass_use_bluestein(planner, pass, line->chirped, line->length);
-    }
-    cn_pass_meet_primes(planner, pass);
+    if (line->chirped)
+        cn_pass_pad_axis(planner, pass, line->length);
+    else
+        cn_pass_meet_primes(planner, pass);
     return CLNUM_OK;
 }
 
@@ -266,7 +264,7 @@ static split_line choose_line(const cn_fft_planner *planner, const cn_stage *sta
     /* A filter has no entries for a spectrum's upper half. */
     const split_line line = {stage, cn_fft_choose_passes(planner, stage, n, stage->work.convolve, cost), n,
                              .fold = planner->tuning.fold && !stage->work.filter ? stage->work.fold : NEVER};
-    if (cn_is_smooth(n, planner->radix_rules.largest_prime))
+    if (cn_fft_is_smooth(planner, n))
         return line;
     double chirped_cost;
     const size_t padded = cn_bluestein_length(planner, n);

@@ -2,15 +2,11 @@
  * Rader's of one point less, Bluestein's of any length from twice as many. */
 #include "fft/fft.h"
 
-static bool is_smooth(const cn_fft_planner *planner, size_t length) {
-    return cn_is_smooth(length, planner->radix_rules.largest_prime);
-}
-
 size_t cn_rader_prime(const cn_fft_planner *planner, size_t length) {
     if (!planner->tuning.rader || length > planner->tuning.largest_tile)
         return 0;
     const size_t rest = cn_rough_part(length, planner->radix_rules.largest_prime);
-    return rest > 1 && cn_smallest_factor(rest) == rest && is_smooth(planner, rest - 1) ? rest : 0;
+    return rest > 1 && cn_smallest_factor(rest) == rest && cn_fft_is_smooth(planner, rest - 1) ? rest : 0;
 }
 
 size_t cn_bluestein_length(const cn_fft_planner *planner, size_t length) {
@@ -24,16 +20,20 @@ void cn_pass_use_bluestein(cn_fft_planner *planner, cn_pass *pass, size_t length
         cn_table_chirp_spectrum(&planner->tables, length, padded, pass->axes[0].length);
 }
 
+void cn_pass_pad_axis(cn_fft_planner *planner, cn_pass *pass, size_t padded) {
+    pass->chirp_in = pass->chirp_out = pass->axes[0].length;
+    pass->axes[0].length = padded;
+    cn_pass_use_bluestein(planner, pass, pass->chirp_in, padded);
+}
+
 void cn_pass_meet_primes(cn_fft_planner *planner, cn_pass *pass) {
     cn_digit *axis = &pass->axes[0];
     const size_t length = axis->length, prime = cn_rader_prime(planner, length);
-    if (is_smooth(planner, length))
+    if (cn_fft_is_smooth(planner, length))
         return;
     axis->weights[FORM_FREQUENCY] = 1;
     if (!prime) {
-        pass->chirp_in = pass->chirp_out = length;
-        axis->length = cn_bluestein_length(planner, length);
-        cn_pass_use_bluestein(planner, pass, length, axis->length);
+        cn_pass_pad_axis(planner, pass, cn_bluestein_length(planner, length));
         return;
     }
     pass->work.convolve = true;

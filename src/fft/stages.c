@@ -122,7 +122,7 @@ static bool is_plain(const cn_fft_planner *planner, const cn_stage *stage) {
     const cn_port *in = &stage->in.port, *out = &stage->out.port;
     const size_t n = stage->lengths[stage->axes[0]];
     return !stage->work.filter && !in->stored && !out->stored && !in->symmetry && n > 1 &&
-           cn_is_smooth(n, planner->radix_rules.largest_prime) &&
+           cn_fft_is_smooth(planner, n) &&
            (in->view == VIEW_COMPLEX || stage->work.tangle || stage->work.untangle);
 }
 
@@ -255,7 +255,7 @@ static bool fuse_convolution(const journey *data, size_t axis, cn_side to, cn_st
         stage->in.port.view = stage->out.port.view = VIEW_REAL_PAIRS;
         stage->lengths[axis] = n / 2;
     }
-    return cn_is_smooth(n, planner->radix_rules.largest_prime) &&
+    return cn_fft_is_smooth(planner, n) &&
            (!real || (n % 2 == 0 && isfinite(cn_fft_one_pass_cost(planner, stage, n / 2))));
 }
 

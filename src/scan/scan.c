@@ -101,11 +101,8 @@ static cn_source launch_source(const scan_planner *planner, const launch *own, k
     if (kernel == TILES) {
         cn_define(&source, "CHUNK", layout.chunk);
         cn_define(&source, "CHUNKS", layout.chunks);
-        cn_define(&source, "AHEAD",
-                  own->levels
-                      ? planner->ahead * CN_KIB / (planner->threads * layout.chunks * layout.chunk_bytes)
-                      : 0);
-
+        const size_t tile_bytes = planner->threads * layout.chunks * layout.chunk_bytes;
+        cn_define(&source, "AHEAD", own->levels ? planner->ahead * CN_KIB / tile_bytes : 0);
         cn_define(&source, "LEVELS", own->levels);
         cn_define(&source, "DENSE", is_dense(own));
     }
@@ -254,14 +251,12 @@ static clnum_status choose_tuning(scan_planner *planner, const launch *own,
         {"threads", &planner->threads, target->inline_ptx ? 32 : 1, cn_min(target->max_threads, 512), true},
         {"chunks", &planner->chunks, 1, 15, false},
         {"ahead", &planner->ahead, 0, target->inline_ptx ? CN_MIB : 0, false},
-
         {"look_back", &planner->look_back, 0, target->groups_progress, false}};
     size_t vectors = planner->kernel == VECTORS;
     const cn_parameter of_a_cpu = {"vectors", &vectors, 0, vectors, false};
     cn_text_add(&planner->schedule->candidates,
-                "look_back=1\nahead=0\nahead=2048\nahead=6144\nthreads=256\nchunks=11\nchunks=7\nchunks="
-                "15\nchunks=3\nthreads=128\nthreads="
-                "512\nlook_back=0\nthreads=64\nvectors=1\nvectors=0\n");
+                "look_back=1\nahead=0\nahead=2048\nahead=6144\nthreads=256\nchunks=11\nchunks=7\nchunks=15\n"
+                "chunks=3\nthreads=128\nthreads=512\nlook_back=0\nthreads=64\nvectors=1\nvectors=0\n");
     CN_TRY(cn_parameters_apply(target, target->family == CN_CPU ? &of_a_cpu : parameters,
                                planner->kernel == TILES ? CN_COUNT(parameters) : 1, options,
                                planner->schedule));
