@@ -83,9 +83,9 @@ static clnum_status prepare(cn_entry *entry) {
 }
 
 #define CALL(type, call, at)                                                                                 \
-    (__extension__(type(*)(const void *, const void *, const void *, const void *, const void *,             \
-                           const void *, const void *, const void *, const void *, const void *,             \
-                           const void *, const void *, const void *))(call)                                  \
+    (__extension__(type (*)(const void *, const void *, const void *, const void *, const void *,            \
+                            const void *, const void *, const void *, const void *, const void *,            \
+                            const void *, const void *, const void *))(call)                                 \
          ->routine)((at)[0], (at)[1], (at)[2], (at)[3], (at)[4], (at)[5], (at)[6], (at)[7], (at)[8],         \
                     (at)[9], (at)[10], (at)[11], (at)[12])
 

@@ -4,7 +4,7 @@
 /* Stays a plain loop. Intel's compiler can crash where it vectorises one whose body is in vectors already. */
 #define ROLLED _Pragma("clang loop unroll(disable) vectorize(disable)")
 #define ALIGNED __attribute__((aligned(128)))
-#define DIVIDE_UP(value, divisor) (((value) + (divisor)-1) / (divisor))
+#define DIVIDE_UP(value, divisor) (((value) + (divisor) - 1) / (divisor))
 #define PASTE(a, b) a##b
 #define JOIN(a, b) PASTE(a, b)
 

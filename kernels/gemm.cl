@@ -4,7 +4,7 @@
 
 #define THREADS_M (TILE_M / EACH_M)
 #define THREADS_N (TILE_N / EACH_N)
-#define SLAB_CHUNKS(lines) ((lines)*TILE_K / CHUNK)
+#define SLAB_CHUNKS(lines) ((lines) * TILE_K / CHUNK)
 #define HELD_CHUNKS(lines) DIVIDE_UP(SLAB_CHUNKS(lines), THREADS)
 /* Rows of a buffer are one chunk longer, which spreads transposing stores over the banks. */
 #define ROW_CHUNKS(lines) ((lines) / CHUNK + 1)

@@ -3,7 +3,7 @@
 /* A deep B keeps its orientation, so that packing it is a plain copy. Otherwise several strips are packed
  * together, so that memory is read in runs. */
 #define B_LINES (B_DEEP ? EACH_N : 8 * EACH_N)
-#define B_AT(line, k) (B_DEEP ? (line) * (TILE_K + 16) + (k) : (k)*EACH_N + (line))
+#define B_AT(line, k) (B_DEEP ? (line) * (TILE_K + 16) + (k) : (k) * EACH_N + (line))
 #define B_STRIP (EACH_N * (TILE_K + 16))
 
 /* Runs are too short for the processor to foresee the next. */

@@ -9,8 +9,8 @@
 #define SLAB_CHUNKS (3 * PLANE_CHUNKS)
 #define SLAB_BYTES (16 * SLAB_CHUNKS)
 #define TERMS 6
-#define A_PART(term) (0x001120 >> 4 * (term)&3)
-#define B_PART(term) (0x010102 >> 4 * (term)&3)
+#define A_PART(term) (0x001120 >> 4 * (term) & 3)
+#define B_PART(term) (0x010102 >> 4 * (term) & 3)
 
 #if CLNUM_PTX
 #include "slab_ring.cl"

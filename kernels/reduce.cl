@@ -10,7 +10,8 @@ typedef partial state;
 #include "warp.cl"
 
 #define ROUND_ELEMENTS (THREADS * LOADS * CHUNK)
-#define CHUNK_AT(load) ((ORDERED ? thread_index() * LOADS + (load) : (load)*THREADS + thread_index()) * CHUNK)
+#define CHUNK_AT(load)                                                                                       \
+    ((ORDERED ? thread_index() * LOADS + (load) : (load) * THREADS + thread_index()) * CHUNK)
 
 #include "reduce_source.cl"
 

@@ -81,10 +81,8 @@ typedef struct scan_job {
         global const state *carries, long carries_offset, global uint *board, uint launch,                   \
         scan_shape shape FURTHER_ARGUMENTS INITIAL_ARGUMENT
 #define SCAN_JOB                                                                                             \
-    {                                                                                                        \
-        input + input_offset, output + output_offset, carries + carries_offset,                              \
-            shape FURTHER_FIELDS INITIAL_FIELD                                                               \
-    }
+    {input + input_offset, output + output_offset, carries + carries_offset,                                 \
+     shape FURTHER_FIELDS INITIAL_FIELD}
 
 /* Lines that are taken as segments of one long line. */
 INLINE long position_of(const scan_job *job, long index) {

@@ -26,8 +26,8 @@ INLINE void do_column(const triangle *t, global element *b, long stride, element
  */
 #define SKEWED(row) ((row) + (COLUMNS == 1 ? (uint)(row) / EACH : 0))
 #define PITCH (SKEWED(ROWS) + 2)
-#define PANEL(row, column) shared[(column)*PITCH + SKEWED(row)]
-#define KNOWN(row) shared[PITCH * EACH + (row)*COLUMNS + thread_index() % COLUMNS]
+#define PANEL(row, column) shared[(column) * PITCH + SKEWED(row)]
+#define KNOWN(row) shared[PITCH * EACH + (row) * COLUMNS + thread_index() % COLUMNS]
 #define DIAGONAL(row) shared[(PITCH + COLUMNS) * EACH + (row)]
 #define INVERSE(row) shared[(PITCH + COLUMNS) * EACH + ROWS + (row)]
 #define LOCAL_ELEMENTS ((PITCH + COLUMNS) * EACH + 2 * ROWS)

@@ -204,10 +204,8 @@ WRAP(cl_int, clEnqueueNDRangeKernel,
 
 WRAP(cl_int, clGetDeviceInfo,
      (cl_device_id device, cl_uint property, size_t room, void *value, size_t *length)) {
-#define NUMBER(property, is_posed, type, number)                                                             \
-    { property, is_posed, &(type){number}, sizeof(type) }
-#define TEXT(property, is_posed, text)                                                                       \
-    { property, is_posed, text, (is_posed) ? strlen(text) + 1 : 0 }
+#define NUMBER(property, is_posed, type, number) {property, is_posed, &(type){number}, sizeof(type)}
+#define TEXT(property, is_posed, text) {property, is_posed, text, (is_posed) ? strlen(text) + 1 : 0}
     const struct {
         cl_uint property;
         bool is_posed;

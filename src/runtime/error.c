@@ -18,8 +18,7 @@ void cn_set_message(const char *format, ...) {
     va_end(values);
 }
 
-#define NAMED(code)                                                                                          \
-    { code, #code }
+#define NAMED(code) {code, #code}
 
 static const struct {
     cl_int code;
