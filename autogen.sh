@@ -2,5 +2,4 @@
 # Generates `configure` in a checkout.
 set -eu
 cd "$(dirname "$0")"
-mkdir -p m4
 exec autoreconf --install

@@ -1,4 +1,4 @@
-AC_PREREQ([2.69])
+AC_PREREQ([2.71])
 AC_INIT([libclnum], [0.1.0])
 AC_CONFIG_SRCDIR([include/clnum.h])
 AC_CONFIG_AUX_DIR([build-aux])
@@ -7,7 +7,9 @@ AC_CONFIG_HEADERS([config.h])
 AM_INIT_AUTOMAKE([foreign subdir-objects tar-ustar -Wall -Wno-portability])
 AM_SILENT_RULES([yes])
 AC_PROG_CC
+CLNUM_REQUIRE_C23
 AC_PROG_CXX
+CLNUM_FIND_CXX23
 : "${AR_FLAGS:=cr}" "${ARFLAGS:=cr}"
 AC_SUBST([ARFLAGS])
 AM_PROG_AR
@@ -44,7 +46,8 @@ AC_DEFUN([CLNUM_PACKAGED_PEER], [
     CLNUM_PEER([$1], [$found])])
 
 CLNUM_PACKAGED_PEER([CLFFT], [clFFT])
-CLNUM_PACKAGED_PEER([CLBLAST], [clblast])
+PKG_CHECK_MODULES([CLBLAST], [clblast], [found=${CXX23_FLAG:+yes}], [found=no])
+CLNUM_PEER([CLBLAST], [$found])
 CLNUM_PACKAGED_PEER([FFTW], [fftw3 fftw3f])
 CLNUM_PACKAGED_PEER([OPENBLAS], [openblas])
 
@@ -56,7 +59,7 @@ AC_SUBST([VKFFT_DIRECTORY], [$with_vkfft])
 CLNUM_PEER([VKFFT], [$found])
 
 AC_LANG_PUSH([C++])
-AC_CHECK_HEADER([boost/compute/version.hpp], [found=yes], [found=no], [ ])
+AC_CHECK_HEADER([boost/compute/version.hpp], [found=${CXX23_FLAG:+yes}], [found=no], [ ])
 AC_LANG_POP
 CLNUM_PEER([BOOST], [$found])
 

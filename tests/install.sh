@@ -34,7 +34,7 @@ fi
 
 command -v cmake >/dev/null && command -v c++ >/dev/null || exit 0
 cat >CMakeLists.txt <<END
-cmake_minimum_required(VERSION 3.13)
+cmake_minimum_required(VERSION 4.4)
 project(outside C $languages)
 find_package(clnum REQUIRED)
 link_libraries(clnum::clnum m)

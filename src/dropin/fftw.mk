@@ -1,0 +1,16 @@
+## The FFTW drop-in.
+
+lib_LTLIBRARIES += libclnum-fftw3.la
+libclnum_fftw3_la_SOURCES = $(DROPIN_SOURCES) src/dropin/fftw_device.c src/dropin/fftw_halfcomplex.c \
+    src/dropin/fftw_halfcomplex.h src/dropin/fftw_plan.c src/dropin/fftw_plan.h src/dropin/fftw_planners.c \
+    src/dropin/fftw_services.c src/dropin/fftw_services.inc
+libclnum_fftw3_la_LIBADD = $(DROPIN_LIBS)
+libclnum_fftw3_la_LDFLAGS = $(DROPIN_LINK_FLAGS)
+libclnum_fftw3_la_LIBTOOLFLAGS = $(DROPIN_LIBTOOL_FLAGS)
+
+BUILT_SOURCES = fftw_entries.inc
+fftw_entries.inc: scripts/fftw-entries
+	$(AM_V_GEN)$(AWK) -f $^ >$@.new && mv $@.new $@
+
+CLEANFILES += fftw_entries.inc
+OUTSIDE_TESTS += tests/fftw_clients.sh
