@@ -19,7 +19,7 @@ man_MANS = doc/clnum.1
 lib_LTLIBRARIES = libclnum.la
 libclnum_la_SOURCES =
 libclnum_la_LIBADD = libcore.la
-libclnum_la_LDFLAGS = -version-info 0:0:0 -no-undefined -Wl,--version-script=$(srcdir)/src/clnum.map
+libclnum_la_LDFLAGS = -version-info 1:0:0 -no-undefined -Wl,--version-script=$(srcdir)/src/clnum.map
 
 noinst_LTLIBRARIES = libcore.la libtools.la
 libcore_la_LIBADD = $(SYSTEM_LIBS)
@@ -31,6 +31,7 @@ libcore_la_SOURCES = \
     src/reference/blas_view.c src/reference/host_fft.c src/reference/line.c src/reference/line.h \
     src/reference/roots.c src/reference/roots.h src/runtime/buffer.c src/runtime/build.c \
     src/runtime/cache_folder.c src/runtime/call_check.c src/runtime/context.c src/runtime/context.h \
+    src/runtime/defaults.c src/runtime/defaults.h \
     src/runtime/device.c src/runtime/device.h src/runtime/disk_cache.c src/runtime/disk_cache.h \
     src/runtime/error.c src/runtime/error.h src/runtime/execute.c src/runtime/extent.c src/runtime/extent.h \
     src/runtime/folder.c src/runtime/folder.h src/runtime/host_run.c src/runtime/inventory.c \

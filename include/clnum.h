@@ -2,8 +2,8 @@
  *
  * Rules that hold throughout:
  * - A call that can fail returns a clnum_status, and clnum_error_message() then names the cause.
- * - Zero-initialise a descriptor and set what you need: zero means the default. Its `reserved` words are
- *   room for later fields and must stay zero.
+ * - Zero-initialise a descriptor and set what you need: zero means the default (see clnum_count for a zero
+ *   that is meant). Its `reserved` words are room for later fields and must stay zero.
  * - Offsets and strides count elements of the array's own type. Only clnum_buffer_* counts bytes.
  * - Contexts and plans may be used from many threads at once.
  */
@@ -34,7 +34,8 @@ typedef enum clnum_status {
     CLNUM_ERROR_MEMORY,      /**< Too little host or device memory. */
     CLNUM_ERROR_BUILD,       /**< A kernel did not compile. The message holds the build log. */
     CLNUM_ERROR_OPENCL,      /**< An OpenCL call failed. The message names it and its code. */
-    CLNUM_ERROR_FILE         /**< A file could not be read, written or removed. */
+    CLNUM_ERROR_FILE,        /**< A file could not be read, written or removed. */
+    CLNUM_ERROR_DATA         /**< A kernel found bad offsets in a buffer; see clnum_plan_finish. */
 } clnum_status;
 
 /** The cause of the calling thread's latest failure; valid until its next library call. */
@@ -45,6 +46,8 @@ CLNUM_API const char *clnum_version(void);
 
 /** Element types. A complex element is a real part followed by an imaginary part. */
 typedef enum clnum_type {
+    CLNUM_DEFAULT_TYPE, /**< What a descriptor holds until it is set: CLNUM_F32, unless the field says
+                           otherwise. */
     CLNUM_F32,
     CLNUM_F64,
     CLNUM_CF32,
@@ -58,6 +61,19 @@ typedef enum clnum_type {
     CLNUM_I16,
     CLNUM_U16
 } clnum_type;
+
+/* Zero in a descriptor means the default. Pass a number through one of these where zero is to mean zero, as
+ * in
+ * `.batch = clnum_count(items_of_this_rank)`. Other numbers come back as they are. */
+
+/** A length, or a number of items or bytes. */
+CLNUM_API size_t clnum_count(size_t count);
+
+/** A stride. */
+CLNUM_API ptrdiff_t clnum_stride(ptrdiff_t stride);
+
+/** A scale, or a number of seconds. */
+CLNUM_API double clnum_amount(double amount);
 
 /* ---- Devices ---- */
 
@@ -244,6 +260,10 @@ CLNUM_API clnum_status clnum_run(clnum_plan *plan, clnum_array input, clnum_arra
 
 /** Runs an FFT, scan or reduction on host arrays, and waits for it. */
 CLNUM_API clnum_status clnum_run_host(clnum_plan *plan, const void *input, void *output);
+
+/** Waits for the plan's runs. Fails with CLNUM_ERROR_DATA if any since the last such call found bad offsets
+ * in a buffer. Such a run touches nothing outside its arrays. */
+CLNUM_API clnum_status clnum_plan_finish(clnum_plan *plan);
 
 /** Passes, radices, tiles, scratch and parameters, as lines of text that live as long as the plan. */
 CLNUM_API const char *clnum_plan_description(const clnum_plan *plan);
@@ -647,7 +667,7 @@ typedef struct clnum_scan_desc {
     bool exclusive; /**< Scans only: output i leaves out input i. */
     /** Reductions without segments: the bits of the result depend on neither the device nor the kernels. */
     bool reproducible;
-    /** The type in which to combine, and of the output. Zero, which is CLNUM_F32, means `type`. */
+    /** The type in which to combine, and of the output. Default: `type`. */
     clnum_type accumulator;
     const void *initial; /**< One accumulator, copied at planning, that comes before each line or segment. */
     size_t batch;        /**< Lines. Default: 1. */

@@ -90,7 +90,7 @@ START_TEST(random_shapes) {
     for (size_t kind = !given && _i == NVIDIA; kind < kinds; kind += given || _i == NATIVE ? 1 : 2) {
         const size_t flags = random_below(16), bound = kind % 8 < 4 ? 70 : 200;
         for (int i = 0; i < 8; i++) {
-            product job = {{(clnum_type)(kind % 4), 33 + random_below(bound), random_size(bound),
+            product job = {{(clnum_type)(CLNUM_F32 + kind % 4), 33 + random_below(bound), random_size(bound),
                             random_size(bound), .batch = 1 + random_below(2)},
                            RANDOM_OF(factors),
                            RANDOM_OF(factors)};

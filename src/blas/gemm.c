@@ -1,6 +1,7 @@
 /* Explicit plans of matrix products. */
 #include "blas/blas.h"
 
+#include "runtime/defaults.h"
 #include "runtime/types.h"
 #include "tune/effort.h"
 
@@ -28,11 +29,11 @@ static cn_factor declare(cn_schedule *schedule, const clnum_gemm_desc *desc, siz
 static clnum_status plan_gemm(const cn_target *target, const void *problem, cn_schedule *schedule) {
     const clnum_gemm_desc *desc = problem;
     CN_TRY(CN_CHECK_RESERVED(desc));
-    CN_TRY(cn_blas_check_type(target, desc->type));
+    schedule->type = cn_type_or(desc->type, CLNUM_F32);
+    CN_TRY(cn_blas_check_type(target, schedule->type));
     if (desc->c.conjugate)
         return CN_BAD_ARGUMENT("c: only a and b can be conjugated");
     schedule->signature = CN_MATRIX_PRODUCT;
-    schedule->type = desc->type;
     cn_product product = {desc->m,
                           desc->n,
                           desc->k,

@@ -22,7 +22,7 @@ static cn_routine *host_planner(const cn_fftw_problem *problem) {
         CN_FFTW_ROUTINES(plan_guru64_dft_c2r),      CN_FFTW_ROUTINES(plan_guru64_r2r),
         CN_FFTW_ROUTINES(plan_guru64_split_dft),    CN_FFTW_ROUTINES(plan_guru64_split_dft_r2c),
         CN_FFTW_ROUTINES(plan_guru64_split_dft_c2r)};
-    return &planners[problem->kind + 4 * problem->split][problem->precision];
+    return &planners[problem->kind + 4 * problem->split][problem->precision == CLNUM_F64];
 }
 
 #define PLANNER(...)                                                                                         \
@@ -54,7 +54,7 @@ static void run_on_host(cn_fftw_plan *plan, cn_fftw_arrays arrays) {
         CN_FFTW_ROUTINES(execute_split_dft_c2r)};
     static pthread_mutex_t planning = PTHREAD_MUTEX_INITIALIZER;
     const cn_fftw_problem *problem = &plan->problem;
-    cn_routine *executor = &executors[problem->kind + 4 * problem->split][problem->precision];
+    cn_routine *executor = &executors[problem->kind + 4 * problem->split][problem->precision == CLNUM_F64];
     cn_function *function = cn_host_function(executor);
     if (!plan->host) {
         pthread_mutex_lock(&planning);

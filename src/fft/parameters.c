@@ -20,7 +20,7 @@ static void offer_to_tuner(const cn_fft_planner *planner) {
     cn_text *text = &planner->schedule->problem;
     size_t batch = 1;
     cn_text_printf(text, "%s:%s:%s", problem->filtering ? "conv" : "fft",
-                   cn_types[problem->desc->precision].name, cn_fft_kind_names[problem->desc->kind]);
+                   cn_types[planner->schedule->type].name, cn_fft_kind_names[problem->desc->kind]);
     for (size_t i = 0; i < problem->dimensions; i++)
         if (i < problem->rank)
             cn_text_printf(text, "%c%zu", i ? 'x' : ':', problem->lengths[i]);

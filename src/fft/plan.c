@@ -1,5 +1,6 @@
 /* The FFT's public functions, and the order in which the planner's parts run. */
 #include "fft/fft.h"
+#include "runtime/defaults.h"
 #include "runtime/types.h"
 #include "tune/effort.h"
 
@@ -111,11 +112,12 @@ static clnum_status add_launches(cn_fft_planner *planner) {
 
 static clnum_status plan_passes(cn_fft_planner *planner, const clnum_fft_desc *desc,
                                 const clnum_convolution_desc *convolution) {
-    if (desc->precision != CLNUM_F32 && desc->precision != CLNUM_F64)
+    const clnum_type precision = cn_type_or(desc->precision, CLNUM_F32);
+    if (precision != CLNUM_F32 && precision != CLNUM_F64)
         return CN_BAD_ARGUMENT("precision: must be CLNUM_F32 or CLNUM_F64");
-    CN_TRY(cn_target_check_type(planner->target, desc->precision));
-    planner->schedule->type = planner->tables.precision = desc->precision;
-    planner->point_bytes = 2 * cn_types[desc->precision].bytes;
+    CN_TRY(cn_target_check_type(planner->target, precision));
+    planner->schedule->type = planner->tables.precision = precision;
+    planner->point_bytes = 2 * cn_types[precision].bytes;
     CN_TRY(cn_fft_read_problem(planner, desc, convolution));
     CN_TRY(cn_fft_choose_tuning(planner, &desc->options));
     CN_TRY(cn_fft_add_stages(planner));

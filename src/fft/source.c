@@ -19,7 +19,7 @@ static void add_weights(cn_text *text, const cn_digit *digit) {
 
 cn_source cn_fft_source_begin(const cn_fft_planner *planner, const cn_chain *chain) {
     const cn_fft_problem *problem = &planner->problem;
-    cn_source source = cn_source_begin(planner->target, problem->desc->precision, "fft");
+    cn_source source = cn_source_begin(planner->target, planner->schedule->type, "fft");
     add_hook(&source, problem->desc->load_hook, "LOAD", &problem->input);
     add_hook(&source, problem->desc->store_hook, "STORE", &problem->output);
     cn_source_for_groups(&source, chain->threads, chain->registers);
@@ -190,8 +190,8 @@ cn_source cn_fft_source(const cn_fft_planner *planner, const cn_chain *chain) {
     uint64_t defined = 1; /* a pair step has no butterfly */
     for (const cn_pass *pass = chain->passes; pass < chain->passes + chain->count; pass++)
         for (size_t i = 0; i < pass->step_count; i++)
-            cn_fft_add_butterfly(text, planner->problem.desc->precision,
-                                 (size_t)pass->steps[i].settings.radix, &defined);
+            cn_fft_add_butterfly(text, planner->schedule->type, (size_t)pass->steps[i].settings.radix,
+                                 &defined);
     for (size_t number = 0; number < chain->count; number++)
         add_pass(&source, chain, number);
     cn_text_add(text, "INLINE void run_pass(const fft_job *job, int pass) {\n");

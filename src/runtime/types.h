@@ -4,6 +4,7 @@
 
 #include "clnum.h"
 
+/* The table is indexed by clnum_type, and has nothing for CLNUM_DEFAULT_TYPE. */
 enum { CN_TYPE_COUNT = CLNUM_U16 + 1 };
 
 typedef struct cn_type {

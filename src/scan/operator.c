@@ -70,8 +70,8 @@ static clnum_status check_bytes(const char *name, size_t bytes, size_t least) {
 clnum_status cn_read_operator(const cn_target *target, const clnum_scan_desc *desc, cn_text *text,
                               cn_operator *operation) {
     const bool custom = desc->op == CLNUM_CUSTOM;
-    *operation = (cn_operator){desc->accumulator ? desc->accumulator : desc->type, .initial = desc->initial,
-                               .ordered = custom || desc->reproducible};
+    *operation =
+        (cn_operator){desc->accumulator, .initial = desc->initial, .ordered = custom || desc->reproducible};
     CN_TRY(cn_target_check_type(target, desc->type));
     CN_TRY(cn_target_check_type(target, operation->type));
     CN_TRY(check_bytes("item_bytes", desc->item_bytes, 0));

@@ -1,4 +1,5 @@
 /* The public functions of scans, reductions and selections: their descriptors and operands. */
+#include "runtime/defaults.h"
 #include "runtime/types.h"
 #include "scan/scan.h"
 #include "tune/effort.h"
@@ -98,10 +99,14 @@ static clnum_status plan_with_text(const cn_target *target, const clnum_scan_des
     return cn_schedule_reduction(target, &reduction, &desc->options, schedule);
 }
 
-static clnum_status plan_task(const cn_target *target, const clnum_scan_desc *desc, int task,
+static clnum_status plan_task(const cn_target *target, const clnum_scan_desc *given, int task,
                               cn_schedule *schedule) {
+    clnum_scan_desc desc = *given;
+    desc.type = cn_type_or(desc.type, CLNUM_F32);
+    desc.accumulator = cn_type_or(desc.accumulator, desc.type);
+    desc.key_type = cn_type_or(desc.key_type, CLNUM_F32);
     cn_text text = {0};
-    const clnum_status status = plan_with_text(target, desc, task, &text, schedule);
+    const clnum_status status = plan_with_text(target, &desc, task, &text, schedule);
     cn_text_free(&text);
     return status;
 }
@@ -136,8 +141,10 @@ static clnum_status select_with_text(const cn_target *target, const clnum_select
 }
 
 static clnum_status plan_selection(const cn_target *target, const void *problem, cn_schedule *schedule) {
+    clnum_select_desc desc = *(const clnum_select_desc *)problem;
+    desc.type = cn_type_or(desc.type, CLNUM_F32);
     cn_text text = {0};
-    const clnum_status status = select_with_text(target, problem, &text, schedule);
+    const clnum_status status = select_with_text(target, &desc, &text, schedule);
     cn_text_free(&text);
     return status;
 }
