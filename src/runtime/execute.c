@@ -9,6 +9,17 @@ static cl_mem buffer_of(const cn_schedule *schedule, const cn_call *call, size_t
     return touched ? call->arrays[index].buffer : NULL;
 }
 
+static cl_int measure_room(const cn_schedule *schedule, const cn_call *call, size_t index, cl_long *room) {
+    cl_mem buffer = buffer_of(schedule, call, index);
+    *room = 0;
+    if (!buffer)
+        return CL_SUCCESS;
+    size_t bytes = 0;
+    const cl_int code = clGetMemObjectInfo(buffer, CL_MEM_SIZE, sizeof bytes, &bytes, nullptr);
+    *room = (cl_long)(bytes / schedule->operands[index].extent.element_bytes - call->arrays[index].offset);
+    return code;
+}
+
 static cl_int set_argument(const clnum_plan *plan, const cn_call *call, const cn_step *step,
                            cl_uint position) {
     const cn_argument *argument = &step->arguments[position];
@@ -24,6 +35,12 @@ static cl_int set_argument(const clnum_plan *plan, const cn_call *call, const cn
     case CN_OPERAND_OFFSET:
         computed.offset = (cl_long)(call->arrays[argument->index].offset + (size_t)argument->shift);
         break;
+    case CN_OPERAND_ROOM: {
+        const cl_int code = measure_room(&plan->schedule, call, argument->index, &computed.offset);
+        if (code != CL_SUCCESS)
+            return code;
+        break;
+    }
     case CN_SCALAR:
         computed.scalar = cn_round_scalar(call->scalars[argument->index], plan->schedule.type);
         break;
@@ -112,4 +129,18 @@ clnum_status cn_plan_run(clnum_plan *plan, const cn_call *call, const clnum_even
 clnum_status clnum_run(clnum_plan *plan, clnum_array input, clnum_array output, const clnum_events *events) {
     const cn_call call = {CN_INPUT_OUTPUT, .arrays = {[CN_INPUT] = input, [CN_OUTPUT] = output}};
     return cn_plan_run(plan, &call, events);
+}
+
+clnum_status clnum_plan_finish(clnum_plan *plan) {
+    CN_REQUIRE(plan);
+    const cn_schedule *schedule = &plan->schedule;
+    if (!schedule->fault)
+        return clnum_context_finish(plan->context);
+    cl_mem flag = schedule->tables[schedule->fault_table].buffer;
+    cl_uint raised = 0;
+    CN_TRY(clnum_buffer_read(plan->context, flag, 0, sizeof raised, &raised));
+    if (!raised)
+        return CLNUM_OK;
+    CN_TRY(clnum_buffer_write(plan->context, flag, 0, sizeof raised, &(cl_uint){0}));
+    return CN_FAIL(CLNUM_ERROR_DATA, "%s", schedule->fault);
 }

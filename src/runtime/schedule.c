@@ -15,7 +15,8 @@ void cn_schedule_init(cn_schedule *schedule) {
     schedule->has_state = schedule->caller_scratch = false;
     schedule->description = schedule->problem = schedule->parameters = schedule->candidates = (cn_text){0};
     schedule->tuning_seconds = 0;
-    schedule->tuned_by = 0;
+    schedule->tuned_by = schedule->fault_table = 0;
+    schedule->fault = nullptr;
 }
 
 void cn_schedule_free(cn_schedule *schedule) {
@@ -105,6 +106,11 @@ clnum_status cn_schedule_state(cn_schedule *schedule, size_t bytes, size_t *inde
     return cn_schedule_table(schedule, calloc(1, bytes), bytes, index);
 }
 
+clnum_status cn_schedule_fault_flag(cn_schedule *schedule, const char *meaning) {
+    schedule->fault = meaning;
+    return cn_schedule_table(schedule, calloc(1, sizeof(cl_uint)), sizeof(cl_uint), &schedule->fault_table);
+}
+
 cn_place cn_schedule_scratch(cn_schedule *schedule, size_t count, size_t element_bytes) {
     if (count == 0)
         return (cn_place){CN_IN_SCRATCH, 0};
@@ -142,6 +148,10 @@ void cn_pass_size(cn_step *step, size_t value) {
 void cn_pass_operand(cn_step *step, size_t operand, ptrdiff_t shift) {
     add_argument(step, CN_OPERAND_BUFFER, sizeof(cl_mem), operand);
     add_argument(step, CN_OPERAND_OFFSET, sizeof(cl_long), operand)->shift = shift;
+}
+
+void cn_pass_room(cn_step *step, size_t operand) {
+    add_argument(step, CN_OPERAND_ROOM, sizeof(cl_long), operand);
 }
 
 void cn_pass_place(cn_step *step, cn_place place) {

@@ -29,6 +29,7 @@ typedef enum cn_argument_kind {
     CN_CONSTANT,
     CN_OPERAND_BUFFER,
     CN_OPERAND_OFFSET, /* a long: the run's offset plus `shift` */
+    CN_OPERAND_ROOM,   /* a long: the elements from the run's offset to the end of its buffer */
     CN_SCALAR,         /* a scalar of the run, as the schedule's type */
     CN_SCRATCH,
     CN_TABLE,
@@ -86,7 +87,9 @@ typedef struct cn_schedule {
     size_t scratch_bytes;
     size_t scratch_held; /* set back to an earlier value, it lets later steps reuse scratch */
     bool caller_scratch;
-    bool has_state; /* kernels write to a table */
+    bool has_state;    /* kernels write to a table */
+    const char *fault; /* what it means if a kernel sets the flag in `fault_table`; NULL if none can */
+    size_t fault_table;
     cn_text description;
     /* For the tuner: the nearest plain problem, the parameters in force, and lines of changes to try on them.
      */
@@ -119,6 +122,9 @@ clnum_status cn_schedule_table(cn_schedule *schedule, void *contents, size_t byt
 /* Appends a zeroed table that kernels write to. */
 clnum_status cn_schedule_state(cn_schedule *schedule, size_t bytes, size_t *index);
 
+/* Appends the table in which kernels report bad data: a uint that they set, and clnum_plan_finish reads. */
+clnum_status cn_schedule_fault_flag(cn_schedule *schedule, const char *meaning);
+
 /* Reserves an aligned part of the scratch buffer. */
 cn_place cn_schedule_scratch(cn_schedule *schedule, size_t count, size_t element_bytes);
 
@@ -127,6 +133,7 @@ void cn_pass_constant(cn_step *step, const void *value, size_t bytes);
 void cn_pass_long(cn_step *step, ptrdiff_t value);
 void cn_pass_size(cn_step *step, size_t value);
 void cn_pass_operand(cn_step *step, size_t operand, ptrdiff_t shift);
+void cn_pass_room(cn_step *step, size_t operand);
 void cn_pass_place(cn_step *step, cn_place place);
 void cn_pass_number(cn_step *step, clnum_scalar value, clnum_type type);
 void cn_pass_scalar(cn_step *step, size_t scalar, clnum_type type);
