@@ -1,7 +1,7 @@
 ## What the drop-in libraries share.
 
-DROPIN_SOURCES = src/dropin/host.c src/dropin/offload.c src/dropin/offload.h src/dropin/share.c \
-    src/dropin/share.h src/dropin/transfer.c src/dropin/transfer.h
+DROPIN_SOURCES = src/dropin/host.c src/dropin/host.h src/dropin/offload.c src/dropin/offload.h \
+    src/dropin/share.c src/dropin/share.h src/dropin/transfer.c src/dropin/transfer.h
 DROPIN_LIBS = libclnum.la $(SYSTEM_LIBS) -ldl
 DROPIN_LINK_FLAGS = -version-info 0:0:0 -no-undefined
 # They find the host's library through the dynamic linker.
