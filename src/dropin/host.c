@@ -9,26 +9,68 @@
 static cn_routine *_Atomic counted;
 static bool is_reporting;
 
-static bool is_ours(void *address) {
+void *cn_foreign_symbol(void *library, const char *symbol) {
+    void *address = dlsym(library, symbol);
     Dl_info theirs, ours;
-    return dladdr(address, &theirs) && dladdr(&counted, &ours) && theirs.dli_fbase == ours.dli_fbase;
+    if (!address || !dladdr(address, &theirs) || !dladdr((void *)&counted, &ours))
+        return address;
+    return theirs.dli_fbase == ours.dli_fbase ? nullptr : address;
 }
 
-/* The linker may have dropped the host's library, and a plug-in's is not in the global scope. */
-static void *look_up(const char *symbol) {
-    const char *named, *usual = cn_host_library(symbol, &named);
-    void *address = named && *named ? NULL : dlsym(RTLD_NEXT, symbol);
-    void *handle = address ? NULL : dlopen(named && *named ? named : usual, RTLD_LAZY | RTLD_LOCAL);
-    address = handle ? dlsym(handle, symbol) : address;
-    return address && !is_ours(address) ? address : NULL;
+/* Says once why a named library is passed over. Lacking some functions is no fault: FFTW's threads are in a
+ * library of their own. */
+static void complain(const char *named, void *library) {
+    static struct {
+        const char *variable, *witness;
+        atomic_bool has_complained;
+    } settings[] = {{"CLNUM_HOST_BLAS", .witness = "dgemm_"},
+                    {"CLNUM_HOST_FFTW", .witness = "fftw_execute"},
+                    {"CLNUM_HOST_FFTWF", .witness = "fftwf_execute"}};
+    char cause[512];
+    if (!library)
+        snprintf(cause, sizeof cause, "%s", dlerror());
+    for (size_t i = 0; i < CN_COUNT(settings); i++) {
+        if (secure_getenv(settings[i].variable) != named ||
+            (library && cn_foreign_symbol(library, settings[i].witness)) ||
+            atomic_exchange(&settings[i].has_complained, true))
+            continue;
+        if (library)
+            snprintf(cause, sizeof cause, "it has no %s", settings[i].witness);
+        fprintf(stderr, "clnum: %s=%s cannot be used (%s); taking the default\n", settings[i].variable, named,
+                cause);
+    }
+}
+
+bool cn_find_named_symbol(const char *symbol, void **address) {
+    const char *named;
+    cn_host_library(symbol, &named);
+    *address = nullptr;
+    if (!named || !*named)
+        return false;
+    if (strcmp(named, "none") == 0)
+        return true;
+    void *library = dlopen(named, RTLD_LAZY | RTLD_LOCAL);
+    *address = library ? cn_foreign_symbol(library, symbol) : nullptr;
+    if (!*address)
+        complain(named, library);
+    return *address != nullptr;
+}
+
+void *cn_find_usual_symbol(const char *symbol) {
+    const char *named;
+    void *library = dlopen(cn_host_library(symbol, &named), RTLD_LAZY | RTLD_LOCAL);
+    return library ? cn_foreign_symbol(library, symbol) : nullptr;
 }
 
 cn_function *cn_find_host_function(cn_routine *routine) {
     if (!routine->is_sought) {
-        const void *address = look_up(routine->symbol);
-        cn_function *function;
-        memcpy(&function, &address, sizeof function);
-        routine->host = function;
+        void *address;
+        if (!cn_find_named_symbol(routine->symbol, &address)) {
+            address = cn_foreign_symbol(RTLD_NEXT, routine->symbol);
+            address = address ? address : cn_find_usual_symbol(routine->symbol);
+        }
+        dlerror(); /* our failures are not the program's */
+        routine->host = cn_function_at(address);
         routine->is_sought = true;
     }
     return routine->host;
@@ -39,15 +81,22 @@ void cn_give_up(const char *name, const char *cause) {
     abort();
 }
 
+void cn_give_up_without_host(const char *name) {
+    char cause[1024];
+    snprintf(cause, sizeof cause, "there is no host library, and the device cannot be used. %s",
+             cn_is_child() ? "OpenCL does not survive fork()." : clnum_error_message());
+    cn_give_up(name, cause);
+}
+
 cn_function *cn_host_function(cn_routine *routine) {
     cn_function *function = cn_find_host_function(routine);
-    if (!function) {
-        char cause[1024];
-        snprintf(cause, sizeof cause, "there is no host library, and the device cannot be used. %s",
-                 cn_is_child() ? "OpenCL does not survive fork()." : clnum_error_message());
-        cn_give_up(routine->name, cause);
-    }
+    if (!function)
+        cn_give_up_without_host(routine->name);
     return function;
+}
+
+bool cn_is_reporting(void) {
+    return is_reporting;
 }
 
 void cn_count(cn_routine *routine, bool on_device) {

@@ -5,6 +5,7 @@
 #include "runtime/error.h"
 
 #include <stdatomic.h>
+#include <string.h>
 
 /* Declares a function of another library's interface, and starts its definition. */
 #define EXPORT(declaration)                                                                                  \
@@ -12,6 +13,12 @@
     declaration
 
 typedef void cn_function(void);
+
+static inline cn_function *cn_function_at(const void *address) {
+    cn_function *function;
+    memcpy((void *)&function, (const void *)&address, sizeof function);
+    return function;
+}
 
 /* One exported function. */
 typedef struct cn_routine {
@@ -25,13 +32,26 @@ typedef struct cn_routine {
 /* Each drop-in defines this: the usual library that has `symbol`, and the one that the user has
  * named, if any. */
 const char *cn_host_library(const char *symbol, const char **named);
+
+/* As dlsym(), but never finds the drop-in's own definition. */
+void *cn_foreign_symbol(void *library, const char *symbol);
+
+/* Returns whether the user's setting decides: its library has `symbol`, or it is "none". */
+bool cn_find_named_symbol(const char *symbol, void **address);
+
+/* Loads the usual library, which the linker may have dropped. */
+void *cn_find_usual_symbol(const char *symbol);
+
+/* From the named library, else the next one in the global scope, else the usual one. */
 cn_function *cn_find_host_function(cn_routine *routine);
 
 /* For a call that must be forwarded: ends the program if there is no such function. */
 cn_function *cn_host_function(cn_routine *routine);
-_Noreturn void cn_give_up(const char *name, const char *cause);
+[[noreturn]] void cn_give_up(const char *name, const char *cause);
+[[noreturn]] void cn_give_up_without_host(const char *name);
 
 /* Counts a call for $CLNUM_REPORT. */
 void cn_count(cn_routine *routine, bool on_device);
+bool cn_is_reporting(void);
 
 #endif
