@@ -54,7 +54,14 @@ static clnum_status run_one_by_one(clnum_context *context, cn_blas_job job, cn_b
     return CLNUM_OK;
 }
 
-static clnum_status run(clnum_context *context, cn_blas_job job, cn_blas_call *call) {
+typedef struct device_call {
+    cn_blas_job job;
+    cn_blas_call *call;
+} device_call;
+
+static clnum_status run(clnum_context *context, void *argument) {
+    const cn_blas_job job = ((device_call *)argument)->job;
+    cn_blas_call *call = ((device_call *)argument)->call;
     for (size_t i = 0; i < job.count; i++)
         if (job.views[i].is_vector && job.views[i].increment == 0 && cn_job_writes(&job, i))
             return run_one_by_one(context, job, call);
@@ -71,14 +78,8 @@ static bool try_device(cn_blas_call *call, double operations, bool has_host) {
         for (size_t i = 0; i < job.count; i++)
             work.bytes += (double)(job.views[i].matrix.rows * job.views[i].matrix.columns *
                                    cn_blas_bytes(job.type) * (1U + cn_job_writes(&job, i)));
-        clnum_context *context =
-            cn_choose_device(&work, &histories[job.operation][job.type], has_host, &call->decision);
-        if (!context)
-            return false;
-        const bool succeeded = run(context, job, call) == CLNUM_OK;
-        cn_device_finished(&call->decision, succeeded);
-        call->decision.record = NULL;
-        if (!succeeded)
+        if (!cn_choose_device(&work, &histories[job.operation][job.type], has_host, &call->decision) ||
+            !cn_run_on_device(&call->decision, run, &(device_call){job, call}))
             return false;
         call->result.real += job.operation == CN_DO_IAMAX && call->entry->is_fortran;
     }

@@ -132,6 +132,16 @@ void cn_fftw_destroy(cn_fftw_plan *plan) {
     free(plan);
 }
 
+typedef struct execution {
+    cn_fftw_plan *plan;
+    cn_fftw_arrays arrays;
+} execution;
+
+static clnum_status run(clnum_context *context, void *argument) {
+    const execution *own = argument;
+    return cn_fftw_run(context, own->plan, own->arrays);
+}
+
 void cn_fftw_execute(cn_fftw_plan *plan, cn_fftw_arrays arrays, cn_routine *routine) {
     if (plan->work.bytes == 0)
         return;
@@ -141,9 +151,7 @@ void cn_fftw_execute(cn_fftw_plan *plan, cn_fftw_arrays arrays, cn_routine *rout
         considered ? cn_choose_device(&plan->work, &plan->history,
                                       cn_find_host_function(host_planner(&plan->problem)), &decision)
                    : NULL;
-    const bool done = context && cn_fftw_run(context, plan, arrays) == CLNUM_OK;
-    if (context)
-        cn_device_finished(&decision, done);
+    const bool done = context && cn_run_on_device(&decision, run, &(execution){plan, arrays});
     cn_count(routine, done);
     if (done)
         return;

@@ -7,7 +7,6 @@
 #include <string.h>
 
 static cn_routine *_Atomic counted;
-static bool is_reporting;
 
 void *cn_foreign_symbol(void *library, const char *symbol) {
     void *address = dlsym(library, symbol);
@@ -84,7 +83,7 @@ void cn_give_up(const char *name, const char *cause) {
 void cn_give_up_without_host(const char *name) {
     char cause[1024];
     snprintf(cause, sizeof cause, "there is no host library, and the device cannot be used. %s",
-             cn_is_child() ? "OpenCL does not survive fork()." : clnum_error_message());
+             cn_device_trouble());
     cn_give_up(name, cause);
 }
 
@@ -95,21 +94,12 @@ cn_function *cn_host_function(cn_routine *routine) {
     return function;
 }
 
-bool cn_is_reporting(void) {
-    return is_reporting;
-}
-
 void cn_count(cn_routine *routine, bool on_device) {
-    if (!is_reporting)
+    if (!cn_is_reporting())
         return;
     ++*(on_device ? &routine->on_device : &routine->on_host);
     if (!atomic_exchange(&routine->is_listed, true))
         routine->next = atomic_exchange(&counted, routine);
-}
-
-__attribute__((constructor)) static void start_counting(void) {
-    const char *value = getenv("CLNUM_REPORT");
-    is_reporting = value && *value && strcmp(value, "0") != 0;
 }
 
 __attribute__((destructor)) static void report(void) {

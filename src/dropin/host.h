@@ -52,6 +52,5 @@ cn_function *cn_host_function(cn_routine *routine);
 
 /* Counts a call for $CLNUM_REPORT. */
 void cn_count(cn_routine *routine, bool on_device);
-bool cn_is_reporting(void);
 
 #endif

@@ -1,9 +1,11 @@
 ## What the drop-in libraries share.
 
-DROPIN_SOURCES = src/dropin/host.c src/dropin/host.h src/dropin/offload.c src/dropin/offload.h \
-    src/dropin/share.c src/dropin/share.h src/dropin/transfer.c src/dropin/transfer.h
+DROPIN_SOURCES = src/dropin/driver_thread.c src/dropin/driver_thread.h src/dropin/host.c src/dropin/host.h \
+    src/dropin/offload.c src/dropin/offload.h src/dropin/settings.c src/dropin/settings.h src/dropin/share.c \
+    src/dropin/share.h src/dropin/signals.c src/dropin/transfer.c src/dropin/transfer.h
 DROPIN_LIBS = libclnum.la $(SYSTEM_LIBS) -ldl
-DROPIN_LINK_FLAGS = -version-info 0:0:0 -no-undefined
+# A driver cannot be stopped, so dlclose leaves them loaded.
+DROPIN_LINK_FLAGS = -version-info 0:0:0 -no-undefined -Wl,-z,nodelete
 # They find the host's library through the dynamic linker.
 DROPIN_LIBTOOL_FLAGS = --tag=disable-static
 

@@ -1,13 +1,15 @@
 /* Decides whether a call goes to the device, from estimates that measurements then replace. */
+#include "dropin/driver_thread.h"
 #include "dropin/transfer.h"
 
+#include <fenv.h>
 #include <math.h>
 #include <pthread.h>
 #include <sched.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <time.h>
 
 /* Estimates favour the host, and the device must promise this much. */
@@ -17,12 +19,14 @@ static const double margin = 1.15, starting_seconds = 0.7, round_trip_seconds = 
 /* How much longer the kernel of quick plans takes than a specialised one. */
 static const double quick_slowdown = 15;
 
+static const char no_thread[] = "No thread could be started, or the dynamic linker is busy.";
+
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static clnum_context *_Atomic context;
 static bool was_started, is_child;
 static double missed_savings;
 static _Atomic double bytes_a_second = 45e9;
-static cn_mode mode;
+static char trouble[512];
 static int host_cores = 1;
 
 static void note_fork(void) {
@@ -30,26 +34,23 @@ static void note_fork(void) {
     pthread_mutex_init(&lock, NULL);
 }
 
-__attribute__((constructor)) static void read_settings(void) {
-    const char *value = getenv("CLNUM_OFFLOAD");
-    mode = !value                             ? CN_AUTO
-           : strcasecmp(value, "always") == 0 ? CN_ALWAYS
-           : strcasecmp(value, "never") == 0  ? CN_NEVER
-                                              : CN_AUTO;
-    if (value && *value && mode == CN_AUTO && strcasecmp(value, "auto") != 0)
-        fprintf(stderr, "clnum: CLNUM_OFFLOAD=%s is not auto, always or never; taking auto\n", value);
+[[gnu::constructor]] static void inspect_process(void) {
     cpu_set_t cores;
     if (sched_getaffinity(0, sizeof cores, &cores) == 0)
         host_cores = CPU_COUNT(&cores);
-    pthread_atfork(NULL, NULL, note_fork);
-}
-
-cn_mode cn_offload_mode(void) {
-    return mode;
+    pthread_atfork(nullptr, nullptr, note_fork);
 }
 
 bool cn_is_child(void) {
     return is_child;
+}
+
+const char *cn_device_trouble(void) {
+    return is_child ? "OpenCL does not survive fork()." : trouble;
+}
+
+static void note_trouble(const char *cause) {
+    snprintf(trouble, sizeof trouble, "%s", cause);
 }
 
 static double now(void) {
@@ -98,46 +99,134 @@ static double savings_of(const cn_workload *work, double on_host, double on_devi
            margin * (on_device > 0 ? on_device * work->operations : estimate_on_device(work));
 }
 
-clnum_context *cn_choose_device(const cn_workload *work, cn_history *history, bool has_host,
-                                cn_decision *decision) {
+/* Threads take their default stack from `ulimit -s`, and PoCL's compile on theirs. */
+static clnum_status create_with_deep_stacks(clnum_context **created) {
+    constexpr size_t least = 2 * CN_MIB;
+    pthread_attr_t defaults;
+    size_t bytes = 0;
+    if (pthread_getattr_default_np(&defaults) != 0)
+        return clnum_context_create(nullptr, created);
+    pthread_attr_getstacksize(&defaults, &bytes);
+    const bool deepened = bytes < least && pthread_attr_setstacksize(&defaults, 4 * least) == 0 &&
+                          pthread_setattr_default_np(&defaults) == 0;
+    const clnum_status status = clnum_context_create(nullptr, created);
+    if (deepened && pthread_attr_setstacksize(&defaults, bytes) == 0)
+        pthread_setattr_default_np(&defaults);
+    pthread_attr_destroy(&defaults);
+    return status;
+}
+
+static bool is_cpu(void) {
+    return context && clnum_context_device(context)->type & CL_DEVICE_TYPE_CPU;
+}
+
+static void start_device(void *is_forced) {
+    was_started = true;
+    is_child = false;
+    clnum_context *created;
+    const clnum_status status = create_with_deep_stacks(&created);
+    const char *wanted = getenv("CLNUM_DEVICE");
+    context = created;
+    if (status != CLNUM_OK)
+        note_trouble(clnum_error_message());
+    if (status != CLNUM_OK && (status != CLNUM_ERROR_NO_DEVICE || (wanted && *wanted)))
+        cn_complain(CN_ABOUT_DEVICE, "no device is used: %s", trouble);
+    if (created && !*(const bool *)is_forced && !is_cpu())
+        time_transfers();
+}
+
+/* PoCL runs the linker as a child, and ends the program if it cannot wait for it. */
+static bool can_link(void) {
+    struct sigaction action;
+    return !is_cpu() || sigaction(SIGCHLD, nullptr, &action) != 0 ||
+           (action.sa_handler != SIG_IGN && !(action.sa_flags & SA_NOCLDWAIT));
+}
+
+static clnum_context *choose(const cn_workload *work, cn_history *history, bool has_host, bool is_ordinary,
+                             cn_decision *decision) {
     const size_t size = cn_min((size_t)log2(1 + work->operations) / 2, CN_SIZE_CLASSES - 1);
-    const bool forced = mode == CN_ALWAYS || !has_host;
+    const cn_mode mode = cn_offload_mode();
+    bool forced = mode == CN_ALWAYS || !has_host;
     *decision = (cn_decision){&history->host[size], work->operations, now()};
-    if ((has_host && mode == CN_NEVER) || (is_child && (has_host || was_started)))
-        return NULL;
+    if ((has_host && (mode == CN_NEVER || !is_ordinary)) || (is_child && (has_host || was_started)))
+        return nullptr;
     const double savings = forced ? INFINITY : savings_of(work, history->host[size], history->device[size]);
     /* Rather than wait for another thread's call, this one uses the host. */
     if (savings <= 0 || (forced ? pthread_mutex_lock(&lock) : pthread_mutex_trylock(&lock)) != 0)
-        return NULL;
+        return nullptr;
     missed_savings += savings;
-    if (!was_started && missed_savings > starting_seconds) {
-        clnum_context *created;
-        clnum_context_create(NULL, &created);
-        context = created;
-        was_started = true;
-        is_child = false;
-        if (created && !forced && !(clnum_context_device(created)->type & CL_DEVICE_TYPE_CPU))
-            time_transfers();
-    }
+    if (!was_started && missed_savings > starting_seconds && !cn_on_driver_thread(start_device, &forced))
+        note_trouble(no_thread);
     decision->start = now();
-    if (context && (forced || savings_of(work, history->host[size], history->device[size]) > 0)) {
+    if (context && (forced || savings_of(work, history->host[size], history->device[size]) > 0) &&
+        (!has_host || can_link())) {
         decision->record = &history->device[size];
         return context;
     }
     pthread_mutex_unlock(&lock);
-    return NULL;
+    return nullptr;
 }
 
+/* Saves the caller's floating-point environment and sets the default one, so that our own arithmetic neither
+ * traps nor leaves a flag. Returns whether the caller's modes are those of a device: rounding to nearest,
+ * gradual underflow and no traps. */
+static bool set_aside(fenv_t *callers) {
+    femode_t given = {}, usual = {};
+    fegetenv(callers);
+    fegetmode(&given);
+    fesetmode(FE_DFL_MODE);
+    fegetmode(&usual);
+    return memcmp(&given, &usual, sizeof given) == 0;
+}
+
+clnum_context *cn_choose_device(const cn_workload *work, cn_history *history, bool has_host,
+                                cn_decision *decision) {
+    fenv_t callers;
+    const bool is_ordinary = set_aside(&callers);
+    clnum_context *chosen = choose(work, history, has_host, is_ordinary, decision);
+    fesetenv(&callers);
+    return chosen;
+}
+
+static double seconds_an_operation(const cn_decision *decision) {
+    return (now() - decision->start) / fmax(1, decision->operations);
+}
+
+typedef struct device_call {
+    const cn_decision *decision;
+    cn_device_task *task;
+    void *argument;
+    bool succeeded;
+} device_call;
+
 /* The first time includes compiling, so it is only noted, as a negative number. */
-void cn_device_finished(const cn_decision *decision, bool succeeded) {
-    const double before = *decision->record, each = (now() - decision->start) / fmax(1, decision->operations);
-    *decision->record = !succeeded ? INFINITY : before == 0 ? -1 : before < 0 ? each : fmin(each, 2 * before);
+static void run_and_record(void *argument) {
+    device_call *call = argument;
+    call->succeeded = call->task(context, call->argument) == CLNUM_OK;
+    if (!call->succeeded)
+        note_trouble(clnum_error_message());
+    const double before = *call->decision->record, each = seconds_an_operation(call->decision);
+    *call->decision->record = !call->succeeded ? INFINITY
+                              : before == 0    ? -1
+                              : before < 0     ? each
+                                               : fmin(each, 2 * before);
+}
+
+bool cn_run_on_device(cn_decision *decision, cn_device_task *task, void *argument) {
+    device_call call = {decision, task, argument, false};
+    if (!cn_on_driver_thread(run_and_record, &call))
+        note_trouble(no_thread);
+    decision->record = nullptr;
     pthread_mutex_unlock(&lock);
+    return call.succeeded;
 }
 
 void cn_host_finished(const cn_decision *decision) {
     if (!decision->record)
         return;
-    const double before = *decision->record, each = (now() - decision->start) / fmax(1, decision->operations);
+    fenv_t callers;
+    set_aside(&callers);
+    const double before = *decision->record, each = seconds_an_operation(decision);
     *decision->record = before > 0 ? fmin(before, each) : each;
+    fesetenv(&callers);
 }

@@ -3,6 +3,7 @@
 #define CN_OFFLOAD_H
 
 #include "dropin/host.h"
+#include "dropin/settings.h"
 
 #include <stdatomic.h>
 
@@ -24,21 +25,24 @@ typedef struct cn_decision {
     double operations, start;
 } cn_decision;
 
-/* offload.c */
-typedef enum cn_mode { CN_AUTO, CN_ALWAYS, CN_NEVER } cn_mode;
-cn_mode cn_offload_mode(void);
-
 /* OpenCL does not survive fork(). */
 bool cn_is_child(void);
+
+/* Why the device last failed. */
+const char *cn_device_trouble(void);
 
 /* Below this many operations, no device repays a round trip. */
 #define CN_LEAST_OPERATIONS 4e6
 
-/* Returns the device's context, locked, if the call should go there. Otherwise NULL, and cn_host_finished()
- * follows. */
+/* Returns the device's context, locked, if the call should go there, and cn_run_on_device() follows.
+ * Otherwise null, and cn_host_finished() follows. Neither changes errno or the floating-point environment. */
 clnum_context *cn_choose_device(const cn_workload *work, cn_history *history, bool has_host,
                                 cn_decision *decision);
-void cn_device_finished(const cn_decision *decision, bool succeeded);
 void cn_host_finished(const cn_decision *decision);
+
+/* Runs `task` on a driver thread, where all use of OpenCL belongs, and unlocks the device. Returns false if
+ * the call is left to the host; so a task that fails must have written nothing. */
+typedef clnum_status cn_device_task(clnum_context *context, void *argument);
+bool cn_run_on_device(cn_decision *decision, cn_device_task *task, void *argument);
 
 #endif

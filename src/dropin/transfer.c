@@ -44,10 +44,7 @@ size_t cn_dense_bytes(const cn_host_array *array) {
 
 size_t cn_largest_array(clnum_context *context) {
     const clnum_device_info *device = clnum_context_device(context);
-    const char *limit = getenv("CLNUM_PIECE_BYTES");
-    const size_t given = limit ? strtoul(limit, NULL, 10) : 0;
-    return cn_min(given ? given : SIZE_MAX,
-                  cn_min(device->max_buffer_bytes, device->global_bytes / (CN_SLOTS + 2)));
+    return cn_min(cn_piece_bytes(), cn_min(device->max_buffer_bytes, device->global_bytes / (CN_SLOTS + 2)));
 }
 
 clnum_status cn_slot(clnum_context *context, size_t slot, size_t bytes, cl_mem *buffer) {
