@@ -125,7 +125,7 @@ bool cn_fftw_is_ours(const void *plan) {
 void cn_fftw_destroy(cn_fftw_plan *plan) {
     static cn_routine destroyers[] = CN_FFTW_ROUTINES(destroy_plan);
     if (plan->host)
-        ((void (*)(void *))cn_host_function(&destroyers[plan->problem.precision]))(plan->host);
+        ((void (*)(void *))cn_host_function(&destroyers[plan->problem.precision == CLNUM_F64]))(plan->host);
     if (!cn_is_child())
         cn_fftw_release(plan->device);
     free(plan->problem.dimensions);

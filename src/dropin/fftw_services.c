@@ -43,15 +43,15 @@ static int read_from_fortran(void *stream) {
     return letter < 0 ? EOF : letter;
 }
 
-#define PRECISION CLNUM_F64
+#define IS_DOUBLE 1
 #define C_NAME(name) fftw_##name
 #define FORTRAN_NAME(name) dfftw_##name##_
 #include "dropin/fftw_services.inc"
-#undef PRECISION
+#undef IS_DOUBLE
 #undef C_NAME
 #undef FORTRAN_NAME
 
-#define PRECISION CLNUM_F32
+#define IS_DOUBLE 0
 #define C_NAME(name) fftwf_##name
 #define FORTRAN_NAME(name) sfftw_##name##_
 #include "dropin/fftw_services.inc"

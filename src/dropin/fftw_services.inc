@@ -5,7 +5,7 @@
 #define FORWARDED(give, type, name, parameters, arguments, possible, otherwise)                              \
     EXPORT(type C_NAME(name) parameters) {                                                                   \
         static cn_routine routines[] = CN_FFTW_ROUTINES(name);                                               \
-        cn_function *host = possible ? cn_find_host_function(&routines[PRECISION]) : NULL;                   \
+        cn_function *host = possible ? cn_find_host_function(&routines[IS_DOUBLE]) : NULL;                   \
         if (host)                                                                                            \
             give ((type (*) parameters)host) arguments;                                                      \
         else                                                                                                 \
@@ -46,14 +46,14 @@ EXPORT(void C_NAME(destroy_plan)(void *plan)) {
     if (cn_fftw_is_ours(plan))
         cn_fftw_destroy(plan);
     else if (plan)
-        ((void (*)(void *))cn_host_function(&routines[PRECISION]))(plan);
+        ((void (*)(void *))cn_host_function(&routines[IS_DOUBLE]))(plan);
 }
 
 CLNUM_API const char C_NAME(version)[] = "fftw-3.3-libclnum", C_NAME(cc)[] = "", C_NAME(codelet_optim)[] = "";
 
 EXPORT(void *C_NAME(malloc)(size_t bytes)) { return allocate(bytes, 1); }
-EXPORT(void *C_NAME(alloc_real)(size_t count)) { return allocate(count, 4 << PRECISION); }
-EXPORT(void *C_NAME(alloc_complex)(size_t count)) { return allocate(count, 8 << PRECISION); }
+EXPORT(void *C_NAME(alloc_real)(size_t count)) { return allocate(count, 4 << IS_DOUBLE); }
+EXPORT(void *C_NAME(alloc_complex)(size_t count)) { return allocate(count, 8 << IS_DOUBLE); }
 EXPORT(void C_NAME(free)(void *memory)) { free(memory); }
 EXPORT(int C_NAME(alignment_of)(const void *address)) { return (int)((uintptr_t)address % 16); }
 EXPORT(void C_NAME(print_plan)(void *plan)) { C_NAME(fprint_plan)(plan, stdout); }
