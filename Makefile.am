@@ -38,7 +38,8 @@ libcore_la_SOURCES = \
     src/runtime/nvidia.c src/runtime/one_call.c src/runtime/parameters.c src/runtime/parameters.h \
     src/runtime/plan.c src/runtime/plan.h src/runtime/program.c src/runtime/program.h src/runtime/schedule.c \
     src/runtime/schedule.h src/runtime/source.c src/runtime/source.h src/runtime/target.c \
-    src/runtime/target.h src/runtime/text.c src/runtime/text.h src/runtime/tuning.c src/runtime/tuning.h \
+    src/runtime/target.h src/runtime/text.c src/runtime/text.h src/runtime/tokens.c src/runtime/tokens.h \
+    src/runtime/user_code.c src/runtime/user_code.h src/runtime/tuning.c src/runtime/tuning.h \
     src/runtime/types.c src/runtime/types.h src/runtime/util.h src/tune/effort.c src/tune/effort.h \
     src/tune/search.c src/tune/search.h
 nodist_libcore_la_SOURCES = templates.c

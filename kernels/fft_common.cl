@@ -24,7 +24,7 @@ typedef struct fft_job {
 } fft_job;
 
 /* A kernel may hold several passes, each with its own copy of these functions. */
-#define OF_PASS(name) JOIN(name, PASS)
+#define OF_PASS(name) JOIN(clnum_##name, PASS)
 #define read_complex OF_PASS(read_complex_)
 #define read_real OF_PASS(read_real_)
 #define read_sample OF_PASS(read_sample_)

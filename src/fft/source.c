@@ -1,13 +1,25 @@
 /* The source of a specialised FFT kernel: the templates, with every setting a constant. */
 #include "fft/fft.h"
+#include "runtime/user_code.h"
 
 /* A step's loop is unrolled, which puts more loads in flight, up to this many points for each work-item. */
 enum { MOST_UNROLLED_POINTS = 40 };
 
-static void add_hook(cn_source *source, const char *text, const char *end, const cn_side *side) {
-    if (text)
-        cn_text_printf(&source->text, "#define %s_%s_HOOK\n#line 1\n%s\n",
-                       side->port.storage == STORAGE_REAL ? "REAL" : "COMPLEX", end, text);
+static void add_hook(cn_source *source, const char *code, const char *name, const char *end,
+                     const cn_side *side) {
+    if (!code)
+        return;
+    const bool is_real = side->port.storage == STORAGE_REAL;
+    const char *type = is_real ? "real" : "real2";
+    cn_add_user_code(&source->text, code, name);
+    /* OpenCL C would silently spread a returned scalar over both parts. This name is in the build log. */
+    cn_text_printf(&source->text,
+                   "#define %s_%s_HOOK\n#define CLNUM_RESULT %s((%s)0, 0, 0)\n"
+                   "void clnum_check_%s(void) {\n"
+                   "    typedef char %s_must_return_%s[vec_step(CLNUM_RESULT) == vec_step(%s) &&\n"
+                   "                                   sizeof(CLNUM_RESULT) >= sizeof(%s) ? 1 : -1];\n"
+                   "}\n#undef CLNUM_RESULT\n",
+                   is_real ? "REAL" : "COMPLEX", end, name, type, name, name, type, type, type);
 }
 
 static void add_weights(cn_text *text, const cn_digit *digit) {
@@ -20,8 +32,8 @@ static void add_weights(cn_text *text, const cn_digit *digit) {
 cn_source cn_fft_source_begin(const cn_fft_planner *planner, const cn_chain *chain) {
     const cn_fft_problem *problem = &planner->problem;
     cn_source source = cn_source_begin(planner->target, planner->schedule->type, "fft");
-    add_hook(&source, problem->desc->load_hook, "LOAD", &problem->input);
-    add_hook(&source, problem->desc->store_hook, "STORE", &problem->output);
+    add_hook(&source, problem->desc->load_hook, "load_hook", "LOAD", &problem->input);
+    add_hook(&source, problem->desc->store_hook, "store_hook", "STORE", &problem->output);
     cn_source_for_groups(&source, chain->threads, chain->registers);
     cn_define(&source, "TILE_POINTS", chain->tile_points);
     cn_define(&source, "VECTOR_LANES", cn_vector_lanes(chain->passes));
@@ -174,7 +186,7 @@ static void add_pass(cn_source *source, const cn_chain *chain, size_t number) {
             pass->steps[i].settings.radix > 1 && fetched < to_fetch
                 ? cn_divide_up(to_fetch - fetched, items * cn_max(1, pass->step_count - 1 - i))
                 : 0;
-        cn_text_printf(text, "#define STEP step_%zu_%zu\n", number, i);
+        cn_text_printf(text, "#define STEP clnum_step_%zu_%zu\n", number, i);
         cn_define(source, "FETCHES", each);
         cn_define(source, "FETCHED", fetched);
         fetched += each * items;
@@ -198,8 +210,8 @@ cn_source cn_fft_source(const cn_fft_planner *planner, const cn_chain *chain) {
     for (size_t number = 0; number < chain->count; number++) {
         cn_text_printf(text, "    if (pass == %zu) {\n", number);
         for (size_t i = 0; i < chain->passes[number].step_count; i++)
-            cn_text_printf(text, "%s        step_%zu_%zu(job);\n", i ? "        end_step();\n" : "", number,
-                           i);
+            cn_text_printf(text, "%s        clnum_step_%zu_%zu(job);\n", i ? "        end_step();\n" : "",
+                           number, i);
         cn_text_add(text, "    }\n");
     }
     cn_text_add(text, "}\n");

@@ -1,6 +1,7 @@
 #include "runtime/source.h"
 
 #include "runtime/types.h"
+#include "runtime/user_code.h"
 
 #include <math.h>
 #include <string.h>
@@ -100,12 +101,21 @@ static const char *included_template(const char *line) {
     return NULL;
 }
 
-void cn_source_expand(const char *text, cn_text *expanded) {
+static void fill_in_templates(const char *text, cn_text *expanded) {
     for (const char *line = text; *line; line = next_line(line)) {
         const char *included = included_template(line);
         if (included)
-            cn_source_expand(included, expanded);
+            fill_in_templates(included, expanded);
         else
             cn_text_append(expanded, line, (size_t)(next_line(line) - line));
     }
+}
+
+void cn_source_expand(const char *text, cn_text *expanded) {
+    cn_text program = {};
+    fill_in_templates(text, &program);
+    cn_separate_user_names(&program);
+    cn_text_add(expanded, cn_text_string(&program));
+    expanded->failed |= program.failed;
+    cn_text_free(&program);
 }

@@ -38,7 +38,7 @@ void cn_undefine_since(cn_source *source, size_t mark);
 /* Writes `value`, rounded to the precision of `type`, exactly and whatever the locale. */
 void cn_text_add_real(cn_text *text, clnum_type type, long double value);
 
-/* Appends `text` with its templates filled in. */
+/* Appends `text` with its templates filled in, and the caller's names kept apart from the library's. */
 void cn_source_expand(const char *text, cn_text *expanded);
 
 #endif
