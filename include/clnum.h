@@ -258,7 +258,7 @@ typedef struct clnum_plan_options {
 CLNUM_API clnum_status clnum_run(clnum_plan *plan, clnum_array input, clnum_array output,
                                  const clnum_events *events);
 
-/** Runs an FFT, scan or reduction on host arrays, and waits for it. */
+/** Runs an FFT, scan or reduction on host arrays of any alignment that C allows, and waits for it. */
 CLNUM_API clnum_status clnum_run_host(clnum_plan *plan, const void *input, void *output);
 
 /** Waits for the plan's runs. Fails with CLNUM_ERROR_DATA if any since the last such call found bad offsets
@@ -368,12 +368,27 @@ typedef struct clnum_fft_arrays {
     clnum_array input_imaginary, output_imaginary; /**< Of split data. */
     /** A convolution's filter: the contiguous, unnormalised forward transform, of the same kind and shape. */
     clnum_array filter;
-    clnum_array hook_data; /**< Optional; the hooks' `data`. Its offset counts bytes. */
+    /** The hooks' `data`; its offset counts bytes. Optional if they do not use it, or test it for NULL. */
+    clnum_array hook_data;
 } clnum_fft_arrays;
 
 /** Enqueues a transform or convolution. */
 CLNUM_API clnum_status clnum_fft_run(clnum_plan *plan, const clnum_fft_arrays *arrays,
                                      const clnum_events *events);
+
+/** The same arrays in host memory. */
+typedef struct clnum_fft_host_arrays {
+    const void *input;
+    void *output;
+    const void *input_imaginary;
+    void *output_imaginary;
+    const void *filter;
+    void *hook_data; /**< Written only if the hooks change it. */
+    size_t hook_data_bytes;
+} clnum_fft_host_arrays;
+
+/** Runs a transform or convolution on host arrays, and waits for it. */
+CLNUM_API clnum_status clnum_fft_run_host(clnum_plan *plan, const clnum_fft_host_arrays *arrays);
 
 /* ---- BLAS: planned matrix products ---- */
 

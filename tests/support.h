@@ -25,13 +25,13 @@ clnum_context *new_context(clnum_context_desc desc);
 #define OK(call)                                                                                             \
     do {                                                                                                     \
         if ((call) != CLNUM_OK)                                                                              \
-            ck_abort_msg("%s: %s", #call, clnum_error_message());                                            \
+            ck_abort_msg("%s: %.1500s", #call, clnum_error_message());                                       \
     } while (0)
 
 #define REFUSED(call, status, words)                                                                         \
     do {                                                                                                     \
         ck_assert_int_eq(call, status);                                                                      \
-        ck_assert_msg(strstr(clnum_error_message(), words) != NULL, "\"%s\" lacks \"%s\"",                   \
+        ck_assert_msg(strstr(clnum_error_message(), words) != NULL, "\"%.1500s\" lacks \"%s\"",              \
                       clnum_error_message(), words);                                                         \
     } while (0)
 

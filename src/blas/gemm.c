@@ -61,7 +61,7 @@ clnum_status clnum_gemm_plan(clnum_context *context, const clnum_gemm_desc *desc
 
 clnum_status clnum_gemm_run(clnum_plan *plan, clnum_scalar alpha, clnum_array a, clnum_array b,
                             clnum_scalar beta, clnum_array c, const clnum_events *events) {
-    const cn_call call = {CN_MATRIX_PRODUCT, {a, b, c}, {alpha, beta}};
+    const cn_call call = {CN_MATRIX_PRODUCT, .arrays = {a, b, c}, .scalars = {alpha, beta}};
     return cn_plan_run(plan, &call, events);
 }
 
@@ -70,7 +70,7 @@ clnum_status clnum_gemm_run_indexed(clnum_plan *plan, clnum_scalar alpha, clnum_
                                     const clnum_events *events) {
     if (plan && plan->schedule.operand_count <= CN_OFFSETS)
         return CN_BAD_ARGUMENT("plan: its descriptor was not indexed");
-    const cn_call call = {CN_MATRIX_PRODUCT, {a, b, c, offsets}, {alpha, beta}};
+    const cn_call call = {CN_MATRIX_PRODUCT, .arrays = {a, b, c, offsets}, .scalars = {alpha, beta}};
     return cn_plan_run(plan, &call, events);
 }
 

@@ -1,6 +1,7 @@
 /* Checks an FFT descriptor, fills in its defaults, and declares the arrays that a run must supply. */
 #include "fft/fft.h"
 #include "runtime/types.h"
+#include "runtime/user_code.h"
 
 #include <math.h>
 
@@ -142,8 +143,20 @@ static clnum_status declare_data(cn_fft_planner *planner) {
             output->alias = input;
         }
     }
-    if (desc->load_hook || desc->store_hook)
-        cn_schedule_operand(planner->schedule, CN_HOOK_DATA, "hook_data", CN_READ, 1)->optional = true;
+    return CLNUM_OK;
+}
+
+static clnum_status declare_hook_data(const clnum_fft_desc *desc, cn_schedule *schedule) {
+    if (!desc->load_hook && !desc->store_hook)
+        return CLNUM_OK;
+    bool for_load = false, for_store = false;
+    if (desc->load_hook)
+        CN_TRY(cn_user_code_needs_pointer(desc->load_hook, "load_hook", &for_load));
+    if (desc->store_hook)
+        CN_TRY(cn_user_code_needs_pointer(desc->store_hook, "store_hook", &for_store));
+    cn_operand *data = cn_schedule_operand(schedule, CN_HOOK_DATA, "hook_data", CN_READ, 1);
+    data->opaque = true;
+    data->optional = !for_load && !for_store;
     return CLNUM_OK;
 }
 
@@ -196,5 +209,6 @@ clnum_status cn_fft_read_problem(cn_fft_planner *planner, const clnum_fft_desc *
     problem->output.port.array = ARRAY_OUTPUT;
     problem->output.port.scaled = problem->scale != 1;
     CN_TRY(declare_data(planner));
+    CN_TRY(declare_hook_data(desc, planner->schedule));
     return cn_schedule_check_operands(planner->schedule, planner->target);
 }

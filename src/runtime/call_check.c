@@ -7,6 +7,14 @@ typedef struct location {
     ptrdiff_t byte;
 } location;
 
+clnum_status cn_refuse_missing(const cn_operand *operand, size_t index, const cn_call *call,
+                               const char *kind) {
+    if (call->fuller_forms && index > CN_OUTPUT)
+        return CN_BAD_ARGUMENT("plan: it needs `%s` besides an input and an output; run it with %s",
+                               operand->name, call->fuller_forms);
+    return CN_BAD_ARGUMENT("%s: the %s is NULL", operand->name, kind);
+}
+
 static clnum_status locate(const clnum_context *context, const cn_operand *operand, clnum_array array,
                            location *found) {
     const cn_extent *extent = &operand->extent;
@@ -70,7 +78,8 @@ clnum_status cn_call_check(const clnum_plan *plan, const cn_call *call, const cl
     location at[CN_MAX_OPERANDS] = {0};
     for (size_t i = 0; i < schedule->operand_count; i++)
         if (cn_operand_is_touched(&operands[i]) && (!operands[i].optional || call->arrays[i].buffer))
-            CN_TRY(locate(plan->context, &operands[i], call->arrays[i], &at[i]));
+            CN_TRY(call->arrays[i].buffer ? locate(plan->context, &operands[i], call->arrays[i], &at[i])
+                                          : cn_refuse_missing(&operands[i], i, call, "buffer"));
     for (size_t written = 0; written < schedule->operand_count; written++)
         for (size_t other = 0; other < schedule->operand_count; other++)
             if (other != written && operands[written].access & CN_WRITE && at[written].root && at[other].root)

@@ -127,7 +127,8 @@ clnum_status cn_plan_run(clnum_plan *plan, const cn_call *call, const clnum_even
 }
 
 clnum_status clnum_run(clnum_plan *plan, clnum_array input, clnum_array output, const clnum_events *events) {
-    const cn_call call = {CN_INPUT_OUTPUT, .arrays = {[CN_INPUT] = input, [CN_OUTPUT] = output}};
+    const cn_call call = {CN_INPUT_OUTPUT, .arrays = {[CN_INPUT] = input, [CN_OUTPUT] = output},
+                          .fuller_forms = "clnum_fft_run or clnum_scan_run"};
     return cn_plan_run(plan, &call, events);
 }
 

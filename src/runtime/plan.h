@@ -27,10 +27,16 @@ typedef struct cn_call {
     cn_signature signature;
     clnum_array arrays[CN_MAX_OPERANDS];
     clnum_scalar scalars[CN_MAX_SCALARS];
+    size_t opaque_bytes;      /* of an opaque operand on the host */
+    const char *fuller_forms; /* if the caller could give only an input and an output: what takes more */
 } cn_call;
 
 /* Refuses, before anything is enqueued, arrays and events that do not fit the plan. */
 clnum_status cn_call_check(const clnum_plan *plan, const cn_call *call, const clnum_events *events);
+
+/* Refuses a run without operand `index`, which would be a `kind` of array. */
+clnum_status cn_refuse_missing(const cn_operand *operand, size_t index, const cn_call *call,
+                               const char *kind);
 
 clnum_status cn_plan_run(clnum_plan *plan, const cn_call *call, const clnum_events *events);
 

@@ -42,7 +42,7 @@ cn_operand *cn_schedule_operand(cn_schedule *schedule, size_t index, const char 
     operand->access = access;
     operand->aliasing = CN_DISTINCT;
     operand->alias = 0;
-    operand->optional = operand->indirect = false;
+    operand->optional = operand->indirect = operand->opaque = false;
     cn_extent_init(&operand->extent, element_bytes);
     return operand;
 }

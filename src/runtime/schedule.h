@@ -20,6 +20,7 @@ typedef struct cn_operand {
     cn_access access;
     bool optional; /* a run may leave its buffer NULL */
     bool indirect; /* the device adds offsets, so the extent says nothing about overlap */
+    bool opaque;   /* only the caller's code knows its size and type, and whether it is written */
     cn_aliasing aliasing;
     size_t alias; /* the operand that `aliasing` speaks of */
     cn_extent extent;
@@ -103,6 +104,11 @@ void cn_schedule_free(cn_schedule *schedule);
 
 static inline bool cn_operand_is_touched(const cn_operand *operand) {
     return operand->access != CN_UNUSED && !operand->extent.empty;
+}
+
+/* What OpenCL C may assume of an element's address. */
+static inline size_t cn_operand_alignment(const cn_operand *operand) {
+    return operand->extent.element_bytes & -operand->extent.element_bytes;
 }
 
 /* Declares operand `index` as a single element; the caller adds its dimensions. */

@@ -90,8 +90,10 @@ static bool clashes(const occurrence *first, const occurrence *end) {
     return ours > USED && (!is_provided || users & DECLARED);
 }
 
-static bool is_component(const cn_token *token) {
-    return cn_token_is(token - 1, ".") && cn_token_is(token, "x y z w s0 s1 s2 s3 lo hi even odd");
+/* A vector's component, or a directive. */
+static bool is_built_in(const cn_token *token) {
+    return (cn_token_is(token - 1, ".") && cn_token_is(token, "x y z w s0 s1 s2 s3 lo hi even odd")) ||
+           (cn_token_is(token - 1, "#") && cn_token_is(token, "line error"));
 }
 
 /* Only the tokens that get another name remain names. */
@@ -101,7 +103,7 @@ static void keep_clashes(occurrence *names, size_t count) {
         while (end < names + count && by_name(first, end) == 0)
             end++;
         for (const bool is_renamed = clashes(first, end); first < end; first++)
-            first->token->is_name = is_renamed && first->is_users && !is_component(first->token);
+            first->token->is_name = is_renamed && first->is_users && !is_built_in(first->token);
     }
 }
 
