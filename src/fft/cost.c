@@ -31,7 +31,7 @@ static double occupancy_penalty(const cn_fft_planner *planner, size_t tile_bytes
 static double vector_pass_cost(const cn_fft_planner *planner, size_t points, bool strided,
                                size_t total_points, size_t *lanes) {
     const size_t width = planner->tuning.vector, room = planner->tuning.largest_tile / points,
-                 lines = total_points / points;
+                 lines = cn_max(1, total_points / points); /* a pair step has one more point than its line */
     *lanes = room < width ? 1
              : strided
                  ? cn_max(width, cn_min(cn_power_below(room), planner->tuning.run / planner->point_bytes))
