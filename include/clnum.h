@@ -308,7 +308,9 @@ typedef enum clnum_fft_norm {
 } clnum_fft_norm;
 
 /** Where an array's elements lie. If every stride is zero the array is contiguous, with the batch axes
- * slowest and, for a real array that shares its place with a complex one, rows padded to 2 (n/2 + 1). */
+ * slowest and, for a real array that shares its place with a complex one, rows padded to 2 (n/2 + 1). In
+ * place, an output without strides has the input's layout; out of place it is contiguous, whatever the
+ * input's is. */
 typedef struct clnum_fft_layout {
     ptrdiff_t strides[CLNUM_MAX_RANK];
     ptrdiff_t batch_strides[CLNUM_MAX_BATCH_RANK];
@@ -320,7 +322,7 @@ typedef struct clnum_fft_desc {
     /** Lengths of the transformed axes, slowest first; for real kinds, of the real array. A zero ends the
      * list. */
     size_t shape[CLNUM_MAX_RANK];
-    /** Lengths of the axes that are not transformed. A zero ends the list. */
+    /** Lengths of the axes that are not transformed. A zero ends the list; clnum_count(0) means no items. */
     size_t batch[CLNUM_MAX_BATCH_RANK];
     clnum_fft_kind kind;
     /** With a cosine or sine `kind`: another such kind for single axes. */
@@ -329,7 +331,7 @@ typedef struct clnum_fft_desc {
     bool in_place; /**< The output starts where the input does. Otherwise the input is preserved. */
     clnum_fft_layout input, output;
     clnum_fft_norm norm;
-    double scale; /**< A further factor. Default: 1. */
+    double scale; /**< A further factor. Default: 1; clnum_amount(0) means 0. */
     /** OpenCL C that defines `T load_hook(T value, long index, global void *data)`, which sees each element
      * as it is read, perhaps more than once. T is `real` or `real2`; `index` is the element's offset in its
      * array. */

@@ -72,7 +72,8 @@ typedef struct side {
 } side;
 
 static side describe_side(fft_case job, bool output) {
-    clnum_fft_layout *layout = output ? &job.desc.fft.output : &job.desc.fft.input;
+    const bool follows = job.desc.fft.in_place && !job.desc.fft.output.strides[0];
+    clnum_fft_layout *layout = output && !follows ? &job.desc.fft.output : &job.desc.fft.input;
     side own = {side_grid(&job, output), .split = layout->split};
     own.width = is_real(&job, output) || own.split ? 1 : 2;
     const grid whole = job.convolution ? whole_grid(&job.desc.fft) : own.shape;
@@ -358,7 +359,10 @@ static fft_case random_case(size_t points, size_t length, bool convolution) {
     random_shape(&job, points, length);
     for (int output = 0; output < 2; output++) {
         clnum_fft_layout *layout = output ? &desc->output : &desc->input;
-        if (one_in(2))
+        /* Any input can be followed by an output of its own type and shape. */
+        const bool cannot_follow = output && desc->in_place && desc->input.strides[0] &&
+                                   (convolution || is_real(&job, false) != is_real(&job, true));
+        if (one_in(2) || cannot_follow)
             random_layout(&job, output, layout);
         layout->split = !is_real(&job, output) && one_in(4);
     }

@@ -46,6 +46,7 @@ typedef struct cn_fft_problem {
     cn_side input, output, filter;
     int filtering; /* FILTER_NONE, or how a convolution applies its filter */
     double scale;
+    bool is_empty; /* the batch has no items */
 } cn_fft_problem;
 
 /* What happens to a line between its two ports, in this order. */

@@ -11,4 +11,4 @@ TEMPLATES += \
     kernels/fft_point.cl kernels/fft_prefetch.cl kernels/fft_quick.cl kernels/fft_quick_pass.cl \
     kernels/fft_read.cl kernels/fft_step.cl kernels/fft_transposing_move.cl kernels/fft_write.cl
 
-SUITES += tests/fft tests/fft_sweep tests/hooks
+SUITES += tests/fft tests/fft_sweep tests/fft_defaults tests/hooks

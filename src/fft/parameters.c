@@ -95,7 +95,8 @@ clnum_status cn_fft_choose_tuning(cn_fft_planner *planner, const clnum_plan_opti
         {"stream", &tuning->stream, 0, widest > 1, false},
         {"piece", &tuning->piece, 1, target->max_buffer_bytes / CN_KIB, false},
     };
-    offer_to_tuner(planner);
+    if (!planner->problem.is_empty)
+        offer_to_tuner(planner);
     CN_TRY(cn_parameters_apply(target, parameters, CN_COUNT(parameters), options, planner->schedule));
     if (quick && !tuning->threads)
         tuning->threads = cn_min(QUICK_THREADS, target->max_threads);

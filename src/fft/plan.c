@@ -120,6 +120,8 @@ static clnum_status plan_passes(cn_fft_planner *planner, const clnum_fft_desc *d
     planner->point_bytes = 2 * cn_types[precision].bytes;
     CN_TRY(cn_fft_read_problem(planner, desc, convolution));
     CN_TRY(cn_fft_choose_tuning(planner, &desc->options));
+    if (planner->problem.is_empty)
+        return CLNUM_OK;
     CN_TRY(cn_fft_add_stages(planner));
     set_hook_shifts(planner);
     return add_launches(planner);

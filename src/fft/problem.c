@@ -1,9 +1,11 @@
 /* Checks an FFT descriptor, fills in its defaults, and declares the arrays that a run must supply. */
 #include "fft/fft.h"
+#include "runtime/defaults.h"
 #include "runtime/types.h"
 #include "runtime/user_code.h"
 
 #include <math.h>
+#include <string.h>
 
 /* Keeps products of lengths, periods and element sizes far from overflow. */
 #define MAX_POINTS ((size_t)1 << 48)
@@ -23,8 +25,11 @@ size_t cn_fft_period(clnum_fft_kind kind, size_t length) {
 
 static clnum_status read_lengths(cn_fft_problem *problem) {
     const clnum_fft_desc *desc = problem->desc;
-    for (; problem->rank < CLNUM_MAX_RANK && desc->shape[problem->rank]; problem->rank++)
+    for (; problem->rank < CLNUM_MAX_RANK && desc->shape[problem->rank]; problem->rank++) {
+        if (cn_count_or(desc->shape[problem->rank], 0) == 0)
+            return CN_BAD_ARGUMENT("shape[%zu]: an axis needs at least one element", problem->rank);
         problem->lengths[problem->dimensions++] = desc->shape[problem->rank];
+    }
     if (problem->rank == 0)
         return CN_BAD_ARGUMENT("shape: the first length is 0; a transform needs at least one axis");
     for (size_t i = problem->rank; i < CLNUM_MAX_RANK; i++)
@@ -32,10 +37,11 @@ static clnum_status read_lengths(cn_fft_problem *problem) {
             return CN_BAD_ARGUMENT("shape: length %zu is 0, but length %zu is not", problem->rank, i);
     for (size_t i = 0; i < CLNUM_MAX_BATCH_RANK; i++) {
         if (desc->batch[i] && problem->dimensions != problem->rank + i)
-            return CN_BAD_ARGUMENT("batch: length %zu is 0, but length %zu is not",
+            return CN_BAD_ARGUMENT("batch: length %zu is 0, which ends the list, but length %zu is not; "
+                                   "clnum_count(0) means no items",
                                    problem->dimensions - problem->rank, i);
         if (desc->batch[i])
-            problem->lengths[problem->dimensions++] = desc->batch[i];
+            problem->lengths[problem->dimensions++] = cn_count_or(desc->batch[i], 0);
     }
     size_t points = 1;
     for (size_t i = 0; i < problem->dimensions; i++) {
@@ -43,6 +49,7 @@ static clnum_status read_lengths(cn_fft_problem *problem) {
             return CN_BAD_ARGUMENT("shape and batch: the number of elements overflows");
         problem->input_lengths[i] = problem->output_lengths[i] = problem->lengths[i];
     }
+    problem->is_empty = points == 0;
     return CLNUM_OK;
 }
 
@@ -79,10 +86,9 @@ static clnum_status read_scale(cn_fft_problem *problem) {
                                                                         : n);
     }
     const bool normalised = desc->norm == CLNUM_NORMALISED || problem->filtering;
-    problem->scale =
-        (desc->scale != 0 ? desc->scale : 1) / (normalised                        ? round_trip
-                                                : desc->norm == CLNUM_ORTHONORMAL ? sqrt(round_trip)
-                                                                                  : 1);
+    problem->scale = cn_amount_or(desc->scale, 1) / (normalised                        ? round_trip
+                                                     : desc->norm == CLNUM_ORTHONORMAL ? sqrt(round_trip)
+                                                                                       : 1);
     return CLNUM_OK;
 }
 
@@ -95,22 +101,75 @@ static void contiguous_strides(const cn_fft_problem *problem, const size_t *leng
         strides[i] = (ptrdiff_t)stride;
 }
 
-static clnum_status read_layout(const cn_fft_problem *problem, const clnum_fft_layout *layout,
-                                const size_t *lengths, bool real, cn_side *side) {
-    const clnum_fft_desc *desc = problem->desc;
-    if (layout->split && real)
-        return CN_BAD_ARGUMENT("%s: real data cannot be split", layout == &desc->input ? "input" : "output");
+/* Returns whether the caller gave any stride. */
+static bool read_strides(const cn_fft_problem *problem, const clnum_fft_layout *layout, cn_side *side) {
     bool given = false;
     for (size_t i = 0; i < problem->dimensions; i++) {
-        side->strides[i] = i < problem->rank ? layout->strides[i] : layout->batch_strides[i - problem->rank];
-        given |= side->strides[i] != 0;
+        const ptrdiff_t field =
+            i < problem->rank ? layout->strides[i] : layout->batch_strides[i - problem->rank];
+        side->strides[i] = cn_stride_of(field);
+        given |= field != 0;
     }
+    return given;
+}
+
+static void default_strides(const cn_fft_problem *problem, const size_t *lengths, cn_side *side) {
+    const clnum_fft_desc *desc = problem->desc;
     const size_t row = lengths[problem->rank - 1];
-    const bool padded = real && desc->in_place && !is_cosine_or_sine(desc->kind) && !problem->filtering;
-    if (!given)
-        contiguous_strides(problem, lengths, padded ? 2 * (row / 2 + 1) : row, side->strides);
-    side->port.storage = real ? STORAGE_REAL : layout->split ? STORAGE_SPLIT : STORAGE_INTERLEAVED;
-    side->port.outermost = true;
+    const bool padded = side->port.storage == STORAGE_REAL && desc->in_place &&
+                        !is_cosine_or_sine(desc->kind) && !problem->filtering;
+    contiguous_strides(problem, lengths, padded ? 2 * (row / 2 + 1) : row, side->strides);
+}
+
+/* In place, each line stays where it is. Between real and complex data, that takes contiguous rows. */
+static clnum_status follow_input(cn_fft_problem *problem) {
+    const cn_side *in = &problem->input;
+    cn_side *out = &problem->output;
+    const bool from_real = in->port.storage == STORAGE_REAL;
+    memcpy(out->strides, in->strides, sizeof out->strides);
+    if (from_real == (out->port.storage == STORAGE_REAL))
+        return CLNUM_OK;
+    for (size_t i = 0; i < problem->dimensions; i++) {
+        const bool is_row = i == problem->rank - 1;
+        if (problem->lengths[i] > 1 && (is_row ? in->strides[i] != 1 : from_real && in->strides[i] % 2))
+            return CN_BAD_ARGUMENT(
+                "output: give its strides; in place it can follow the input's only if rows are "
+                "contiguous and an even number of reals apart");
+        out->strides[i] = is_row      ? 1
+                          : from_real ? in->strides[i] / 2
+                                      : (ptrdiff_t)(2 * (size_t)in->strides[i]);
+    }
+    return CLNUM_OK;
+}
+
+static clnum_status read_layouts(cn_fft_problem *problem) {
+    const clnum_fft_desc *desc = problem->desc;
+    const bool real_input = desc->kind != CLNUM_C2C && desc->kind != CLNUM_C2R;
+    const bool real_output = problem->filtering ? real_input : desc->kind >= CLNUM_C2R;
+    if ((desc->input.split && real_input) || (desc->output.split && real_output))
+        return CN_BAD_ARGUMENT("%s: real data cannot be split",
+                               desc->input.split && real_input ? "input" : "output");
+    cn_side *in = &problem->input, *out = &problem->output;
+    const bool input_given = read_strides(problem, &desc->input, in),
+               output_given = read_strides(problem, &desc->output, out);
+    const bool follows = desc->in_place && !output_given;
+    in->port = (cn_port){.storage = real_input          ? STORAGE_REAL
+                                    : desc->input.split ? STORAGE_SPLIT
+                                                        : STORAGE_INTERLEAVED,
+                         .outermost = true};
+    out->port = (cn_port){ARRAY_OUTPUT,
+                          real_output                                            ? STORAGE_REAL
+                          : desc->output.split || (follows && desc->input.split) ? STORAGE_SPLIT
+                                                                                 : STORAGE_INTERLEAVED,
+                          .outermost = true, .scaled = problem->scale != 1};
+    if (desc->in_place && (in->port.storage == STORAGE_SPLIT) != (out->port.storage == STORAGE_SPLIT))
+        return CN_BAD_ARGUMENT("in_place: split data can share its place only with split data");
+    if (!input_given)
+        default_strides(problem, problem->input_lengths, in);
+    if (follows && input_given)
+        return follow_input(problem);
+    if (!output_given)
+        default_strides(problem, problem->output_lengths, out);
     return CLNUM_OK;
 }
 
@@ -123,19 +182,16 @@ static cn_operand *declare(cn_fft_planner *planner, size_t index, const char *na
     return operand;
 }
 
-static clnum_status declare_data(cn_fft_planner *planner) {
+static void declare_data(cn_fft_planner *planner) {
     const cn_fft_problem *problem = &planner->problem;
     const clnum_fft_desc *desc = problem->desc;
-    if (desc->in_place && (desc->input.split || desc->output.split) &&
-        problem->input.port.storage != problem->output.port.storage)
-        return CN_BAD_ARGUMENT("in_place: split data can share its place only with split data");
     const cn_access input_access = desc->in_place ? CN_UPDATE : CN_READ;
     for (size_t part = 0; part < 2; part++) {
         const size_t input = part ? CN_INPUT_IMAGINARY : CN_INPUT;
         if (!part || desc->input.split)
             declare(planner, input, part ? "input_imaginary" : "input", input_access, &problem->input,
                     problem->input_lengths);
-        if (!part || desc->output.split) {
+        if (!part || problem->output.port.storage == STORAGE_SPLIT) {
             cn_operand *output =
                 declare(planner, part ? CN_OUTPUT_IMAGINARY : CN_OUTPUT, part ? "output_imaginary" : "output",
                         CN_UPDATE, &problem->output, problem->output_lengths);
@@ -143,7 +199,6 @@ static clnum_status declare_data(cn_fft_planner *planner) {
             output->alias = input;
         }
     }
-    return CLNUM_OK;
 }
 
 static clnum_status declare_hook_data(const clnum_fft_desc *desc, cn_schedule *schedule) {
@@ -171,12 +226,14 @@ static clnum_status read_convolution(cn_fft_planner *planner, const clnum_convol
     for (size_t i = 0; i < problem->dimensions; i++)
         filter_lengths[i] = i < problem->rank || convolution->filter_per_item ? problem->lengths[i] : 1;
     for (size_t i = 0; i < problem->rank; i++) {
-        const size_t input = convolution->input_shape[i], output = convolution->output_shape[i];
-        if (cn_max(input, output) > problem->lengths[i])
-            return CN_BAD_ARGUMENT("%s_shape[%zu] is longer than the transform's %zu",
-                                   input > output ? "input" : "output", i, problem->lengths[i]);
-        problem->input_lengths[i] = input ? input : problem->lengths[i];
-        problem->output_lengths[i] = output ? output : problem->lengths[i];
+        const size_t n = problem->lengths[i], input = cn_count_or(convolution->input_shape[i], n),
+                     output = cn_count_or(convolution->output_shape[i], n);
+        const bool bad_input = input < 1 || input > n;
+        if (bad_input || output < 1 || output > n)
+            return CN_BAD_ARGUMENT("%s_shape[%zu]: %zu is not from 1 to the transform's %zu",
+                                   bad_input ? "input" : "output", i, bad_input ? input : output, n);
+        problem->input_lengths[i] = input;
+        problem->output_lengths[i] = output;
     }
     size_t *row = &filter_lengths[problem->rank - 1];
     *row = desc->kind == CLNUM_R2C ? *row / 2 + 1 : *row;
@@ -202,13 +259,8 @@ clnum_status cn_fft_read_problem(cn_fft_planner *planner, const clnum_fft_desc *
         (desc->kind == CLNUM_R2C ? problem->output_lengths : problem->input_lengths)[last] =
             problem->lengths[last] / 2 + 1;
     CN_TRY(read_scale(problem));
-    const bool real_input = desc->kind != CLNUM_C2C && desc->kind != CLNUM_C2R;
-    const bool real_output = convolution ? real_input : desc->kind >= CLNUM_C2R;
-    CN_TRY(read_layout(problem, &desc->input, problem->input_lengths, real_input, &problem->input));
-    CN_TRY(read_layout(problem, &desc->output, problem->output_lengths, real_output, &problem->output));
-    problem->output.port.array = ARRAY_OUTPUT;
-    problem->output.port.scaled = problem->scale != 1;
-    CN_TRY(declare_data(planner));
+    CN_TRY(read_layouts(problem));
+    declare_data(planner);
     CN_TRY(declare_hook_data(desc, planner->schedule));
     return cn_schedule_check_operands(planner->schedule, planner->target);
 }

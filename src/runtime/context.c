@@ -1,6 +1,7 @@
 #include "runtime/context.h"
 
 #include "config.h"
+#include "runtime/defaults.h"
 #include "runtime/device.h"
 
 #include <stdlib.h>
@@ -95,7 +96,7 @@ clnum_status clnum_context_create(const clnum_context_desc *desc, clnum_context 
     cl_device_id device;
     CN_TRY(find_device(desc, &device));
     CN_TRY(open_on(device, desc->queue, context));
-    if (!desc->no_disk_cache)
+    if (!desc->no_disk_cache && cn_count_or(desc->cache_bytes, 1) != 0)
         cn_disk_cache_locate(&(*context)->disk, desc->cache_directory, desc->cache_bytes);
     cn_tuning_open(&(*context)->tuning, desc->tuning_directory, (*context)->device->name);
     return keep_if_ok(cn_target_choose(*context, desc->kernels), context);

@@ -1,5 +1,7 @@
 #include "runtime/parameters.h"
 
+#include "runtime/defaults.h"
+
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
@@ -72,7 +74,7 @@ clnum_status cn_parameters_apply(const cn_target *target, const cn_parameter *pa
         cn_tuning_find(target->tuning, cn_family_names[target->family], schedule->problem.data, &tuned);
     schedule->tuned_by = tuned.line ? tuned.line : schedule->tuned_by;
     if (own->effort == CLNUM_EFFORT_TUNE && named && !given && !tuned.exact)
-        schedule->tuning_seconds = own->tuning_seconds > 0 ? own->tuning_seconds : CN_TUNING_SECONDS;
+        schedule->tuning_seconds = cn_amount_or(own->tuning_seconds, CN_TUNING_SECONDS);
     for (const char *word = given        ? own->parameters
                             : tuned.line ? tuned.parameters
                                          : "";
