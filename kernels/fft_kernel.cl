@@ -3,7 +3,7 @@
  * still cached. */
 #if PASSES > 1 && CLNUM_CPU
 /* One core does all the tiles of a unit. */
-INLINE void run_chain(fft_job *job, global uint *counters, uint launch, uint units, local uint *shared) {
+INLINE void run_chain(fft_job *job, global uint *counters, uint units, local uint *shared) {
     const uint members[PASSES] = MEMBERS;
     job->unit = get_group_id(0);
     UNROLL for (int pass = 0; pass < PASSES; pass++) {
@@ -15,9 +15,12 @@ INLINE void run_chain(fft_job *job, global uint *counters, uint launch, uint uni
 #include "progress.cl"
 #define COUNTER_SPACING 8
 
-INLINE void run_chain(fft_job *job, global uint *counters, uint launch, uint units, local uint *shared) {
+/* The counts of finished tiles are never reset: one launch counts up, and the next down again. */
+#define COUNTS_DOWN (1u << 31)
+
+INLINE void run_chain(fft_job *job, global uint *counters, uint units, local uint *shared) {
     const uint members[PASSES] = MEMBERS;
-    const uint ticket = draw_ticket(counters, shared);
+    const uint ticket = draw_marked_ticket(counters, shared, COUNTS_DOWN) & ~COUNTS_DOWN;
     const uint slot = ticket / PASSES - ticket % PASSES * LAG;
     job->unit = slot / MOST_MEMBERS;
     job->member = slot % MOST_MEMBERS;
@@ -27,12 +30,11 @@ INLINE void run_chain(fft_job *job, global uint *counters, uint launch, uint uni
     UNROLL for (int pass = 0; pass < PASSES; pass++) {
         if (pass != ticket % PASSES || job->member >= members[pass])
             continue;
-        /* Counters are never reset: each launch adds the same amount. */
         if (pass > 0)
-            await_count(done + pass - 1, (launch + 1) * members[pass - 1]);
+            await_count(done + pass - 1, *shared & COUNTS_DOWN ? 0 : members[pass - 1]);
         run_pass(job, pass);
         if (pass < PASSES - 1)
-            announce(done + pass);
+            announce_by(done + pass, *shared & COUNTS_DOWN ? -1 : 1);
         else
             end_group();
     }
@@ -50,7 +52,7 @@ KERNEL void fft(global real *input, long input_offset, global real *output, long
                 global char *hook_data, long hook_data_offset,
 #endif
 #if PASSES > 1
-                global uint *counters, uint launch, long units,
+                global uint *counters, long units,
 #elif QUICK
                 long settings,
 #endif
@@ -78,7 +80,7 @@ KERNEL void fft(global real *input, long input_offset, global real *output, long
     job.pass = (global const long *)(tables + settings);
 #endif
 #if PASSES > 1
-    run_chain(&job, counters, launch, units, &ticket);
+    run_chain(&job, counters, units, &ticket);
 #else
     run_pass(&job, 0);
 #endif

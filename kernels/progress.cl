@@ -1,29 +1,40 @@
 /* Lets a group wait for groups that drew earlier tickets. Only for devices on which started groups keep
  * running. */
 
-/* Numbers the groups of a launch in the order in which they start, and leaves the counter at zero again. */
-INLINE uint draw_ticket(global uint *counter, local uint *shared) {
+/* Numbers the groups of a launch in the order in which they start, and sets the counter back. The tickets of
+ * every other launch carry the bit `mark`. */
+INLINE uint draw_marked_ticket(global uint *counter, local uint *shared, uint mark) {
     if (thread_index() == 0) {
         const uint ticket = atomic_inc(counter);
-        if (ticket == get_num_groups(0) - 1)
-            atomic_xchg(counter, 0);
+        if ((ticket & ~mark) == get_num_groups(0) - 1)
+            atomic_xchg(counter, ~ticket & mark);
         *shared = ticket;
     }
     sync_local();
     return *shared;
 }
 
-/* Counts this group as done, once all that it wrote is visible. */
-INLINE void announce(global uint *counter) {
+/* Leaves the counter at zero again. */
+INLINE uint draw_ticket(global uint *counter, local uint *shared) {
+    return draw_marked_ticket(counter, shared, 0);
+}
+
+/* Adds to the counter, once all that this group wrote is visible. */
+INLINE void announce_by(global uint *counter, int amount) {
     barrier(CLK_GLOBAL_MEM_FENCE);
     if (thread_index() == 0) {
 #if CLNUM_PTX
-        asm volatile("red.release.gpu.global.add.u32 [%0], 1;" ::"l"(counter) : "memory");
+        asm volatile("red.release.gpu.global.add.u32 [%0], %1;" ::"l"(counter), "r"(amount) : "memory");
 #else
         mem_fence(CLK_GLOBAL_MEM_FENCE);
-        atomic_inc(counter);
+        atomic_add(counter, amount);
 #endif
     }
+}
+
+/* Counts this group as done. */
+INLINE void announce(global uint *counter) {
+    announce_by(counter, 1);
 }
 
 INLINE uint read_counter(global uint *counter) {

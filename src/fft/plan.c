@@ -76,7 +76,6 @@ static clnum_status add_launch(cn_fft_planner *planner, cn_chain *chain, const s
     pass_arrays(planner, chain, regions, step);
     if (chain->count > 1) {
         cn_pass_table(step, counters);
-        cn_pass_launch_number(step);
         cn_pass_size(step, chain->units);
     }
     if (planner->quick)

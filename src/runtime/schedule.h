@@ -34,7 +34,7 @@ typedef enum cn_argument_kind {
     CN_SCALAR,         /* a scalar of the run, as the schedule's type */
     CN_SCRATCH,
     CN_TABLE,
-    CN_LAUNCH_NUMBER /* a uint: how often the step was launched before; it spares kernels from resetting state
+    CN_LAUNCH_NUMBER /* a uint: how often the step was enqueued before, which may be more often than it ran
                       */
 } cn_argument_kind;
 
