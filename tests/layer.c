@@ -6,7 +6,7 @@
 pose posing;
 
 static _Thread_local bool watching;
-static _Thread_local long countdown, held;
+static _Thread_local long countdown, held, flushes;
 static _Thread_local const char *failed;
 
 void layer_start(long number) {
@@ -22,6 +22,10 @@ const char *layer_stop(void) {
 
 long layer_held(void) {
     return held;
+}
+
+long layer_flushes(void) {
+    return flushes;
 }
 
 static bool fails_now(const char *name) {
@@ -132,6 +136,11 @@ RELEASE(clReleaseMemObject, cl_mem)
 RELEASE(clReleaseProgram, cl_program)
 // clang-format on
 
+WRAP(cl_int, clFlush, (cl_command_queue a)) {
+    flushes++;
+    return fails_now("clFlush") ? CL_OUT_OF_RESOURCES : __real_clFlush(a);
+}
+
 WRAP(void, free, (void *block)) {
     held -= watching && block;
     __real_free(block);
@@ -156,6 +165,9 @@ WRAP(cl_program, clCreateProgramWithSource,
     const bool lacks_khr_fp64 = posing.extensions && !strstr(posing.extensions, "cl_khr_fp64");
     if (posing.builds_nothing || (lacks_khr_fp64 && strstr(*text, "#define CLNUM_FP64 1")))
         return no_object(code, CL_COMPILER_NOT_AVAILABLE);
+    if (posing.header)
+        return counted(
+            __real_clCreateProgramWithSource(a, 2, (const char *[]){posing.header, *text}, d, code));
     return fails_now("clCreateProgramWithSource")
                ? no_object(code, CL_OUT_OF_HOST_MEMORY)
                : counted(__real_clCreateProgramWithSource(a, b, text, d, code));
@@ -187,10 +199,20 @@ WRAP(cl_int, clGetKernelWorkGroupInfo,
                : __real_clGetKernelWorkGroupInfo(a, b, property, room, value, length);
 }
 
+static cl_int drop_launch(cl_command_queue queue, cl_event *done) {
+    cl_context context;
+    __real_clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof(cl_context), &context, nullptr);
+    if (done)
+        clSetUserEventStatus(*done = clCreateUserEvent(context, nullptr), CL_OUT_OF_RESOURCES);
+    return CL_SUCCESS;
+}
+
 WRAP(cl_int, clEnqueueNDRangeKernel,
      (cl_command_queue a, cl_kernel kernel, cl_uint c, const size_t *d, const size_t *e, const size_t *group,
       EVENTS)) {
     const size_t limit = posing.kernel_group_size ? posing.kernel_group_size : posing.group_size;
+    if (posing.drops_launches)
+        return drop_launch(a, done);
     cl_ulong local_bytes = 0;
     if (posing.local_bytes)
         __real_clGetKernelWorkGroupInfo(kernel, NULL, CL_KERNEL_LOCAL_MEM_SIZE, sizeof local_bytes,
@@ -222,6 +244,9 @@ WRAP(cl_int, clGetDeviceInfo,
         NUMBER(CL_DEVICE_DOUBLE_FP_CONFIG, posing.extensions, cl_device_fp_config, 0),
         NUMBER(CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, posing.nvidia_major, cl_uint, posing.nvidia_major),
         NUMBER(CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV, posing.nvidia_major, cl_uint, 0),
+        NUMBER(CL_DEVICE_COMPILER_AVAILABLE, posing.lacks_compiler, cl_bool, CL_FALSE),
+        TEXT(CL_DEVICE_VERSION, posing.version, posing.version),
+        TEXT(CL_DEVICE_PROFILE, posing.profile, posing.profile),
         TEXT(CL_DEVICE_VENDOR, posing.vendor, posing.vendor),
         TEXT(CL_DEVICE_EXTENSIONS, posing.extensions, posing.extensions),
         TEXT(CL_DEVICE_VERSION, posing.only_1_2, "OpenCL 1.2 "),

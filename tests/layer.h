@@ -15,6 +15,9 @@ const char *layer_stop(void);
  */
 long layer_held(void);
 
+/* This thread's calls of clFlush. */
+long layer_flushes(void);
+
 /* Zero leaves a fact as the real device has it. Whatever exceeds a posed limit fails. */
 typedef struct pose {
     bool gpu;
@@ -24,6 +27,10 @@ typedef struct pose {
     const char *vendor, *extensions;
     cl_uint nvidia_major; /* of the compute capability */
     bool only_1_2, builds_nothing;
+    bool drops_launches; /* as after a failed event: they are accepted and never run, and their events fail */
+    const char *version, *profile;
+    bool lacks_compiler;
+    const char *header; /* what the compiler declares before every program */
 } pose;
 
 extern pose posing;

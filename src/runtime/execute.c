@@ -82,11 +82,24 @@ static void replace_event(cl_event *slot, cl_event event) {
     *slot = event;
 }
 
+/* Whatever waits for a failed event fails too. What came before it may still be running. */
+static clnum_status forget_failed_run(clnum_plan *plan) {
+    cl_int state = CL_COMPLETE;
+    if (plan->last_run)
+        CN_TRY(CN_CL(clGetEventInfo, plan->last_run, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state,
+                     nullptr));
+    if (state >= CL_COMPLETE)
+        return CLNUM_OK;
+    replace_event(&plan->last_run, nullptr);
+    return CN_CL(clEnqueueBarrierWithWaitList, plan->context->queue, 0, nullptr, nullptr);
+}
+
 /* Each step waits for the one before it, and a run that reuses scratch or state for the previous run. */
 static clnum_status enqueue_out_of_order(clnum_plan *plan, const cn_call *call, clnum_events order) {
     cn_schedule *schedule = &plan->schedule;
     if (!schedule->scratch_bytes && !schedule->has_state)
         replace_event(&plan->last_run, NULL);
+    CN_TRY(forget_failed_run(plan));
     cl_event wait[2] = {plan->last_run, NULL}, latest = NULL;
     clnum_events own = {order.wait_count, order.wait, &latest};
     if (plan->last_run) {
@@ -109,13 +122,7 @@ static clnum_status enqueue_out_of_order(clnum_plan *plan, const cn_call *call, 
     return CLNUM_OK;
 }
 
-clnum_status cn_plan_run(clnum_plan *plan, const cn_call *call, const clnum_events *events) {
-    const clnum_events order = events ? *events : (clnum_events){0};
-    if (!plan)
-        return CN_BAD_ARGUMENT("cannot run: plan is NULL");
-    if (plan->schedule.signature != call->signature)
-        return CN_BAD_ARGUMENT("plan: this kind of plan is run with another function");
-    CN_TRY(cn_call_check(plan, call, &order));
+static clnum_status enqueue(clnum_plan *plan, const cn_call *call, clnum_events order) {
     if (plan->schedule.step_count == 0)
         return order.done || order.wait_count ? enqueue_marker(plan, order) : CLNUM_OK;
     clnum_context *context = plan->context;
@@ -123,6 +130,21 @@ clnum_status cn_plan_run(clnum_plan *plan, const cn_call *call, const clnum_even
     const clnum_status status =
         context->out_of_order ? enqueue_out_of_order(plan, call, order) : enqueue_in_order(plan, call, order);
     pthread_mutex_unlock(&context->launch_lock);
+    return status;
+}
+
+clnum_status cn_plan_run(clnum_plan *plan, const cn_call *call, const clnum_events *events) {
+    const clnum_events order = events ? *events : (clnum_events){};
+    if (!plan)
+        return CN_BAD_ARGUMENT("cannot run: plan is NULL");
+    if (plan->schedule.signature != call->signature)
+        return CN_BAD_ARGUMENT("plan: this kind of plan is run with another function");
+    CN_TRY(cn_call_check(plan, call, &order));
+    CN_TRY(enqueue(plan, call, order));
+    /* Another queue may wait for an event only once its own has been flushed. */
+    const clnum_status status = order.done ? CN_CL(clFlush, plan->context->queue) : CLNUM_OK;
+    if (status != CLNUM_OK)
+        replace_event(order.done, nullptr);
     return status;
 }
 
