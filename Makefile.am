@@ -82,7 +82,7 @@ check-local:
 	@echo "make check needs these packages:$(missing_for_tests); install them and run configure again" >&2; exit 1
 endif
 TEST_EXTENSIONS = .sh
-SUITES = tests/runtime tests/cache tests/tuning tests/faults tests/poses tests/fuzz
+SUITES = tests/runtime tests/arrays tests/events tests/cache tests/tuning tests/faults tests/poses tests/fuzz
 TEST_HELPERS =
 SHELL_TESTS = tests/command.sh tests/oclgrind.sh tests/no-fp64.sh tests/install.sh tests/samples.sh
 tests_libsupport_a_SOURCES = tests/support.c tests/support.h tests/guarded.c tests/fft_case.c tests/fft_case.h
@@ -90,9 +90,11 @@ LDADD = tests/libsupport.a libtools.la $(CHECK_LIBS) $(FFTWL_LIBS)
 tests_liblayer_a_SOURCES = tests/layer.c tests/layer.h
 LAYERED_LIBS = tests/liblayer.a $(LDADD)
 WRAPPED = $$($(NM) tests/liblayer.a | $(SED) -n 's/.* T __wrap_/-Wl,--wrap=/p')
+tests_events_LDADD = $(LAYERED_LIBS)
 tests_faults_LDADD = $(LAYERED_LIBS)
 tests_poses_LDADD = $(LAYERED_LIBS)
 tests_fuzz_LDADD = $(LAYERED_LIBS)
+tests_events_LDFLAGS = $(WRAPPED)
 tests_faults_LDFLAGS = $(WRAPPED)
 tests_poses_LDFLAGS = $(WRAPPED)
 tests_fuzz_LDFLAGS = $(WRAPPED)

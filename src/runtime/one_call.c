@@ -50,6 +50,7 @@ clnum_status cn_run_once(clnum_context *context, cn_planner *planner, const void
     clnum_plan plan;
     plan.context = context;
     plan.scratch = NULL;
+    plan.given_scratch = (cn_buffer_facts){};
     plan.last_run = NULL;
     cn_schedule_init(&plan.schedule);
     plan.schedule.description.failed = true; /* nobody will read it, and so nothing is formatted */

@@ -126,6 +126,7 @@ clnum_status clnum_plan_set_scratch(clnum_plan *plan, cl_mem buffer) {
     pthread_mutex_lock(&plan->context->launch_lock);
     clnum_buffer_release(plan->scratch);
     plan->scratch = buffer;
+    plan->given_scratch = facts;
     pthread_mutex_unlock(&plan->context->launch_lock);
     return CLNUM_OK;
 }

@@ -9,6 +9,7 @@ struct clnum_plan {
     clnum_context *context;
     cn_schedule schedule;
     cl_mem scratch;
+    cn_buffer_facts given_scratch; /* if it is the caller's */
     cl_event last_run; /* on an out-of-order queue, the next use of scratch or state waits for this */
 };
 
