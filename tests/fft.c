@@ -30,7 +30,7 @@ START_TEST(awkward_lengths) {
         check_fft_case(
             context_of(_i),
             random_fft_case_of(prime * (prime > 101 ? 1 + cofactor % 3 : cofactor) * (prime == 1 ? 45 : 1),
-                               left % 8 == 0));
+                               left % 8 == 1));
     }
 }
 END_TEST

@@ -42,7 +42,7 @@ static void transform(size_t n, const double *input, double *output) {
 START_TEST(impulse_linearity_and_shift) {
     static const size_t lengths[] = {2, 64, 1000, 1009, 30030};
     const size_t n = lengths[_i];
-    double *x = calloc(8 * n, sizeof *x), *y = x + 2 * n, *of_x = y + 2 * n, *of_y = of_x + 2 * n, worst = 0;
+    double *x = calloc(8 * n, sizeof *x), *y = x + 2 * n, *of_x = y + 2 * n, *of_y = of_x + 2 * n;
     for (size_t i = 0; i < 2 * n; i++) {
         x[i] = (double)random_value(CLNUM_F64).re;
         y[(i + 2) % (2 * n)] = 3 * x[i];
@@ -53,11 +53,10 @@ START_TEST(impulse_linearity_and_shift) {
     for (size_t k = 0; k < n; k++) {
         const cn_complex shifted =
             cn_complex_product(cn_exact_root(k, n), (cn_complex){3 * of_x[2 * k], 3 * of_x[2 * k + 1]});
-        worst =
-            fmax(worst, (double)distance_between(shifted, (cn_complex){of_y[2 * k] - 1, of_y[2 * k + 1]}));
+        const double miss = (double)distance_between(shifted, (cn_complex){of_y[2 * k] - 1, of_y[2 * k + 1]});
+        ck_assert_double_le(miss, 2e-14 * sqrt((double)n));
     }
     free(x);
-    ck_assert_double_le(worst, 2e-14 * sqrt((double)n));
 }
 END_TEST
 
