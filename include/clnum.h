@@ -102,6 +102,7 @@ typedef struct clnum_device_info {
     size_t max_group_size;
     cl_ulong global_bytes, max_buffer_bytes, local_bytes, cache_bytes;
     bool shares_host_memory;
+    const char *shortcoming; /**< Why the library cannot use the device; NULL if it can. */
 } clnum_device_info;
 
 /** Every platform, and every device in platform order. A platform may have no device. */

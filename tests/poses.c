@@ -84,7 +84,27 @@ START_TEST(what_the_device_lacks_is_named) {
 }
 END_TEST
 
+START_TEST(a_device_that_cannot_serve_is_refused_with_the_cause) {
+    static const struct {
+        pose facts;
+        const char *cause;
+    } unfit[] = {{{.version = "OpenCL 1.1 Mesa 22.3.6"}, "1.2"},
+                 {{.profile = "EMBEDDED_PROFILE", .extensions = "cl_khr_fp16"}, "64-bit integers"},
+                 {{.lacks_compiler = true}, "compiler"}};
+    posing = (pose){};
+    clnum_context *owner = new_context((clnum_context_desc){}), *context;
+    posing = unfit[_i].facts;
+    REFUSED(clnum_context_create(nullptr, &context), CLNUM_ERROR_UNSUPPORTED, unfit[_i].cause);
+    REFUSED(clnum_context_create(&(clnum_context_desc){.queue = owner->queue}, &context),
+            CLNUM_ERROR_UNSUPPORTED, unfit[_i].cause);
+    clnum_context_release(owner);
+    posing = (pose){.profile = "EMBEDDED_PROFILE", .extensions = "cles_khr_int64"};
+    clnum_context_release(new_context((clnum_context_desc){}));
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, results_are_right, 0, CN_COUNT(devices));
     tcase_add_test(tests, what_the_device_lacks_is_named);
+    tcase_add_loop_test(tests, a_device_that_cannot_serve_is_refused_with_the_cause, 0, 3);
 }

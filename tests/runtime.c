@@ -57,19 +57,40 @@ START_TEST(devices_are_chosen_by_index_type_and_name) {
 }
 END_TEST
 
+static const char *const rank_variables[] = {"OMPI_COMM_WORLD_LOCAL_RANK",
+                                             "MV2_COMM_WORLD_LOCAL_RANK",
+                                             "MPI_LOCALRANKID",
+                                             "PALS_LOCAL_RANKID",
+                                             "PMI_LOCAL_RANK",
+                                             "FLUX_TASK_LOCAL_ID",
+                                             "SLURM_LOCALID"};
+
 START_TEST(ranks_take_turns_on_the_gpus) {
     const clnum_device_info cpu = {.type = CL_DEVICE_TYPE_CPU, .name = "host"},
                             gpu = {.type = CL_DEVICE_TYPE_GPU, .name = "card"};
     const clnum_inventory node = {1, 3, NULL, (const clnum_device_info *[]){&gpu, &cpu, &gpu}};
+    const char *variable = rank_variables[_i];
     for (char rank[] = "0"; *rank < '4'; ++*rank) {
         size_t index;
-        setenv("SLURM_LOCALID", rank, 1);
+        setenv(variable, rank, 1);
         OK(clnum_inventory_choose(&node, "gpu", &index));
         ck_assert_uint_eq(index, *rank % 2 ? 2 : 0);
         OK(clnum_inventory_choose(&node, "0", &index));
         ck_assert_uint_eq(index, 0);
     }
-    unsetenv("SLURM_LOCALID");
+    unsetenv(variable);
+}
+END_TEST
+
+START_TEST(a_usable_cpu_beats_an_unusable_gpu) {
+    const clnum_device_info cpu = {.type = CL_DEVICE_TYPE_CPU, .name = "host"},
+                            gpu = {.type = CL_DEVICE_TYPE_GPU, .name = "card", .shortcoming = "it is old"};
+    const clnum_inventory node = {1, 2, NULL, (const clnum_device_info *[]){&gpu, &cpu}};
+    size_t index;
+    OK(clnum_inventory_choose(&node, "", &index));
+    ck_assert_uint_eq(index, 1);
+    REFUSED(clnum_inventory_choose(&node, "gpu", &index), CLNUM_ERROR_UNSUPPORTED,
+            "card cannot be used: it is old");
 }
 END_TEST
 
@@ -228,7 +249,8 @@ END_TEST
 
 void add_tests(TCase *tests) {
     tcase_add_test(tests, devices_are_chosen_by_index_type_and_name);
-    tcase_add_test(tests, ranks_take_turns_on_the_gpus);
+    tcase_add_loop_test(tests, ranks_take_turns_on_the_gpus, 0, CN_COUNT(rank_variables));
+    tcase_add_test(tests, a_usable_cpu_beats_an_unusable_gpu);
     tcase_add_test(tests, fp64_is_detected_in_each_form);
     tcase_add_test(tests, buffers_map_and_refuse_bad_ranges);
     tcase_add_test(tests, callers_build_their_own_kernels);

@@ -22,6 +22,8 @@ static void show_device(size_t index, const clnum_device_info *device) {
            (size_t)device->global_bytes / CN_MIB, device->shares_host_memory ? ", shared with the host" : "",
            (size_t)device->max_buffer_bytes / CN_MIB, (size_t)device->local_bytes / CN_KIB,
            device->extensions);
+    if (device->shortcoming)
+        printf("    cannot be used: %s\n", device->shortcoming);
 }
 
 static clnum_status show_choice(const clnum_inventory *inventory) {

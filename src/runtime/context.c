@@ -41,6 +41,7 @@ static clnum_status adopt_handles(clnum_context *context, cl_command_queue queue
 
 static clnum_status connect(clnum_context *context, cl_device_id device, cl_command_queue adopted) {
     CN_TRY(cn_device_query(device, &context->device));
+    CN_TRY(cn_device_check(context->device));
     CN_TRY(cn_platform_query(context->device->platform, &context->platform));
     CN_TRY(adopted ? adopt_handles(context, adopted) : create_handles(context));
     return create_queue(context, &context->planning_queue);

@@ -70,6 +70,29 @@ clnum_fp64 cn_detect_fp64(const char *extensions, cl_device_fp_config double_con
     return double_config ? CLNUM_FP64_CORE : CLNUM_FP64_NONE;
 }
 
+static clnum_status query_shortcoming(clnum_device_info *info) {
+    char profile[64] = "", *rest;
+    cl_bool available, compiles, little_endian;
+    CN_TRY(CN_CL(clGetDeviceInfo, info->id, CL_DEVICE_PROFILE, sizeof profile - 1, profile, nullptr));
+    CN_TRY(CN_CL(clGetDeviceInfo, info->id, CL_DEVICE_AVAILABLE, sizeof available, &available, nullptr));
+    CN_TRY(
+        CN_CL(clGetDeviceInfo, info->id, CL_DEVICE_COMPILER_AVAILABLE, sizeof compiles, &compiles, nullptr));
+    CN_TRY(CN_CL(clGetDeviceInfo, info->id, CL_DEVICE_ENDIAN_LITTLE, sizeof little_endian, &little_endian,
+                 nullptr));
+    /* The version is "OpenCL major.minor", and more. */
+    const unsigned long major = strtoul(info->version + strcspn(info->version, " "), &rest, 10),
+                        minor = *rest == '.' ? strtoul(rest + 1, nullptr, 10) : 0;
+    const bool has_int64 =
+        strcmp(profile, "FULL_PROFILE") == 0 || cn_has_extension(info->extensions, "cles_khr_int64");
+    info->shortcoming = 10 * major + minor < 12 ? "its OpenCL is older than 1.2"
+                        : !compiles             ? "its driver has no compiler"
+                        : !has_int64            ? "it lacks 64-bit integers"
+                        : !little_endian        ? "it is big-endian"
+                        : !available            ? "it is not available"
+                                                : nullptr;
+    return CLNUM_OK;
+}
+
 static clnum_status query_limits(clnum_device_info *info) {
     cl_bool unified = CL_FALSE;
     const struct {
@@ -103,7 +126,7 @@ static clnum_status query_limits(clnum_device_info *info) {
     cl_device_fp_config double_config = 0;
     clGetDeviceInfo(info->id, CL_DEVICE_DOUBLE_FP_CONFIG, sizeof double_config, &double_config, NULL);
     info->fp64 = cn_detect_fp64(info->extensions, double_config);
-    return CLNUM_OK;
+    return query_shortcoming(info);
 }
 
 clnum_status cn_device_query(cl_device_id id, clnum_device_info **info) {
@@ -125,4 +148,10 @@ clnum_status cn_device_query(cl_device_id id, clnum_device_info **info) {
     else
         free(device);
     return status;
+}
+
+clnum_status cn_device_check(const clnum_device_info *device) {
+    if (device->shortcoming)
+        return CN_FAIL(CLNUM_ERROR_UNSUPPORTED, "%s cannot be used: %s", device->name, device->shortcoming);
+    return CLNUM_OK;
 }

@@ -87,18 +87,27 @@ static bool matches(const clnum_inventory *inventory, size_t index, const char *
     return strcasestr(device->name, request);
 }
 
-/* Discrete GPUs, integrated GPUs, accelerators, CPUs; then fp64; then raw throughput. */
+/* Usable devices first. Discrete GPUs, integrated GPUs, accelerators, CPUs; then fp64; then raw throughput.
+ */
 static uint64_t merit(const clnum_device_info *device) {
     uint64_t class = device->type & CL_DEVICE_TYPE_ACCELERATOR ? 1 : 0;
     if (device->type & CL_DEVICE_TYPE_GPU)
         class = device->shares_host_memory ? 2 : 3;
     const uint64_t has_fp64 = device->fp64 != CLNUM_FP64_NONE;
-    return class << 60 | has_fp64 << 56 | (uint64_t)device->compute_units * device->clock_mhz;
+    return (uint64_t)!device->shortcoming << 63 | class << 60 | has_fp64 << 56 |
+           (uint64_t)device->compute_units * device->clock_mhz;
 }
 
-/* An MPI launcher's number for this process among those of its node. */
+/* An MPI launcher's number for this process among those of its node. Schedulers come last, since a launcher
+ * may run inside one. */
 static size_t local_rank(void) {
-    static const char *const names[] = {"OMPI_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID", "SLURM_LOCALID"};
+    static const char *const names[] = {"OMPI_COMM_WORLD_LOCAL_RANK",
+                                        "MV2_COMM_WORLD_LOCAL_RANK",
+                                        "MPI_LOCALRANKID",
+                                        "PALS_LOCAL_RANKID",
+                                        "PMI_LOCAL_RANK",
+                                        "FLUX_TASK_LOCAL_ID",
+                                        "SLURM_LOCALID"};
     for (size_t i = 0; i < CN_COUNT(names); i++) {
         const char *value = getenv(names[i]);
         if (value)
@@ -141,5 +150,5 @@ clnum_status clnum_inventory_choose(const clnum_inventory *inventory, const char
                        "no OpenCL device matches %s \"%s\"; `clnum info` lists the %zu found", origin,
                        request, inventory->device_count);
     *index = spread_by_rank(inventory, request, *index);
-    return CLNUM_OK;
+    return cn_device_check(best);
 }
