@@ -122,9 +122,8 @@ static clnum_status make_plan(clnum_context *context, const cn_fftw_plan *plan,
     static const clnum_fft_kind kinds[] = {CLNUM_C2C, CLNUM_R2C, CLNUM_C2R, CLNUM_DCT2};
     const cn_fftw_device_plan *device = plan->device;
     const cn_fftw_problem *problem = &plan->problem;
-    clnum_fft_desc desc = {problem->precision, .kind = kinds[problem->kind],
-                           .inverse = problem->kind == CN_DFT && problem->sign > 0, .in_place = in_place,
-                           .options.effort = effort_of(plan)};
+    clnum_fft_desc desc = {problem->precision, .kind = kinds[problem->kind], .inverse = problem->inverse,
+                           .in_place = in_place, .options.effort = effort_of(plan)};
     for (size_t i = 0; i < device->count; i++) {
         const bool transformed = i < device->rank;
         *(transformed ? &desc.shape[i] : &desc.batch[i - device->rank]) = (size_t)device->dimensions[i].n;
@@ -161,7 +160,7 @@ static clnum_status run_plan(clnum_plan *made, clnum_array at[2][2]) {
         NULL);
 }
 
-/* Returns false, with nothing written, if the arrays cannot be used where they are. */
+/* Returns false, with the input intact, if the arrays cannot be used where they are. */
 static bool run_shared(clnum_context *context, cn_fftw_plan *plan, cn_fftw_arrays arrays) {
     cn_fftw_device_plan *device = plan->device;
     const bool in_place = arrays.of[INPUT][0] == arrays.of[OUTPUT][0];
@@ -184,7 +183,8 @@ static bool run_shared(clnum_context *context, cn_fftw_plan *plan, cn_fftw_array
     clnum_plan **made = &device->shared[in_place];
     const bool planned = *made || make_plan(context, plan, strides, in_place, made) == CLNUM_OK;
     const clnum_status status = planned ? run_plan(*made, at) : CLNUM_ERROR_ARGUMENT;
-    if (status != CLNUM_OK && status != CLNUM_ERROR_ARGUMENT)
+    /* Other failures come before anything is enqueued. */
+    if (in_place && (status == CLNUM_ERROR_OPENCL || status == CLNUM_ERROR_MEMORY))
         cn_give_up("a transform", clnum_error_message());
     cn_unshare(context, spans, CN_COUNT(spans));
     return status == CLNUM_OK;

@@ -1,90 +1,37 @@
-/* The life of a plan, and its twin in the host's FFTW. */
-#include "dropin/fftw_plan.h"
+/* The life of a plan. The host's FFTW makes it, and the device stands in for some of its executions. */
+#include "dropin/driver_thread.h"
+#include "dropin/fftw_table.h"
 
+#include <dlfcn.h>
 #include <math.h>
-#include <pthread.h>
 #include <stdlib.h>
-#include <string.h>
 
-static const char mark;
-
-const char *cn_host_library(const char *symbol, const char **named) {
-    const bool single = strncmp(symbol, "fftwf_", 6) == 0 || symbol[0] == 's';
-    *named = secure_getenv(single ? "CLNUM_HOST_FFTWF" : "CLNUM_HOST_FFTW");
-    if (strstr(symbol, "thread"))
-        return single ? "libfftw3f_threads.so.3" : "libfftw3_threads.so.3";
-    return single ? "libfftw3f.so.3" : "libfftw3.so.3";
-}
-
-static cn_routine *host_planner(const cn_fftw_problem *problem) {
-    static cn_routine planners[][2] = {
-        CN_FFTW_ROUTINES(plan_guru64_dft),          CN_FFTW_ROUTINES(plan_guru64_dft_r2c),
-        CN_FFTW_ROUTINES(plan_guru64_dft_c2r),      CN_FFTW_ROUTINES(plan_guru64_r2r),
-        CN_FFTW_ROUTINES(plan_guru64_split_dft),    CN_FFTW_ROUTINES(plan_guru64_split_dft_r2c),
-        CN_FFTW_ROUTINES(plan_guru64_split_dft_c2r)};
-    return &planners[problem->kind + 4 * problem->split][problem->precision == CLNUM_F64];
-}
-
-#define PLANNER(...)                                                                                         \
-    ((void *(*)(int, const cn_dimension *, int, const cn_dimension *, __VA_ARGS__, unsigned))function)
-#define DIMENSIONS                                                                                           \
-    problem->rank, problem->dimensions, problem->batch_rank, problem->dimensions + problem->rank
-
-static void *make_host_plan(const cn_fftw_problem *problem, cn_fftw_arrays arrays, unsigned flags) {
-    cn_function *function = cn_host_function(host_planner(problem));
-    void *const *in = arrays.of[0], *const *out = arrays.of[1];
-    if (problem->split && problem->kind == CN_DFT)
-        return PLANNER(void *, void *, void *, void *)(DIMENSIONS, in[0], in[1], out[0], out[1], flags);
-    if (problem->split)
-        return PLANNER(void *, void *, void *)(DIMENSIONS, in[0],
-                                               problem->kind == CN_DFT_R2C ? out[0] : in[1],
-                                               out[problem->kind == CN_DFT_R2C], flags);
-    if (problem->kind == CN_DFT)
-        return PLANNER(void *, void *, int)(DIMENSIONS, in[0], out[0], problem->sign, flags);
-    if (problem->kind == CN_R2R)
-        return PLANNER(void *, void *, const int *)(DIMENSIONS, in[0], out[0], problem->kinds, flags);
-    return PLANNER(void *, void *)(DIMENSIONS, in[0], out[0], flags);
-}
-
-static void run_on_host(cn_fftw_plan *plan, cn_fftw_arrays arrays) {
-    static cn_routine executors[][2] = {
-        CN_FFTW_ROUTINES(execute_dft),          CN_FFTW_ROUTINES(execute_dft_r2c),
-        CN_FFTW_ROUTINES(execute_dft_c2r),      CN_FFTW_ROUTINES(execute_r2r),
-        CN_FFTW_ROUTINES(execute_split_dft),    CN_FFTW_ROUTINES(execute_split_dft_r2c),
-        CN_FFTW_ROUTINES(execute_split_dft_c2r)};
-    static pthread_mutex_t planning = PTHREAD_MUTEX_INITIALIZER;
-    const cn_fftw_problem *problem = &plan->problem;
-    cn_routine *executor = &executors[problem->kind + 4 * problem->split][problem->precision == CLNUM_F64];
-    cn_function *function = cn_host_function(executor);
-    if (!plan->host) {
-        pthread_mutex_lock(&planning);
-        if (!plan->host)
-            plan->host =
-                make_host_plan(problem, arrays, problem->flags | CN_FFTW_ESTIMATE | CN_FFTW_UNALIGNED);
-        pthread_mutex_unlock(&planning);
-    }
-    if (!plan->host)
-        cn_give_up(executor->name, "neither the device nor the host's FFTW can do this transform");
-    void *const *in = arrays.of[0], *const *out = arrays.of[1];
-    if (!problem->split)
-        ((void (*)(void *, void *, void *))function)(plan->host, in[0], out[0]);
-    else if (problem->kind == CN_DFT)
-        ((void (*)(void *, void *, void *, void *, void *))function)(plan->host, in[0], in[1], out[0],
-                                                                     out[1]);
-    else
-        ((void (*)(void *, void *, void *, void *))function)(plan->host, in[0],
-                                                             problem->kind == CN_DFT_R2C ? out[0] : in[1],
-                                                             out[problem->kind == CN_DFT_R2C]);
+void *cn_fftw_allocate(size_t count, size_t bytes) {
+    void *memory = calloc(cn_max(1, count), bytes);
+    if (!memory)
+        cn_give_up("a plan", "out of host memory");
+    return memory;
 }
 
 static bool is_valid(const cn_fftw_problem *problem) {
-    bool valid = problem->dimensions && problem->rank >= 0 && problem->batch_rank >= 0;
+    bool valid = problem->dimensions;
     for (int i = 0; valid && i < problem->rank + problem->batch_rank; i++) {
         const int kind = i < problem->rank && problem->kind == CN_R2R ? problem->kinds[i] : CN_R2HC;
         valid = problem->dimensions[i].n >= (i < problem->rank) + (kind == CN_REDFT00) && kind >= 0 &&
                 kind < CN_R2R_KINDS;
     }
     return valid;
+}
+
+/* Without a host there is no wisdom, and FFTW's manual promises no c2r of several dimensions that keeps its
+ * input. */
+static bool would_fftw_refuse(const cn_fftw_problem *problem) {
+    bool has_planes = false;
+    for (int i = 0; i < problem->rank - 1; i++)
+        has_planes |= problem->dimensions[i].n > 1;
+    return problem->flags & CN_FFTW_WISDOM_ONLY ||
+           (problem->kind == CN_DFT_C2R && problem->flags & CN_FFTW_PRESERVE_INPUT && has_planes &&
+            problem->arrays.of[0][0] != problem->arrays.of[1][0]);
 }
 
 static cn_workload workload_of(const cn_fftw_problem *problem) {
@@ -97,39 +44,70 @@ static cn_workload workload_of(const cn_fftw_problem *problem) {
                          problem->flags & CN_FFTW_ESTIMATE};
 }
 
-cn_fftw_plan *cn_fftw_create(cn_fftw_problem problem) {
-    const size_t kind_bytes =
-        problem.kind == CN_R2R && problem.rank > 0 ? (size_t)problem.rank * sizeof *problem.kinds : 0;
-    cn_fftw_plan *plan = is_valid(&problem) ? calloc(1, sizeof *plan + kind_bytes) : NULL;
-    if (!plan) {
-        free(problem.dimensions);
-        return NULL;
-    }
-    problem.kinds = kind_bytes ? memcpy(plan + 1, problem.kinds, kind_bytes) : NULL;
-    plan->mark = &mark;
+/* FFTW's planners call each other through the drop-in. Only a plan that the program asked us for will also
+ * be destroyed through us. */
+static bool is_inner_call(const cn_fftw_origin *origin) {
+    Dl_info caller, host;
+    return dladdr(origin->caller, &caller) && dladdr(__extension__(const void *) origin->planner, &host) &&
+           caller.dli_fbase == host.dli_fbase;
+}
+
+static bool is_worth_keeping(const cn_fftw_problem *problem, const cn_fftw_origin *origin) {
+    if (!origin->planner)
+        return !would_fftw_refuse(problem);
+    const cn_mode mode = cn_offload_mode();
+    return (mode == CN_ALWAYS ||
+            (mode == CN_AUTO && workload_of(problem).operations >= CN_LEAST_OPERATIONS)) &&
+           !is_inner_call(origin);
+}
+
+static cn_fftw_plan *keep(cn_fftw_problem problem, bool has_host) {
+    const size_t kind_bytes = problem.kind == CN_R2R ? (size_t)problem.rank * sizeof *problem.kinds : 0;
+    cn_fftw_plan *plan = cn_fftw_allocate(1, sizeof *plan + kind_bytes);
+    problem.kinds = kind_bytes ? memcpy(plan + 1, problem.kinds, kind_bytes) : nullptr;
     plan->problem = problem;
     plan->work = workload_of(&problem);
-    if (cn_offload_mode() == CN_ALWAYS || !cn_find_host_function(host_planner(&problem)))
-        return plan;
-    plan->host = make_host_plan(&problem, problem.arrays, problem.flags);
-    if (plan->host)
-        return plan;
-    cn_fftw_destroy(plan);
-    return NULL;
+    plan->has_host = has_host;
+    return plan;
 }
 
-bool cn_fftw_is_ours(const void *plan) {
-    return plan && *(const void *const *)plan == &mark;
+static void release_device(void *device) {
+    cn_fftw_release(device);
 }
 
-void cn_fftw_destroy(cn_fftw_plan *plan) {
-    static cn_routine destroyers[] = CN_FFTW_ROUTINES(destroy_plan);
-    if (plan->host)
-        ((void (*)(void *))cn_host_function(&destroyers[plan->problem.precision == CLNUM_F64]))(plan->host);
-    if (!cn_is_child())
-        cn_fftw_release(plan->device);
+static void discard(cn_fftw_plan *plan) {
+    if (!plan)
+        return;
+    if (plan->device && !cn_is_child())
+        cn_on_driver_thread(release_device, plan->device);
     free(plan->problem.dimensions);
     free(plan);
+}
+
+void *cn_fftw_create(cn_fftw_problem problem, const cn_fftw_origin *origin) {
+    cn_fftw_plan *plan = nullptr;
+    if (is_valid(&problem) && is_worth_keeping(&problem, origin))
+        plan = keep(problem, origin->planner);
+    else
+        free(problem.dimensions);
+    void *handle = origin->planner ? origin->host_plan : plan;
+    discard(cn_table_enter(handle, plan));
+    return handle;
+}
+
+void *cn_fftw_copy(void *handle) {
+    if (handle)
+        cn_table_add_copy(handle);
+    return handle;
+}
+
+void cn_fftw_destroy(void *handle, cn_routine *destroyer) {
+    cn_fftw_plan *plan;
+    if (!handle || !cn_table_drop_copy(handle, &plan))
+        return;
+    if (!plan || plan->has_host)
+        ((void (*)(void *))cn_host_function(destroyer))(handle);
+    discard(plan);
 }
 
 typedef struct execution {
@@ -139,23 +117,17 @@ typedef struct execution {
 
 static clnum_status run(clnum_context *context, void *argument) {
     const execution *own = argument;
-    return cn_fftw_run(context, own->plan, own->arrays);
+    const clnum_status status = cn_fftw_run(context, own->plan, own->arrays);
+    own->plan->is_refused = status != CLNUM_OK && status != CLNUM_ERROR_MEMORY;
+    return status;
 }
 
-void cn_fftw_execute(cn_fftw_plan *plan, cn_fftw_arrays arrays, cn_routine *routine) {
+bool cn_fftw_offload(cn_fftw_plan *plan, const cn_fftw_arrays *arrays, cn_decision *decision) {
     if (plan->work.bytes == 0)
-        return;
-    cn_decision decision = {0};
-    const bool considered = !plan->host || plan->work.operations >= CN_LEAST_OPERATIONS;
-    clnum_context *context =
-        considered ? cn_choose_device(&plan->work, &plan->history,
-                                      cn_find_host_function(host_planner(&plan->problem)), &decision)
-                   : NULL;
-    const bool done = context && cn_run_on_device(&decision, run, &(execution){plan, arrays});
-    cn_count(routine, done);
-    if (done)
-        return;
-    run_on_host(plan, arrays);
-    if (!context)
-        cn_host_finished(&decision);
+        return true;
+    /* FFTW's executors for split and for interleaved arrays happen to take each other's plans. */
+    const bool fits = !arrays || plan->problem.split == (arrays->of[0][1] || arrays->of[1][1]);
+    return fits && !plan->is_refused &&
+           cn_choose_device(&plan->work, &plan->history, plan->has_host, decision) &&
+           cn_run_on_device(decision, run, &(execution){plan, arrays ? *arrays : plan->problem.arrays});
 }

@@ -1,10 +1,11 @@
-/* Plans of the FFTW drop-in. Every planner of FFTW's interface is a case of its guru64 one. */
+/* Plans of the FFTW drop-in. Every planner's problem is a case of guru64's. */
 #ifndef CN_FFTW_PLAN_H
 #define CN_FFTW_PLAN_H
 
 #include "dropin/transfer.h"
 
-enum { CN_FFTW_UNALIGNED = 1 << 1, CN_FFTW_ESTIMATE = 1 << 6 };
+enum { CN_FFTW_FORWARD = -1 };
+enum : unsigned { CN_FFTW_PRESERVE_INPUT = 1 << 4, CN_FFTW_ESTIMATE = 1 << 6, CN_FFTW_WISDOM_ONLY = 1 << 21 };
 
 /* FFTW's numbers for its real-to-real kinds. The cosine and sine kinds follow. */
 enum { CN_R2HC, CN_HC2R, CN_DHT, CN_REDFT00, CN_R2R_KINDS = 11 };
@@ -24,8 +25,7 @@ typedef struct cn_fftw_arrays {
 typedef struct cn_fftw_problem {
     clnum_type precision;
     cn_fftw_kind kind;
-    bool split;
-    int sign;
+    bool split, inverse;
     unsigned flags;
     cn_fftw_arrays arrays;
     int rank, batch_rank;
@@ -35,29 +35,41 @@ typedef struct cn_fftw_problem {
 
 typedef struct cn_fftw_device_plan cn_fftw_device_plan;
 
+/* What the device needs to stand in for a plan. Without a host, its address is the program's handle. */
 typedef struct cn_fftw_plan {
-    const void *mark; /* where a plan of FFTW's own has another pointer */
     cn_fftw_problem problem;
-    void *_Atomic host;
+    bool has_host;
+    atomic_bool is_refused; /* by the library, which is not asked again */
     cn_workload work;
     cn_history history;
     cn_fftw_device_plan *device;
 } cn_fftw_plan;
 
-/* fftw_plan.c. The first takes over the problem's dimensions, and returns NULL for a problem that FFTW would
- * refuse. */
-cn_fftw_plan *cn_fftw_create(cn_fftw_problem problem);
-bool cn_fftw_is_ours(const void *plan);
-void cn_fftw_destroy(cn_fftw_plan *plan);
+/* The host's planner, if there is one, its answer, and who called ours. */
+typedef struct cn_fftw_origin {
+    cn_function *planner;
+    void *host_plan;
+    const void *caller;
+} cn_fftw_origin;
 
-/* `routine` is the function that was called, for the report. */
-void cn_fftw_execute(cn_fftw_plan *plan, cn_fftw_arrays arrays, cn_routine *routine);
+/* fftw_plan.c. Zeroed memory; without it the program ends, as in FFTW. */
+[[gnu::returns_nonnull]] void *cn_fftw_allocate(size_t count, size_t bytes);
 
-/* fftw_device.c. If the run fails, nothing was written. */
+/* Takes over the problem's dimensions, and returns the program's handle. */
+void *cn_fftw_create(cn_fftw_problem problem, const cn_fftw_origin *origin);
+
+/* Copies are counted here, whether or not the host has fftw_copy_plan, and the last one destroys its plan. */
+void *cn_fftw_copy(void *handle);
+void cn_fftw_destroy(void *handle, cn_routine *destroyer);
+
+/* Returns false if the execution is left to the host. Null `arrays` are the planner's. */
+bool cn_fftw_offload(cn_fftw_plan *plan, const cn_fftw_arrays *arrays, cn_decision *decision);
+
+/* fftw_device.c. If the run fails, the input is intact. */
 clnum_status cn_fftw_run(clnum_context *context, cn_fftw_plan *plan, cn_fftw_arrays arrays);
 void cn_fftw_release(cn_fftw_device_plan *device);
 
-/* The records of a function, indexed by precision. */
+/* The records of a function, in float and in double. */
 #define CN_FFTW_ROUTINES(name)                                                                               \
     {                                                                                                        \
         {"fftwf_" #name, .symbol = "fftwf_" #name}, {                                                        \

@@ -1,6 +1,6 @@
 /* The rest of FFTW's interface. Wisdom, threads and costs are the host FFTW's business; without one, there
  * are none. */
-#include "dropin/fftw_plan.h"
+#include "dropin/fftw_table.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -8,12 +8,14 @@
 
 static const char no_wisdom[] = "(libclnum has no wisdom)\n", description[] = "(libclnum)";
 
-static void *host_plan(void *plan) {
-    return cn_fftw_is_ours(plan) ? ((cn_fftw_plan *)plan)->host : plan;
+static bool is_hosts(const void *handle) {
+    const cn_fftw_plan *plan = cn_table_find(handle);
+    return !plan || plan->has_host;
 }
 
-static double cost_of(const void *plan) {
-    return cn_fftw_is_ours(plan) ? ((const cn_fftw_plan *)plan)->work.operations : 0;
+static double cost_of(const void *handle) {
+    const cn_fftw_plan *plan = cn_table_find(handle);
+    return plan ? plan->work.operations : 0;
 }
 
 static void *allocate(size_t count, size_t bytes) {

@@ -33,21 +33,20 @@ FORWARDED(return, int, import_wisdom_from_file, (FILE *file), (file), true, 0)
 FORWARDED(return, int, import_wisdom_from_string, (const char *text), (text), true, 0)
 FORWARDED(return, int, import_wisdom, (int (*read)(void *), void *data), (read, data), true, 0)
 FORWARDED(, void, fprint_plan, (void *plan, FILE *file),
-          (host_plan(plan), file), host_plan(plan), fputs(description, file))
-FORWARDED(return, char *, sprint_plan, (void *plan), (host_plan(plan)), host_plan(plan), strdup(description))
-FORWARDED(return, double, estimate_cost, (void *plan), (host_plan(plan)), host_plan(plan), cost_of(plan))
-FORWARDED(return, double, cost, (void *plan), (host_plan(plan)), host_plan(plan), 0)
+          (plan, file), is_hosts(plan), fputs(description, file))
+FORWARDED(return, char *, sprint_plan, (void *plan), (plan), is_hosts(plan), strdup(description))
+FORWARDED(return, double, estimate_cost, (void *plan), (plan), is_hosts(plan), cost_of(plan))
+FORWARDED(return, double, cost, (void *plan), (plan), is_hosts(plan), 0)
 FORWARDED(, void, flops, (void *plan, double *add, double *multiply, double *fused),
-          (host_plan(plan), add, multiply, fused), host_plan(plan), (*add = cost_of(plan), *multiply = *fused = 0))
+          (plan, add, multiply, fused), is_hosts(plan), (*add = cost_of(plan), *multiply = *fused = 0))
 #undef FORWARDED
 
 EXPORT(void C_NAME(destroy_plan)(void *plan)) {
     static cn_routine routines[] = CN_FFTW_ROUTINES(destroy_plan);
-    if (cn_fftw_is_ours(plan))
-        cn_fftw_destroy(plan);
-    else if (plan)
-        ((void (*)(void *))cn_host_function(&routines[IS_DOUBLE]))(plan);
+    cn_fftw_destroy(plan, &routines[IS_DOUBLE]);
 }
+
+EXPORT(void *C_NAME(copy_plan)(void *plan)) { return cn_fftw_copy(plan); }
 
 CLNUM_API const char C_NAME(version)[] = "fftw-3.3-libclnum", C_NAME(cc)[] = "", C_NAME(codelet_optim)[] = "";
 
@@ -59,7 +58,7 @@ EXPORT(int C_NAME(alignment_of)(const void *address)) { return (int)((uintptr_t)
 EXPORT(void C_NAME(print_plan)(void *plan)) { C_NAME(fprint_plan)(plan, stdout); }
 
 EXPORT(void FORTRAN_NAME(destroy_plan)(void **plan)) { C_NAME(destroy_plan)(*plan); }
-EXPORT(void FORTRAN_NAME(print_plan)(void **plan)) { C_NAME(print_plan)(*plan); }
+EXPORT(void FORTRAN_NAME(copy_plan)(void **copy, void **plan)) { *copy = C_NAME(copy_plan)(*plan); }
 EXPORT(void FORTRAN_NAME(cost)(double *cost, void **plan)) { *cost = C_NAME(cost)(*plan); }
 EXPORT(void FORTRAN_NAME(estimate_cost)(double *cost, void **plan)) { *cost = C_NAME(estimate_cost)(*plan); }
 EXPORT(void FORTRAN_NAME(cleanup)(void)) { C_NAME(cleanup)(); }
@@ -70,6 +69,11 @@ EXPORT(void FORTRAN_NAME(plan_with_nthreads)(const int *threads)) { C_NAME(plan_
 EXPORT(void FORTRAN_NAME(planner_nthreads)(int *threads)) { *threads = C_NAME(planner_nthreads)(); }
 EXPORT(void FORTRAN_NAME(init_threads)(int *succeeded)) { *succeeded = C_NAME(init_threads)(); }
 EXPORT(void FORTRAN_NAME(import_system_wisdom)(int *succeeded)) { *succeeded = C_NAME(import_system_wisdom)(); }
+
+EXPORT(void FORTRAN_NAME(print_plan)(void **plan)) {
+    C_NAME(print_plan)(*plan);
+    fflush(stdout); /* Fortran's output has buffers of its own */
+}
 
 EXPORT(void FORTRAN_NAME(flops)(void **plan, double *add, double *multiply, double *fused)) {
     C_NAME(flops)(*plan, add, multiply, fused);
