@@ -13,5 +13,10 @@ TEST_HELPERS += tests/dropin
 tests_dropin_LDADD = libclnum-fftw3.la libclnum-blas.la $(LDADD) -ldl
 SHELL_TESTS += tests/dropin.sh
 
+TEST_HELPERS += tests/dropin_manners
+tests_dropin_manners_LDADD = -ldl -lm
+tests_dropin_manners_LDFLAGS = -export-dynamic
+SHELL_TESTS += tests/dropin_manners.sh
+
 EXTRA_PROGRAMS += bench/dropin
 bench_dropin_LDADD = libclnum-blas.la libclnum-fftw3.la -ldl -lm
