@@ -119,13 +119,13 @@ START_TEST(basic_advanced_and_fortran_plans) {
     fftw_plan plans[2][3];
     dfftw_plan_dft_r2c_2d_(&plans[0][0], &columns, &rows, ours, ours, &flags);
     dfftw_plan_r2r_2d_(&plans[0][1], &columns, &rows, ours, ours + 100, &kinds[1], &kinds[0], &flags);
-    plans[0][2] = fftw_plan_many_dft(1, n, 7, (void *)ours, NULL, 7, 1, (void *)(ours + 200), NULL, 1, 6, 1,
-                                     FFTW_MEASURE);
+    plans[0][2] = fftw_plan_many_dft(1, n, 7, (void *)ours, nullptr, 7, 1, (void *)(ours + 200), nullptr, 1,
+                                     6, 1, FFTW_MEASURE);
     /* FFTW's other planners call its exported ones, which are the drop-in's. */
-    plans[1][0] = REAL(fftw_plan_guru_dft_r2c)(2, (fftw_iodim[]){{rows, 12, 6}, {columns, 1, 1}}, 0, NULL,
+    plans[1][0] = REAL(fftw_plan_guru_dft_r2c)(2, (fftw_iodim[]){{rows, 12, 6}, {columns, 1, 1}}, 0, nullptr,
                                                theirs, (void *)theirs, flags);
     plans[1][1] =
-        REAL(fftw_plan_guru_r2r)(2, (fftw_iodim[]){{rows, 10, 10}, {columns, 1, 1}}, 0, NULL, theirs,
+        REAL(fftw_plan_guru_r2r)(2, (fftw_iodim[]){{rows, 10, 10}, {columns, 1, 1}}, 0, nullptr, theirs,
                                  theirs + 100, (fftw_r2r_kind[]){FFTW_REDFT10, FFTW_DHT}, flags);
     plans[1][2] = REAL(fftw_plan_guru_dft)(1, &(fftw_iodim){5, 7, 1}, 1, &(fftw_iodim){7, 1, 6},
                                            (void *)theirs, (void *)(theirs + 200), 1, flags);
@@ -138,7 +138,7 @@ START_TEST(basic_advanced_and_fortran_plans) {
         fftw_destroy_plan(plans[0][i]);
         REAL(fftw_destroy_plan)(plans[1][i]);
     }
-    ck_assert_ptr_null(fftw_plan_dft_1d(0, NULL, NULL, 1, FFTW_ESTIMATE));
+    ck_assert_ptr_null(fftw_plan_dft_1d(0, nullptr, nullptr, 1, FFTW_ESTIMATE));
 }
 END_TEST
 
@@ -170,7 +170,7 @@ static void call_on_blocks(void (*routine)(void), const char *letters, uint64_t 
     static const double alpha[] = {0.5, -0.25}, beta[] = {-0.75, 0.125};
     static const int leading = 3 * ORDER + 1, increments[] = {1, -1, 2};
     const bool is_update = *letters == 'U' && strchr(letters, 'K');
-    const void *at[MOST_ARGUMENTS + 1] = {NULL};
+    const void *at[MOST_ARGUMENTS + 1] = {nullptr};
     int sizes[MOST_ARGUMENTS];
     for (size_t count = 0, arrays = 0; *letters; letters++, count++) {
         const uint64_t draw = cn_random_bits(seed, count);
@@ -209,7 +209,7 @@ START_TEST(routines_on_blocks_of_one_matrix) {
         for (size_t i = 0; i < (size_t)COLUMN * ORDER; i++)
             ours[i] = i % COLUMN == 2 * (i / COLUMN) ? 1 : ours[i] / 8; /* well conditioned */
         memcpy(theirs, ours, sizeof ours);
-        call_on_blocks(function_in(NULL, symbol), routine->arguments, turn, ours);
+        call_on_blocks(function_in(nullptr, symbol), routine->arguments, turn, ours);
         call_on_blocks(function_in("libblas.so.3", symbol), routine->arguments, turn, theirs);
         expect_equal(ours, theirs, CN_COUNT(ours), (int)turn);
     }

@@ -157,7 +157,7 @@ static clnum_status run_plan(clnum_plan *made, clnum_array at[2][2]) {
     return clnum_fft_run(
         made,
         &(clnum_fft_arrays){at[INPUT][0], at[OUTPUT][0], at[INPUT][1], .output_imaginary = at[OUTPUT][1]},
-        NULL);
+        nullptr);
 }
 
 /* Returns false, with the input intact, if the arrays cannot be used where they are. */
@@ -165,8 +165,8 @@ static bool run_shared(clnum_context *context, cn_fftw_plan *plan, cn_fftw_array
     cn_fftw_device_plan *device = plan->device;
     const bool in_place = arrays.of[INPUT][0] == arrays.of[OUTPUT][0];
     ptrdiff_t strides[2][CN_MAX_HOST_RANK];
-    size_t origins[2] = {0};
-    cn_span spans[4] = {{0}};
+    size_t origins[2] = {};
+    cn_span spans[4] = {};
     for (int side = INPUT; side <= OUTPUT; side++) {
         for (int part = 0; part < parts_of(&plan->problem, side); part++)
             spans[2 * side + part] = span_of(plan, side, arrays.of[side][part], &origins[side]);
@@ -194,7 +194,7 @@ static clnum_status run_staged(clnum_context *context, cn_fftw_plan *plan, cn_ff
     cn_fftw_device_plan *device = plan->device;
     ptrdiff_t strides[2][CN_MAX_HOST_RANK];
     cn_host_array copies[2];
-    clnum_array buffers[2][2] = {{{0}}};
+    clnum_array buffers[2][2] = {};
     for (int side = INPUT; side <= OUTPUT; side++) {
         copies[side] = host_array(plan, side, device->by_axes ? INPUT : side, strides[side]);
         for (int part = 0; part < parts_of(&plan->problem, side); part++)

@@ -37,8 +37,8 @@ static clnum_status repack(clnum_context *context, clnum_type precision, const c
     cl_int failure = clSetKernelArg(kernel, CN_COUNT(arguments), sizeof axis->kind, &axis->kind);
     for (cl_uint i = 0; i < CN_COUNT(arguments); i++)
         failure |= clSetKernelArg(kernel, i, sizeof(cl_long), arguments[i]);
-    failure |= clEnqueueNDRangeKernel(clnum_context_queue(context), kernel, 1, NULL, &items, &threads, 0,
-                                      NULL, NULL);
+    failure |= clEnqueueNDRangeKernel(clnum_context_queue(context), kernel, 1, nullptr, &items, &threads, 0,
+                                      nullptr, nullptr);
     clReleaseKernel(kernel);
     return failure ? CLNUM_ERROR_OPENCL : CLNUM_OK;
 }
@@ -64,12 +64,12 @@ clnum_status cn_transform_axis(clnum_context *context, clnum_type precision, cln
     if (!axis->plan)
         CN_TRY(clnum_fft_plan(context, &desc, &axis->plan));
     if (direct)
-        return clnum_run(axis->plan, clnum_at(data, 0), clnum_at(data, 0), NULL);
+        return clnum_run(axis->plan, clnum_at(data, 0), clnum_at(data, 0), nullptr);
     cl_mem spectrum;
     CN_TRY(cn_slot(context, SPECTRUM_SLOT, terms * (precision == CLNUM_F64 ? 16 : 8), &spectrum));
     if (inverse)
         CN_TRY(repack(context, precision, axis, terms, data, spectrum));
     CN_TRY(clnum_run(axis->plan, clnum_at(inverse ? spectrum : data, 0),
-                     clnum_at(inverse ? data : spectrum, 0), NULL));
+                     clnum_at(inverse ? data : spectrum, 0), nullptr));
     return inverse ? CLNUM_OK : repack(context, precision, axis, terms, data, spectrum);
 }

@@ -5,7 +5,7 @@
 #define FORWARDED(give, type, name, parameters, arguments, possible, otherwise)                              \
     EXPORT(type C_NAME(name) parameters) {                                                                   \
         static cn_routine routines[] = CN_FFTW_ROUTINES(name);                                               \
-        cn_function *host = possible ? cn_find_host_function(&routines[IS_DOUBLE]) : NULL;                   \
+        cn_function *host = possible ? cn_find_host_function(&routines[IS_DOUBLE]) : nullptr;                   \
         if (host)                                                                                            \
             give ((type (*) parameters)host) arguments;                                                      \
         else                                                                                                 \

@@ -31,7 +31,7 @@ static int host_cores = 1;
 
 static void note_fork(void) {
     is_child = true;
-    pthread_mutex_init(&lock, NULL);
+    pthread_mutex_init(&lock, nullptr);
 }
 
 [[gnu::constructor]] static void inspect_process(void) {

@@ -21,7 +21,7 @@ typedef struct cn_workload {
 } cn_workload;
 
 typedef struct cn_decision {
-    _Atomic double *record; /* where the call's time goes, or NULL */
+    _Atomic double *record; /* where the call's time goes, or null */
     double operations, start;
 } cn_decision;
 

@@ -32,7 +32,7 @@ static bool place(clnum_context *context, cn_span *span, cn_span region) {
     span->at.offset = distance / span->element_bytes;
     span->at.buffer = region.at.buffer ? region.at.buffer
                                        : clCreateBuffer(clnum_context_opencl(context), CL_MEM_USE_HOST_PTR,
-                                                        region.bytes, region.begin, NULL);
+                                                        region.bytes, region.begin, nullptr);
     return span->at.buffer;
 }
 

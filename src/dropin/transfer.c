@@ -18,13 +18,15 @@ typedef struct transfer {
 
 /* Each has pinned memory of its own, and copies one chunk while the device transfers the other. */
 typedef struct worker {
-    cl_command_queue queue;
     cl_mem pinned;
     char *staging;
     transfer *job;
 } worker;
 
 static worker workers[WORKERS];
+
+/* All workers share it, since OpenCL leaves a buffer undefined that two queues write at once. */
+static cl_command_queue queue;
 
 void cn_add_dimension(cn_host_array *array, size_t length, ptrdiff_t pitch) {
     if (length == 1 || (array->rank == 0 && pitch == (ptrdiff_t)array->run && !array->triangle_step)) {
@@ -54,7 +56,7 @@ clnum_status cn_slot(clnum_context *context, size_t slot, size_t bytes, cl_mem *
     if (!buffers[slot] || sizes[slot] < bytes) {
         clnum_buffer_release(buffers[slot]);
         sizes[slot] = cn_max(bytes, CN_MIB);
-        status = clnum_buffer_create(context, sizes[slot], NULL, &buffers[slot]);
+        status = clnum_buffer_create(context, sizes[slot], nullptr, &buffers[slot]);
     }
     *buffer = buffers[slot];
     return status;
@@ -94,10 +96,10 @@ static void finish_stage(transfer *job, stage *own) {
     else if (job->downwards)
         copy_chunk(job, own->memory, own->from, own->to);
     clReleaseEvent(own->moved);
-    own->moved = NULL;
+    own->moved = nullptr;
 }
 
-static void start_stage(transfer *job, cl_command_queue queue, stage *own) {
+static void start_stage(transfer *job, stage *own) {
     own->from = atomic_fetch_add(&job->next, CHUNK_BYTES);
     own->to = cn_min(own->from + CHUNK_BYTES, job->bytes);
     if (job->failed || own->from >= job->bytes)
@@ -106,9 +108,9 @@ static void start_stage(transfer *job, cl_command_queue queue, stage *own) {
         copy_chunk(job, own->memory, own->from, own->to);
     const size_t bytes = own->to - own->from;
     const cl_int code = job->downwards ? clEnqueueReadBuffer(queue, job->buffer, CL_FALSE, own->from, bytes,
-                                                             own->memory, 0, NULL, &own->moved)
+                                                             own->memory, 0, nullptr, &own->moved)
                                        : clEnqueueWriteBuffer(queue, job->buffer, CL_FALSE, own->from, bytes,
-                                                              own->memory, 0, NULL, &own->moved);
+                                                              own->memory, 0, nullptr, &own->moved);
     if (code != CL_SUCCESS || clFlush(queue) != CL_SUCCESS)
         job->failed = true;
 }
@@ -119,22 +121,22 @@ static void *work(void *argument) {
     do {
         for (size_t i = 0; i < STAGES; i++) {
             finish_stage(own->job, &stages[i]);
-            start_stage(own->job, own->queue, &stages[i]);
+            start_stage(own->job, &stages[i]);
         }
     } while (stages[0].moved || stages[1].moved);
-    return NULL;
+    return nullptr;
 }
 
 static bool equip(clnum_context *context, worker *own) {
-    if (!own->queue)
-        own->queue =
-            clCreateCommandQueue(clnum_context_opencl(context), clnum_context_device(context)->id, 0, NULL);
-    if (own->queue && !own->pinned)
-        own->pinned =
-            clCreateBuffer(clnum_context_opencl(context), CL_MEM_ALLOC_HOST_PTR, STAGING_BYTES, NULL, NULL);
+    if (!queue)
+        queue = clCreateCommandQueue(clnum_context_opencl(context), clnum_context_device(context)->id, 0,
+                                     nullptr);
+    if (queue && !own->pinned)
+        own->pinned = clCreateBuffer(clnum_context_opencl(context), CL_MEM_ALLOC_HOST_PTR, STAGING_BYTES,
+                                     nullptr, nullptr);
     if (own->pinned && !own->staging)
-        own->staging = clEnqueueMapBuffer(own->queue, own->pinned, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
-                                          STAGING_BYTES, 0, NULL, NULL, NULL);
+        own->staging = clEnqueueMapBuffer(queue, own->pinned, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
+                                          STAGING_BYTES, 0, nullptr, nullptr, nullptr);
     return own->staging;
 }
 
@@ -147,15 +149,15 @@ static bool run_transfer(clnum_context *context, const cn_host_array *array, cl_
     for (; started < cn_min(WORKERS, job.bytes / STAGING_BYTES) && equip(context, &workers[started]);
          started++) {
         workers[started].job = &job;
-        if (pthread_create(&threads[started], NULL, work, &workers[started]) != 0)
+        if (pthread_create(&threads[started], nullptr, work, &workers[started]) != 0)
             break;
     }
     workers->job = &job;
     work(workers);
     while (--started)
-        pthread_join(threads[started], NULL);
+        pthread_join(threads[started], nullptr);
     for (size_t i = 0; i < WORKERS; i++)
-        workers[i].job = NULL;
+        workers[i].job = nullptr;
     return !job.failed;
 }
 

@@ -26,7 +26,7 @@ size_t cn_largest_array(clnum_context *context);
 /* A buffer that is kept between calls. */
 clnum_status cn_slot(clnum_context *context, size_t slot, size_t bytes, cl_mem *buffer);
 
-/* Both use queues of their own, so they overlap with kernels, and return when they are done. A download that
+/* Both use a queue of their own, so they overlap with kernels, and return when they are done. A download that
  * fails after it has written part of its array ends the program. */
 clnum_status cn_upload(clnum_context *context, const cn_host_array *array, cl_mem buffer);
 void cn_download(clnum_context *context, const cn_host_array *array, cl_mem buffer);
