@@ -1,9 +1,11 @@
 ## The BLAS drop-in.
 
 lib_LTLIBRARIES += libclnum-blas.la
-libclnum_blas_la_SOURCES = $(DROPIN_SOURCES) src/dropin/blas_arguments.c src/dropin/blas_call.c \
-    src/dropin/blas_call.h src/dropin/blas_scalars.c src/dropin/blas_task.c src/dropin/blas_task.h \
-    src/dropin/blas_transfer.c src/problem/routines.c src/reference/blas_view.c
+libclnum_blas_la_SOURCES = $(DROPIN_SOURCES) src/dropin/blas_arguments.c src/dropin/blas_binding.c \
+    src/dropin/blas_call.c src/dropin/blas_call.h src/dropin/blas_conventions.c src/dropin/blas_entry.h \
+    src/dropin/blas_frame.c src/dropin/blas_frame.h src/dropin/blas_gather.c src/dropin/blas_scalars.c \
+    src/dropin/blas_task.c src/dropin/blas_task.h src/dropin/blas_transfer.c src/problem/routines.c \
+    src/reference/blas_view.c
 nodist_libclnum_blas_la_SOURCES = blas_entries.c
 libclnum_blas_la_LIBADD = $(DROPIN_LIBS)
 libclnum_blas_la_LDFLAGS = $(DROPIN_LINK_FLAGS)
@@ -13,5 +15,8 @@ blas_entries.c: scripts/blas-entries src/dropin/blas_routines.txt
 	$(AM_V_GEN)$(AWK) -f $^ >$@.new && mv $@.new $@
 
 CLEANFILES += blas_entries.c
-EXTRA_DIST += src/dropin/blas_routines.txt
+EXTRA_DIST += src/dropin/blas_routines.txt tests/blas_client.c tests/blas_clients.sh tests/blas_loader.c \
+    tests/blas_numpy.py tests/blas_odd_host.c
+SHELL_TESTS += tests/blas_hosts.sh
+LONG_TESTS += tests/blas_wheels.sh
 OUTSIDE_TESTS += tests/netlib.sh tests/scalapack.sh

@@ -9,22 +9,23 @@ typedef struct reading {
     bool right, upper, unit;
     char transposes[2];
     size_t sizes[3], widths[2];
-    int steps[3], positions[3]; /* of each array: its leading dimension or increment, and where that stands */
-    unsigned bad;               /* a bit for each position, counted as in Fortran */
+    int64_t steps[3]; /* of each array: its leading dimension or increment */
+    int positions[3]; /* where that stands */
+    unsigned bad;     /* a bit for each position, counted as in Fortran */
 } reading;
 
 /* The index of a flag's value among `letters`, or -1. CBLAS counts them from `first`. */
-static int flag_of(const cn_blas_call *call, int value, const char *letters, int first) {
+static int flag_of(const cn_blas_call *call, int64_t value, const char *letters, int first) {
     for (int i = 0; letters[i]; i++)
-        if (call->entry->is_fortran ? toupper(value & 0xff) == letters[i] : value == first + i)
+        if (call->entry->naming->is_fortran ? toupper((int)value) == letters[i] : value == first + i)
             return i;
     return -1;
 }
 
-static int transpose_of(const cn_blas_call *call, const cn_named_routine *routine, int value) {
+static int transpose_of(const cn_blas_call *call, const cn_named_routine *routine, int64_t value) {
     const int flag = flag_of(call, value, "NTC", 111);
     const bool update = routine->operation == CN_DO_SYRK || routine->operation == CN_DO_SYR2K;
-    return update && call->entry->type >= CLNUM_CF32 &&
+    return update && call->entry->signature->type >= CLNUM_CF32 &&
                    flag == (routine->structure == CLNUM_HERMITIAN ? 1 : 2)
                ? -1
                : flag;
@@ -32,11 +33,11 @@ static int transpose_of(const cn_blas_call *call, const cn_named_routine *routin
 
 static reading read_numbers(const cn_blas_call *call, const cn_named_routine *routine) {
     reading own = {.transposes = {'n', 'n'}};
-    const int *number = call->numbers;
+    const int64_t *number = call->numbers;
     size_t factors = 0, sizes = 0, widths = 0, arrays = 0;
     int position = 1;
-    for (const char *letter = call->entry->arguments; *letter; letter++, position++) {
-        int value = 0;
+    for (const char *letter = call->entry->signature->arguments; *letter; letter++, position++) {
+        int64_t value = 0;
         switch (*letter) {
         case 'S': own.right = (value = flag_of(call, *number++, "LR", 141)) == 1; break;
         case 'U': own.upper = (value = flag_of(call, *number++, "UL", 121)) == 0; break;
@@ -92,6 +93,7 @@ static void describe_views(const cn_blas_call *call, reading *own, cn_blas_job *
         bool bad = own->steps[i] == 0;
         if (job->views[i].is_vector) {
             job->views[i].increment = own->steps[i];
+            bad |= job->count == 1 && own->steps[i] < 0;
         } else {
             describe_matrix(call, own, i, &job->views[i].matrix);
             const size_t least = matrix->storage == CLNUM_BANDED ? matrix->below + matrix->above + 1
@@ -120,44 +122,45 @@ static unsigned as_column_major(const char *name, unsigned bad) {
     return bad;
 }
 
-static void complain(const cn_blas_call *call, unsigned bad) {
+void cn_tell_xerbla(const cn_blas_call *call, unsigned bad) {
     const cn_blas_entry *entry = call->entry;
-    if (!entry->is_fortran) {
+    if (!entry->naming->is_fortran) {
         RowMajorStrg = call->order == CN_ROW_MAJOR;
-        cblas_xerbla(1 + __builtin_ctz(RowMajorStrg ? as_column_major(entry->generic_name, bad) : bad),
-                     entry->routine.name, "");
+        cblas_xerbla(
+            1 + __builtin_ctz(RowMajorStrg ? as_column_major(entry->signature->generic_name, bad) : bad),
+            entry->routine.name, "");
         RowMajorStrg = 0;
         return;
     }
     char name[8];
-    snprintf(name, sizeof name, "%-6s", entry->routine.name);
+    snprintf(name, sizeof name, "%-6s", entry->signature->name);
     for (char *letter = name; *letter; letter++)
         *letter = (char)toupper(*letter);
-    xerbla_(name, &(int){__builtin_ctz(bad)}, strlen(name));
+    /* The handler may read 64 bits. */
+    xerbla_(name, (int[2]){__builtin_ctz(bad)}, strlen(name));
 }
 
 static clnum_scalar scalar_of(const cn_blas_entry *entry, const void *given, char complex_letter,
                               double otherwise) {
-    const bool has_two_parts = entry->type >= CLNUM_CF32 && strchr(entry->arguments, complex_letter);
-    return given ? (clnum_scalar){cn_real_at(given, entry->type, 0),
-                                  has_two_parts ? cn_real_at(given, entry->type, 1) : 0}
+    const bool has_two_parts =
+        entry->signature->type >= CLNUM_CF32 && strchr(entry->signature->arguments, complex_letter);
+    return given ? (clnum_scalar){cn_real_at(given, entry->signature->type, 0),
+                                  has_two_parts ? cn_real_at(given, entry->signature->type, 1) : 0}
                  : clnum_real(otherwise);
 }
 
-bool cn_read_call(const cn_blas_call *call, cn_blas_job *job) {
+unsigned cn_read_call(const cn_blas_call *call, cn_blas_job *job) {
     const cn_blas_entry *entry = call->entry;
-    const cn_named_routine *routine = cn_find_routine(entry->generic_name);
+    const cn_named_routine *routine = cn_find_routine(entry->signature->generic_name);
     reading own = read_numbers(call, routine);
-    *job = cn_routine_job(routine, entry->type, own.sizes, 0, own.transposes);
+    *job = cn_routine_job(routine, entry->signature->type, own.sizes, 0, own.transposes);
     describe_views(call, &own, job);
     own.bad |= call->order != CN_ROW_MAJOR && call->order != CN_COLUMN_MAJOR;
-    if (own.bad && job->operation >= CN_DO_GEMV) {
-        complain(call, own.bad);
-        return false;
-    }
+    if (own.bad && job->operation >= CN_DO_GEMV)
+        return own.bad;
     job->alpha = scalar_of(entry, call->alpha, 'a', 1);
     job->beta = scalar_of(entry, call->beta, 'b', 1);
     for (size_t i = 0; i < CN_COUNT(job->rotm) && call->rotm; i++)
-        job->rotm[i] = cn_real_at(call->rotm, entry->type, i);
-    return true;
+        job->rotm[i] = cn_real_at(call->rotm, entry->signature->type, i);
+    return own.bad;
 }

@@ -1,29 +1,13 @@
 /* Takes a BLAS call to the device, if it should go there. */
 #include "dropin/blas_call.h"
 
+#include <errno.h>
 #include <stdlib.h>
 
 const char *cn_host_library(const char *symbol, const char **named) {
     (void)symbol;
     *named = secure_getenv("CLNUM_HOST_BLAS");
     return "libblas.so.3";
-}
-
-/* From the sizes alone, before anything is checked. Only level 3 has three: the others cannot repay a
- * transfer. */
-static double operations_of(const cn_blas_call *call) {
-    const char *letters = call->entry->arguments;
-    const int *number = call->numbers;
-    const double each = call->entry->type >= CLNUM_CF32 ? 8 : 2;
-    if (letters[0] == 'T' && letters[1] == 'T')
-        return each * number[2] * number[3] * number[4];
-    if (letters[0] == 'U' && letters[2] == 'N' && letters[3] == 'K')
-        return each / (letters[6] == 'L' ? 1 : 2) * number[2] * number[2] * number[3];
-    if (letters[0] != 'S')
-        return 0;
-    const bool triangular = letters[2] == 'T', right = (number[0] | ' ') == 'r' || number[0] == 142;
-    const int *sizes = number + (triangular ? 4 : 2);
-    return each / (1 + triangular) * sizes[0] * sizes[1] * sizes[right];
 }
 
 /* The reference does nothing for these. */
@@ -71,8 +55,14 @@ static clnum_status run(clnum_context *context, void *argument) {
 static bool try_device(cn_blas_call *call, double operations, bool has_host) {
     static cn_history histories[CN_DO_COPY_MATRIX][CLNUM_CF64 + 1];
     cn_blas_job job;
-    if (!cn_read_call(call, &job))
+    /* What is legal is for the host to say. Level 1 refuses nothing. */
+    const unsigned bad = cn_read_call(call, &job);
+    if (bad && has_host)
+        return false;
+    if (bad && job.operation >= CN_DO_GEMV) {
+        cn_tell_xerbla(call, bad);
         return true;
+    }
     if (!is_idle(&job)) {
         cn_workload work = {operations, 0, 1, .is_double = cn_blas_is_double(job.type)};
         for (size_t i = 0; i < job.count; i++)
@@ -81,21 +71,61 @@ static bool try_device(cn_blas_call *call, double operations, bool has_host) {
         if (!cn_choose_device(&work, &histories[job.operation][job.type], has_host, &call->decision) ||
             !cn_run_on_device(&call->decision, run, &(device_call){job, call}))
             return false;
-        call->result.real += job.operation == CN_DO_IAMAX && call->entry->is_fortran;
+        call->result.real += job.operation == CN_DO_IAMAX && call->entry->naming->is_fortran;
     }
     if (job.operation == CN_DO_WIDE_DOT && call->alpha)
         call->result.real += job.alpha.real;
     return true;
 }
 
-bool cn_blas_offload(cn_blas_call *call) {
-    cn_routine *routine = &call->entry->routine;
-    const bool has_host = cn_find_host_function(routine);
-    const cn_mode mode = cn_offload_mode();
-    const double operations = operations_of(call);
-    const bool considered =
-        !has_host || mode == CN_ALWAYS || (mode == CN_AUTO && operations >= CN_LEAST_OPERATIONS);
-    const bool done = considered && try_device(call, operations, has_host);
-    cn_count(routine, done);
-    return done;
+[[gnu::noinline]] static cn_function *offer(cn_blas_entry *entry, cn_frame *frame, cn_binding *binding,
+                                            double operations) {
+    if (binding->host && cn_is_probing())
+        return binding->host;
+    const int error_number = errno;
+    const unsigned conventions = cn_conventions_of(entry, binding);
+    cn_blas_call call = conventions & CN_UNDERSTOOD ? cn_gather(entry, frame, conventions) : (cn_blas_call){};
+    const bool done = call.entry && try_device(&call, operations, binding->host);
+    cn_count(&entry->routine, done);
+    errno = error_number;
+    if (done) {
+        cn_put_result(&call, frame, conventions);
+        return nullptr;
+    }
+    if (!binding->host)
+        cn_give_up_without_host(entry->routine.name);
+    if (!call.decision.record || cn_offload_mode() != CN_AUTO)
+        return binding->host;
+    /* To time the host, the call must come back here. It is of level 3, so it has no result. */
+    cn_call_with_frame(binding->host, frame, call.words);
+    cn_host_finished(&call.decision);
+    return nullptr;
+}
+
+/* Other libraries' constructors may call before ours have read the settings. */
+static bool has_settings;
+
+[[gnu::constructor]] static void note_settings(void) {
+    has_settings = true;
+}
+
+[[gnu::used]] cn_function *cn_blas_dispatch(cn_blas_entry *entry, cn_frame *frame) {
+    cn_binding *binding = cn_bind(entry, frame->caller);
+    cn_function *function = binding->host ? binding->host : entry->substitute;
+    if (entry->signature) {
+        const cn_mode mode = cn_offload_mode();
+        /* Levels 1 and 2 cannot repay a transfer. */
+        const bool may_gain = entry->signature->level == 3 && (mode != CN_NEVER || !function);
+        const double operations = may_gain ? cn_operations_of(entry, frame) : 0;
+        if (!function || mode == CN_ALWAYS || operations >= CN_LEAST_OPERATIONS)
+            return offer(entry, frame, binding, operations);
+        if (cn_is_reporting() && !cn_is_probing())
+            cn_count(&entry->routine, false);
+        if (may_gain || cn_is_reporting())
+            return function;
+    }
+    /* Nothing is left to decide for later calls. */
+    if (has_settings && cn_is_universal(binding))
+        entry->target = function;
+    return function;
 }

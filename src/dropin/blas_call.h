@@ -2,34 +2,33 @@
 #ifndef CN_BLAS_CALL_H
 #define CN_BLAS_CALL_H
 
+#include "dropin/blas_entry.h"
 #include "dropin/offload.h"
 #include "problem/routines.h"
 
-enum { CN_ROW_MAJOR = 101, CN_COLUMN_MAJOR };
-
-typedef struct cn_blas_entry {
-    cn_routine routine;
-    const char *generic_name, *arguments;
-    clnum_type type;
-    bool is_fortran;
-} cn_blas_entry;
+enum { CN_ROW_MAJOR = 101, CN_COLUMN_MAJOR, CN_RIGHT_SIDE = 142 };
 
 typedef struct cn_blas_call {
-    cn_blas_entry *entry;
+    const cn_blas_entry *entry;
     int order;
-    int numbers[10]; /* flags, sizes, leading dimensions and increments, in the order of the arguments */
-    void *arrays[3];
+    int64_t numbers[10]; /* flags, sizes, leading dimensions and increments, in the order of the arguments */
+    void *arrays[3], *result_place;
     const void *alpha, *beta, *rotm;
+    size_t words; /* its integer and pointer arguments, with the hidden ones */
     clnum_scalar result;
     cn_decision decision;
 } cn_blas_call;
 
-/* Returns false if the call is left to the host's library. */
-bool cn_blas_offload(cn_blas_call *call);
+/* blas_gather.c: the work of a call of level 3, from the low halves of its sizes, which every library has in
+ * the same place. */
+double cn_operations_of(const cn_blas_entry *entry, const cn_frame *frame);
+cn_blas_call cn_gather(const cn_blas_entry *entry, const cn_frame *frame, unsigned conventions);
+void cn_put_result(const cn_blas_call *call, cn_frame *frame, unsigned conventions);
 
-/* blas_arguments.c: the job that a call asks for. Returns false after it has told xerbla of a bad argument.
- */
-bool cn_read_call(const cn_blas_call *call, cn_blas_job *job);
+/* blas_arguments.c: the job that a call asks for. Returns a bit for the position of each argument that the
+ * reference refuses or, in level 1, that libraries take in different ways. */
+unsigned cn_read_call(const cn_blas_call *call, cn_blas_job *job);
+void cn_tell_xerbla(const cn_blas_call *call, unsigned bad);
 
 /* blas_transfer.c: runs a job whose views start at `arrays`. If it fails, nothing was written. */
 clnum_status cn_run_on_host_arrays(clnum_context *context, cn_blas_job job, void *const arrays[3],
@@ -43,8 +42,18 @@ static inline bool cn_blas_is_double(clnum_type type) {
     return type == CLNUM_F64 || type == CLNUM_CF64;
 }
 
+/* The numbers may lie in a frame, among others of any type. */
 static inline double cn_real_at(const void *numbers, clnum_type type, size_t index) {
-    return cn_blas_is_double(type) ? ((const double *)numbers)[index] : ((const float *)numbers)[index];
+    typedef float narrow [[gnu::may_alias]];
+    typedef double wide [[gnu::may_alias]];
+    return cn_blas_is_double(type) ? ((const wide *)numbers)[index] : ((const narrow *)numbers)[index];
+}
+
+static inline void cn_set_real(void *numbers, clnum_type type, size_t index, double value) {
+    if (cn_blas_is_double(type))
+        memcpy((double *)numbers + index, &value, sizeof value);
+    else
+        memcpy((float *)numbers + index, &(float){(float)value}, sizeof(float));
 }
 
 /* Programs may replace these. */

@@ -1,4 +1,5 @@
-/* The BLAS functions that touch no array: making rotations, and reporting errors. */
+/* The BLAS functions that touch no array: making rotations, and reporting errors. They serve only where no
+ * other library has them. */
 #include "dropin/blas_call.h"
 
 #include <ctype.h>
@@ -9,25 +10,18 @@
 
 int RowMajorStrg;
 
-static void put(void *numbers, clnum_type type, size_t index, double value) {
-    if (cn_blas_is_double(type))
-        ((double *)numbers)[index] = value;
-    else
-        ((float *)numbers)[index] = (float)value;
-}
-
 static void make_rotation(clnum_type type, void *a, void *b, void *c, void *s) {
     const bool complex_valued = type >= CLNUM_CF32;
     clnum_scalar first = {cn_real_at(a, type, 0), complex_valued ? cn_real_at(a, type, 1) : 0}, sine;
     clnum_scalar second = {cn_real_at(b, type, 0), complex_valued ? cn_real_at(b, type, 1) : 0};
     double cosine;
     clnum_rotg(type, &first, &second, &cosine, &sine);
-    put(a, type, 0, first.real);
-    put(c, type, 0, cosine);
-    put(s, type, 0, sine.real);
-    put(complex_valued ? a : b, type, complex_valued, complex_valued ? first.imaginary : second.real);
+    cn_set_real(a, type, 0, first.real);
+    cn_set_real(c, type, 0, cosine);
+    cn_set_real(s, type, 0, sine.real);
+    cn_set_real(complex_valued ? a : b, type, complex_valued, complex_valued ? first.imaginary : second.real);
     if (complex_valued)
-        put(s, type, 1, sine.imaginary);
+        cn_set_real(s, type, 1, sine.imaginary);
 }
 
 static void make_modified_rotation(clnum_type type, void *d1, void *d2, void *x1, double y1,
@@ -40,62 +34,69 @@ static void make_modified_rotation(clnum_type type, void *d1, void *d2, void *x1
         h[i] = cn_real_at(parameters, type, i);
     clnum_rotmg(&values[0], &values[1], &values[2], y1, h);
     for (size_t i = 0; i < 3; i++)
-        put(given[i], type, 0, values[i]);
+        cn_set_real(given[i], type, 0, values[i]);
     for (size_t i = 0; i < 5; i++)
-        put(parameters, type, i, h[i]);
+        cn_set_real(parameters, type, i, h[i]);
 }
 
+#define SUBSTITUTE(symbol, function, ...)                                                                    \
+    CN_BLAS_ENTRY(symbol, #symbol, .substitute = (cn_function *)(function)__VA_OPT__(, ) __VA_ARGS__)
 #define ROTG(name, type)                                                                                     \
-    EXPORT(void name(void *a, void *b, void *c, void *s)) {                                                  \
+    static void name(void *a, void *b, void *c, void *s) {                                                   \
         make_rotation(type, a, b, c, s);                                                                     \
-    }
-#define ROTMG(name, type, last, y1)                                                                          \
-    EXPORT(void name(void *d1, void *d2, void *x1, last, void *h)) {                                         \
+    }                                                                                                        \
+    SUBSTITUTE(name##_, name);                                                                               \
+    SUBSTITUTE(cblas_##name, name)
+#define ROTMG(symbol, type, last, y1)                                                                        \
+    static void own_##symbol(void *d1, void *d2, void *x1, last, void *h) {                                  \
         make_modified_rotation(type, d1, d2, x1, y1, h);                                                     \
-    }
+    }                                                                                                        \
+    SUBSTITUTE(symbol, own_##symbol)
 
-// clang-format off
-ROTG(srotg_, CLNUM_F32)  ROTG(cblas_srotg, CLNUM_F32)
-ROTG(drotg_, CLNUM_F64)  ROTG(cblas_drotg, CLNUM_F64)
-ROTG(crotg_, CLNUM_CF32) ROTG(cblas_crotg, CLNUM_CF32)
-ROTG(zrotg_, CLNUM_CF64) ROTG(cblas_zrotg, CLNUM_CF64)
-ROTMG(srotmg_, CLNUM_F32, const float *y, *y)  ROTMG(cblas_srotmg, CLNUM_F32, float y, y)
-ROTMG(drotmg_, CLNUM_F64, const double *y, *y) ROTMG(cblas_drotmg, CLNUM_F64, double y, y)
+ROTG(srotg, CLNUM_F32);
+ROTG(drotg, CLNUM_F64);
+ROTG(crotg, CLNUM_CF32);
+ROTG(zrotg, CLNUM_CF64);
+ROTMG(srotmg_, CLNUM_F32, const float *y, *y);
+ROTMG(drotmg_, CLNUM_F64, const double *y, *y);
+ROTMG(cblas_srotmg, CLNUM_F32, float y, y);
+ROTMG(cblas_drotmg, CLNUM_F64, double y, y);
 
-EXPORT(float scabs1_(const float *z)) { return fabsf(z[0]) + fabsf(z[1]); }
-EXPORT(double dcabs1_(const double *z)) { return fabs(z[0]) + fabs(z[1]); }
-EXPORT(float cblas_scabs1(const float *z)) { return scabs1_(z); }
-EXPORT(double cblas_dcabs1(const double *z)) { return dcabs1_(z); }
-EXPORT(int lsame_(const char *a, const char *b)) { return toupper(*a & 0xff) == toupper(*b & 0xff); }
-// clang-format on
+static float scabs1(const float *z) {
+    return fabsf(z[0]) + fabsf(z[1]);
+}
+SUBSTITUTE(scabs1_, scabs1);
+SUBSTITUTE(cblas_scabs1, scabs1);
 
-/* The host's handlers decide whether the program goes on, as they would without this library. */
-void xerbla_(const char *name, const int *position, size_t name_length) {
-    static cn_routine routine = {"xerbla", .symbol = "xerbla_"};
-    if (cn_find_host_function(&routine)) {
-        ((void (*)(const char *, const int *, size_t))routine.host)(name, position, name_length);
-        return;
-    }
+static double dcabs1(const double *z) {
+    return fabs(z[0]) + fabs(z[1]);
+}
+SUBSTITUTE(dcabs1_, dcabs1);
+SUBSTITUTE(cblas_dcabs1, dcabs1);
+
+static int64_t lsame(const unsigned char *a, const unsigned char *b) {
+    return toupper(*a) == toupper(*b);
+}
+SUBSTITUTE(lsame_, lsame);
+
+static void stop_fortran(const char *name, const int *position, size_t name_length) {
     fprintf(stderr, "clnum: argument %d of %.*s is illegal\n", *position, (int)name_length, name);
     exit(EXIT_FAILURE);
 }
+SUBSTITUTE(xerbla_, stop_fortran, .is_handler = true);
 
-EXPORT(void xerbla_array_(const char *name, const int *name_length, const int *position)) {
+static void xerbla_array(const char *name, const int *name_length, const int *position) {
     xerbla_(name, position, (size_t)*name_length);
 }
+SUBSTITUTE(xerbla_array_, xerbla_array, .is_handler = true);
 
-void cblas_xerbla(int position, const char *name, const char *format, ...) {
-    static cn_routine routine = {"cblas_xerbla", .symbol = "cblas_xerbla"};
-    char details[256];
+CN_PRINTF(3, 4) static void stop_c(int position, const char *name, const char *format, ...) {
+    fprintf(stderr, "clnum: argument %d of %s%s is illegal\n", position, name,
+            RowMajorStrg ? ", as a column-major call," : "");
     va_list values;
     va_start(values, format);
-    vsnprintf(details, sizeof details, format, values);
+    vfprintf(stderr, format, values);
     va_end(values);
-    if (cn_find_host_function(&routine)) {
-        ((void (*)(int, const char *, const char *, ...))routine.host)(position, name, "%s", details);
-        return;
-    }
-    fprintf(stderr, "clnum: argument %d of %s%s is illegal\n%s", position, name,
-            RowMajorStrg ? ", as a column-major call," : "", details);
     exit(EXIT_FAILURE);
 }
+SUBSTITUTE(cblas_xerbla, stop_c, .is_handler = true);

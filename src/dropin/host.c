@@ -16,6 +16,11 @@ void *cn_foreign_symbol(void *library, const char *symbol) {
     return theirs.dli_fbase == ours.dli_fbase ? nullptr : address;
 }
 
+void *cn_hold_library(const void *address) {
+    Dl_info info;
+    return address && dladdr(address, &info) ? dlopen(info.dli_fname, RTLD_LAZY | RTLD_NOLOAD) : nullptr;
+}
+
 /* Says once why a named library is passed over. Lacking some functions is no fault: FFTW's threads are in a
  * library of their own. */
 static void complain(const char *named, void *library) {
@@ -68,6 +73,7 @@ cn_function *cn_find_host_function(cn_routine *routine) {
             address = cn_foreign_symbol(RTLD_NEXT, routine->symbol);
             address = address ? address : cn_find_usual_symbol(routine->symbol);
         }
+        cn_hold_library(address);
         dlerror(); /* our failures are not the program's */
         routine->host = cn_function_at(address);
         routine->is_sought = true;

@@ -36,6 +36,9 @@ const char *cn_host_library(const char *symbol, const char **named);
 /* As dlsym(), but never finds the drop-in's own definition. */
 void *cn_foreign_symbol(void *library, const char *symbol);
 
+/* Opens the library that holds `address` once more, so that it stays. Null if there is none. */
+void *cn_hold_library(const void *address);
+
 /* Returns whether the user's setting decides: its library has `symbol`, or it is "none". */
 bool cn_find_named_symbol(const char *symbol, void **address);
 
