@@ -42,7 +42,7 @@ void FORTRAN(dgemm)(const char *, const char *, const integer *, const integer *
                     const double *, const double *, const integer *, const double *, const integer *,
                     const double *, double *, const integer *, size_t, size_t);
 
-void use_blas(void);
+void use_blas(void); // NOLINT(misc-use-internal-linkage): for blas_loader.c
 void xerbla_(const char *name, const integer *position, size_t length);
 
 #define CHECK(condition) ((condition) ? (void)0 : (fprintf(stderr, "wrong: %s\n", #condition), exit(1)))

@@ -30,9 +30,10 @@ in_each_mode "$work/loader" 1 "$work/narrow.so" "$work/wide.so"
 on_device
 expect 0 '^right$' "${preloaded[@]}" CLNUM_OFFLOAD=never "$work/loader" 60 "$work/wide.so" "$work/narrow.so"
 
-echo "== a plug-in that links the drop-in comes and goes"
-build linking.so blas_client.c -DWIDE -L"$dropins" -lclnum-blas "${linked[@]}"
-expect 0 'cblas_ddot device=0 host=62' env CLNUM_OFFLOAD=never CLNUM_REPORT=1 "$work/loader" 60 "$work/linking.so"
+echo "== plug-ins that link the drop-in do too"
+build linking_wide.so blas_client.c -DWIDE -L"$dropins" -lclnum-blas "$netlib64" "-Wl,-rpath,$system/blas64"
+build linking_f2c.so blas_client.c -DFLOAT_AS_DOUBLE -DCOMPLEX_THROUGH_POINTER -L"$dropins" -lclnum-blas "$work/odd_host.so"
+expect 0 'cblas_ddot device=0 host=124' env CLNUM_OFFLOAD=never CLNUM_REPORT=1 "$work/loader" 60 "$work"/linking_{wide,f2c}.so
 
 echo "== no host"
 export CLNUM_REPORT=1

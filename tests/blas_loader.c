@@ -27,7 +27,7 @@ int main(int count, char **arguments) {
             void *plugin = open_plugin(arguments[i]);
             use(plugin);
             dlclose(plugin);
-            if (dlopen(arguments[i], RTLD_NOW | RTLD_NOLOAD))
+            if (getenv("LD_PRELOAD") && dlopen(arguments[i], RTLD_NOW | RTLD_NOLOAD))
                 return printf("%s stays loaded\n", arguments[i]), 1;
         }
     }

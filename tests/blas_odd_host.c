@@ -8,10 +8,11 @@
 #define EIGHT(item) item(0), item(1), item(2), item(3), item(4), item(5), item(6), item(7)
 #define PARAMETERS(i) int64_t first##i, double real##i, int64_t second##i, double other##i
 #define VALUES(i) INT64_MAX / (3 + (i)), 0.1 + (i), INT64_MIN / (5 + (i)), 0.3 - (i)
-#define ADD(i)                                                                                               \
-    sum += first##i == INT64_MAX / (3 + (i)) && real##i == 0.1 + (i) &&                                      \
-           second##i == INT64_MIN / (5 + (i)) && other##i == 0.3 - (i)
+#define COUNT_INTACT(i)                                                                                      \
+    (sum += first##i == INT64_MAX / (3 + (i)) && real##i == 0.1 + (i) &&                                     \
+            second##i == INT64_MIN / (5 + (i)) && other##i == 0.3 - (i))
 
+// NOLINTBEGIN(misc-use-internal-linkage): a library's functions
 typedef struct witness {
     const void *return_address;
     int64_t intact;
@@ -32,7 +33,7 @@ int main(void) {
 #else
 witness cblas_dsymm(EIGHT(PARAMETERS)) {
     int64_t sum = 0;
-    EIGHT(ADD);
+    EIGHT(COUNT_INTACT);
     return (witness){__builtin_return_address(0), sum};
 }
 
@@ -67,3 +68,4 @@ void cblas_zdotc_sub(int n, const void *x, int x_step, const void *y, int y_step
     zdotc_(result, &n, x, &x_step, y, &y_step);
 }
 #endif
+// NOLINTEND(misc-use-internal-linkage)

@@ -31,24 +31,40 @@ CLNUM_API int dlclose(void *handle) {
     return status;
 }
 
-static bool needs(const struct link_map *map, const struct link_map *library) {
+/* Whether the drop-in is ahead of libc in the global scope, and not just some plug-in's library. */
+static bool is_global(void) {
+    return !cn_foreign_symbol(RTLD_DEFAULT, "dlclose");
+}
+
+/* The name of a library that `map` needs, or null after the last. */
+static const char *needed_by(const struct link_map *map, size_t index) {
     uintptr_t strings = 0;
+    const ElfW(Dyn) *wanted = nullptr;
     for (const ElfW(Dyn) *item = map->l_ld; item && item->d_tag != DT_NULL; item++)
-        if (item->d_tag == DT_STRTAB)
+        if (item->d_tag == DT_STRTAB) /* relocated only where it can be written */
             strings = item->d_un.d_ptr + (item->d_un.d_ptr < map->l_addr ? map->l_addr : 0);
-    for (const ElfW(Dyn) *item = map->l_ld; item && item->d_tag != DT_NULL; item++)
-        if (item->d_tag == DT_NEEDED && // NOLINTNEXTLINE(performance-no-int-to-ptr)
-            strcmp(basename((const char *)(strings + item->d_un.d_val)), basename(library->l_name)) == 0)
-            return true;
-    return false;
+        else if (item->d_tag == DT_NEEDED && index-- == 0)
+            wanted = item;
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    return wanted ? (const char *)(strings + wanted->d_un.d_val) : nullptr;
+}
+
+static bool is_named(const struct link_map *map, const char *path) {
+    return strcmp(basename(map->l_name), basename(path)) == 0;
+}
+
+static bool needs(const struct link_map *map, const struct link_map *library) {
+    const char *name = needed_by(map, 0);
+    for (size_t i = 1; name && !is_named(library, name); i++)
+        name = needed_by(map, i);
+    return name != nullptr;
 }
 
 /* Whatever precedes an object and needs it came in the same dlopen(), unless a namesake met that need. */
 static void find_root(object *found) {
     const struct link_map *root = found->map;
     size_t position = found->root_position = found->position;
-    for (const struct link_map *map = root->l_prev;
-         map && strcmp(basename(map->l_name), basename(root->l_name)) != 0; map = map->l_prev) {
+    for (const struct link_map *map = root->l_prev; map && !is_named(map, root->l_name); map = map->l_prev) {
         position--;
         if (needs(map, root)) {
             root = map;
@@ -97,32 +113,43 @@ static object object_at(const void *address) {
     return found;
 }
 
-/* Looks in the object at `position` and in those that it needs. Returns false if there is no such object. */
+/* Looks in a loaded library and in those that it needs, past the drop-in if that is one of them. Libraries
+ * may need each other, hence the `depth`. */
+static void *look_up_in(const char *name, const char *symbol, int depth) {
+    void *library = name ? dlopen(name, RTLD_LAZY | RTLD_NOLOAD) : nullptr;
+    if (!library)
+        return nullptr;
+    void *address = cn_foreign_symbol(library, symbol);
+    const struct link_map *map;
+    if (!address && depth > 0 && dlsym(library, symbol) &&
+        dlinfo(library, RTLD_DI_LINKMAP, (void *)&map) == 0)
+        for (size_t i = 0; !address && needed_by(map, i); i++)
+            address = look_up_in(needed_by(map, i), symbol, depth - 1);
+    cn_close_library(library);
+    return address;
+}
+
+/* Returns false if there is no object at `position`. */
 static bool look_up_at(size_t position, const char *symbol, void **address) {
     name_query query = {.skipped = position};
-    if (!dl_iterate_phdr(match_position, &query))
-        return false;
-    void *library = query.name ? dlopen(query.name, RTLD_LAZY | RTLD_NOLOAD) : nullptr;
+    const bool exists = dl_iterate_phdr(match_position, &query);
+    *address = look_up_in(query.name, symbol, 4);
     free(query.name);
-    if (library) {
-        *address = cn_foreign_symbol(library, symbol);
-        cn_close_library(library);
-    }
-    return true;
+    return exists;
 }
 
 /* What precedes the drop-in is never a host: it has passed the call on. */
 static void *look_up(const char *symbol, const object *caller, bool *is_universal) {
-    void *global = cn_foreign_symbol(RTLD_NEXT, symbol), *local = nullptr;
-    const size_t global_position = global ? object_at(global).root_position : SIZE_MAX;
-    *is_universal = global_position == 0;
-    if (global_position <= caller->root_position)
-        return global;
+    void *next = cn_foreign_symbol(RTLD_NEXT, symbol), *local = nullptr;
+    const size_t next_position = next ? object_at(next).root_position : SIZE_MAX;
+    *is_universal = next_position == 0;
+    if (*is_universal || (next_position <= caller->root_position && is_global()))
+        return next;
     const object ours = object_at((void *)&unloadings);
     if (caller->root_position > ours.position)
         look_up_at(caller->root_position, symbol, &local);
-    if (local || global || (caller->map && needs(caller->map, ours.map)))
-        return local ? local : global;
+    if (local || next || (caller->map && needs(caller->map, ours.map)))
+        return local ? local : next;
     /* The true caller has left no trace: it ended with a jump, or handed the function's address on. */
     for (size_t position = ours.position + 1; !local && look_up_at(position, symbol, &local);)
         position++;
@@ -140,9 +167,11 @@ static cn_binding find_binding(const cn_blas_entry *entry, const void *caller_ad
         address = look_up(symbol, &caller, &is_universal);
         address = address ? address : cn_find_usual_symbol(symbol);
     }
-    /* Where the drop-in is not told of unloadings, the host must stay. */
-    if (cn_foreign_symbol(RTLD_DEFAULT, "dlclose"))
+    /* Where the drop-in is not told of unloadings, both ends of a binding must stay. */
+    if (!is_global()) {
         cn_hold_library(address);
+        cn_hold_library(is_universal ? nullptr : caller_address);
+    }
     return (cn_binding){is_universal ? 0 : caller.begin, is_universal ? UINTPTR_MAX : caller.size,
                         .host = cn_function_at(address)};
 }

@@ -1,6 +1,7 @@
 /* Takes a BLAS call to the device, if it should go there. */
 #include "dropin/blas_call.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <stdlib.h>
 
@@ -46,6 +47,7 @@ typedef struct device_call {
 static clnum_status run(clnum_context *context, void *argument) {
     const cn_blas_job job = ((device_call *)argument)->job;
     cn_blas_call *call = ((device_call *)argument)->call;
+    assert(job.count <= CN_COUNT(job.views));
     for (size_t i = 0; i < job.count; i++)
         if (job.views[i].is_vector && job.views[i].increment == 0 && cn_job_writes(&job, i))
             return run_one_by_one(context, job, call);

@@ -49,10 +49,12 @@ typedef struct cn_blas_entry {
     cn_binding *_Atomic bindings;
 } cn_blas_entry;
 
+// NOLINTBEGIN(misc-use-internal-linkage): link-time optimisation may part the stub from the entry
 #define CN_BLAS_ENTRY(exported, name, ...)                                                                   \
     [[gnu::used]] cn_blas_entry cn_entry_##exported = {                                                      \
         cn_trampoline, {name, .symbol = #exported}, __VA_ARGS__};                                            \
     CN_ASSEMBLY(#exported, CN_JUMP_THROUGH("cn_entry_" #exported))
+// NOLINTEND(misc-use-internal-linkage)
 
 /* blas_call.c: the function that takes the call, or null if it is done. */
 cn_function *cn_blas_dispatch(cn_blas_entry *entry, cn_frame *frame);

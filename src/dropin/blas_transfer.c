@@ -4,6 +4,8 @@
 #include "dropin/share.h"
 #include "dropin/transfer.h"
 
+#include <assert.h>
+
 enum { RESULT_SLOT = 5, PANEL_BYTES = 64 << 20 };
 
 /* Also makes the view describe the dense copy. */
@@ -91,6 +93,7 @@ static bool run_shared(clnum_context *context, cn_task task, clnum_status *statu
     cn_blas_job *job = &task.job;
     const size_t bytes = cn_blas_bytes(job->type);
     cn_span spans[3];
+    assert(job->count <= CN_COUNT(spans));
     for (size_t i = 0; i < job->count; i++)
         spans[i] = (cn_span){task.arrays[i], cn_view_span(&job->views[i]) * bytes, bytes,
                              .is_written = cn_job_writes(job, i)};
@@ -137,6 +140,7 @@ clnum_status cn_run_on_host_arrays(clnum_context *context, cn_blas_job job, void
                                    clnum_scalar *result) {
     bool has_written = false;
     CN_TRY(cn_slot(context, RESULT_SLOT, 16, &job.result.buffer));
+    assert(job.count <= CN_COUNT(job.views));
     for (size_t i = 0; i < job.count && job.side == CLNUM_RIGHT; i++)
         job.views[i].matrix = clnum_transposed(job.views[i].matrix);
     job.side = CLNUM_LEFT;
