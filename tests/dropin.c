@@ -4,6 +4,7 @@
 
 #include <dlfcn.h>
 #include <fftw3.h>
+#include <signal.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -108,14 +109,15 @@ START_TEST(random_guru_plans) {
 }
 END_TEST
 
-void dfftw_plan_dft_r2c_2d_(fftw_plan *, const int *, const int *, void *, void *, const int *);
+void dfftw_plan_dft_r2c_2d_(fftw_plan *, const int *, const int *, void *, void *, const unsigned *);
 void dfftw_plan_r2r_2d_(fftw_plan *, const int *, const int *, void *, void *, const int *, const int *,
-                        const int *);
+                        const unsigned *);
 void dfftw_execute_(fftw_plan *);
 
 START_TEST(basic_advanced_and_fortran_plans) {
     static _Alignas(16) double ours[600], theirs[600];
-    const int rows = 6, columns = 10, flags = FFTW_ESTIMATE, n[] = {5}, kinds[] = {FFTW_REDFT10, FFTW_DHT};
+    const unsigned flags = FFTW_ESTIMATE;
+    const int rows = 6, columns = 10, n[] = {5}, kinds[] = {FFTW_REDFT10, FFTW_DHT};
     fftw_plan plans[2][3];
     dfftw_plan_dft_r2c_2d_(&plans[0][0], &columns, &rows, ours, ours, &flags);
     dfftw_plan_r2r_2d_(&plans[0][1], &columns, &rows, ours, ours + 100, &kinds[1], &kinds[0], &flags);
@@ -139,6 +141,28 @@ START_TEST(basic_advanced_and_fortran_plans) {
         REAL(fftw_destroy_plan)(plans[1][i]);
     }
     ck_assert_ptr_null(fftw_plan_dft_1d(0, nullptr, nullptr, 1, FFTW_ESTIMATE));
+}
+END_TEST
+
+/* A Hartley axis is copied on any device. This is enough for several threads, whose chunks end inside lines.
+ */
+START_TEST(a_large_transfer_with_gaps) {
+    if (getenv("CLNUM_PIECE_BYTES"))
+        return;
+    enum { LENGTH = 15, PITCH = 17, LINES = 220001, COUNT = PITCH * LINES };
+    double *arrays[2] = {fftw_alloc_real(COUNT), fftw_alloc_real(COUNT)};
+    fill(arrays[0], COUNT);
+    memcpy(arrays[1], arrays[0], COUNT * sizeof **arrays);
+    for (int real = 0; real < 2; real++) {
+        fftw_plan plan =
+            EITHER(fftw_plan_guru_r2r)(1, &(fftw_iodim){LENGTH, 1, 1}, 1, &(fftw_iodim){LINES, PITCH, PITCH},
+                                       arrays[real], arrays[real], &(fftw_r2r_kind){FFTW_DHT}, FFTW_ESTIMATE);
+        EITHER(fftw_execute)(plan);
+        EITHER(fftw_destroy_plan)(plan);
+    }
+    expect_equal(arrays[0], arrays[1], COUNT, 0);
+    fftw_free(arrays[0]);
+    fftw_free(arrays[1]);
 }
 END_TEST
 
@@ -230,13 +254,14 @@ START_TEST(a_child_does_not_touch_the_device) {
         _exit(!accumulates());
     int status = 0;
     waitpid(child, &status, 0);
-    ck_assert(getenv("CLNUM_HOST_BLAS") ? WIFSIGNALED(status) : status == 0);
+    ck_assert(getenv("CLNUM_HOST_BLAS") ? WIFSIGNALED(status) && WTERMSIG(status) == SIGABRT : status == 0);
 }
 END_TEST
 
 void add_tests(TCase *tests) {
     tcase_add_test(tests, random_guru_plans);
     tcase_add_test(tests, basic_advanced_and_fortran_plans);
+    tcase_add_test(tests, a_large_transfer_with_gaps);
     tcase_add_test(tests, a_product_of_submatrices);
     tcase_add_test(tests, routines_on_blocks_of_one_matrix);
     tcase_add_test(tests, a_child_does_not_touch_the_device);

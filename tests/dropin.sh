@@ -8,6 +8,7 @@ ldconfig -p 2>/dev/null | grep libblas.so.3 >/dev/null || [ -e /usr/lib/"$(uname
 ulimit -c 0
 export CLNUM_REPORT=1
 expect 0 'cblas_dgemm device=1 host=0' env CLNUM_OFFLOAD=always tests/dropin
+grep -q 'fftw_execute device=404 ' "$work/output" || fail "some transforms were forwarded"
 expect 0 'fftw_execute device=0 ' env CLNUM_OFFLOAD=auto tests/dropin
-expect 0 'fftw_execute device=[0-9]+ host=0' env CLNUM_HOST_BLAS=none CLNUM_HOST_FFTW=none CLNUM_PIECE_BYTES=4000 tests/dropin
+expect 0 'fftw_execute device=403 host=0' env CLNUM_HOST_BLAS=none CLNUM_HOST_FFTW=none CLNUM_PIECE_BYTES=4000 tests/dropin
 expect 0 'cblas_dgemm device=0 host=1' env CLNUM_OFFLOAD=always CLNUM_DEVICE=abacus tests/dropin

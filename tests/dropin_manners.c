@@ -36,20 +36,20 @@ enum { ORDER = 160, POINTS = 256, LINES = 512 };
 static const char *library_name;
 static void *library = RTLD_DEFAULT;
 static bool is_refusing;
-static int refusals;
+static int fft_plans, products;
 static thread_local bool is_clock_racing;
 
 /* Stand-ins for functions that the drop-ins call. */
 
 clnum_status clnum_fft_plan(clnum_context *context, const clnum_fft_desc *desc, clnum_plan **plan) {
-    refusals += is_refusing;
+    fft_plans++;
     return is_refusing ? CLNUM_ERROR_UNSUPPORTED
                        : FUNCTION(library ? library : RTLD_NEXT, clnum_fft_plan)(context, desc, plan);
 }
 
 clnum_status clnum_gemm(clnum_context *context, clnum_type type, clnum_scalar alpha, clnum_matrix a,
                         clnum_matrix b, clnum_scalar beta, clnum_matrix c, const clnum_events *events) {
-    refusals += is_refusing;
+    products++;
     return is_refusing ? CLNUM_ERROR_UNSUPPORTED
                        : FUNCTION(library ? library : RTLD_NEXT, clnum_gemm)(context, type, alpha, a, b, beta,
                                                                              c, events);
@@ -254,12 +254,15 @@ static void slow_host(void) {
 
 static void refused(void) {
     is_refusing = true;
+    call_both();
+    const int so_far = fft_plans;
+    transform(nullptr);
+    REQUIRE(products > 0 && so_far > 0 && fft_plans == so_far);
+}
+
+static void count_pieces(void) {
     multiply(nullptr);
-    REQUIRE(refusals > 0);
-    transform(nullptr);
-    const int so_far = refusals;
-    transform(nullptr);
-    REQUIRE(so_far > 1 && refusals == so_far);
+    printf("%d pieces\n", products);
 }
 
 static void reloaded(void) {
@@ -276,7 +279,7 @@ static void reloaded(void) {
 }
 
 /* dropin_manners.sh builds a plug-in whose constructor calls this. */
-CLNUM_API void while_loading(void);
+CLNUM_API void while_loading(void); // NOLINT(misc-use-internal-linkage)
 void while_loading(void) {
     call_both();
 }
@@ -289,11 +292,11 @@ int main(int argc, char **argv) {
     static const struct {
         const char *name;
         void (*run)(void);
-    } scenarios[] = {{"plain", call_both},       {"small-stacks", small_stacks},
-                     {"signals", signals},       {"opened", opened},
-                     {"no-zombies", no_zombies}, {"floating-point", floating_point},
-                     {"slow-host", slow_host},   {"refused", refused},
-                     {"reloaded", reloaded},     {"plug-in", plug_in}};
+    } scenarios[] = {
+        {"plain", call_both},     {"small-stacks", small_stacks}, {"signals", signals},
+        {"opened", opened},       {"no-zombies", no_zombies},     {"floating-point", floating_point},
+        {"slow-host", slow_host}, {"refused", refused},           {"reloaded", reloaded},
+        {"plug-in", plug_in},     {"pieces", count_pieces}};
     library_name = argc > 2 ? argv[2] : nullptr;
     for (size_t i = 0; i < CN_COUNT(scenarios) && argc > 1; i++)
         if (strcmp(argv[1], scenarios[i].name) == 0) {

@@ -61,8 +61,11 @@ done
 for size in lots -1 1X '1 G B' 0.5 nan 1iB G; do
     says "CLNUM_PIECE_BYTES=$size" "CLNUM_PIECE_BYTES=$size" CLNUM_OFFLOAD=never
 done
-# A line takes 4 KiB, and is not cut. Were the unit lost, none would fit.
-both 'device=1 host=0' 'CLNUM_PIECE_BYTES=1 G' -- plain
+# Each matrix takes 200 KiB.
+for size in 1G '0.25 MiB' 200k; do
+    expect 0 '^1 pieces' preloaded "CLNUM_PIECE_BYTES=$size" -- pieces
+done
+expect 0 '^([2-9]|[1-9][0-9]) pieces' preloaded CLNUM_PIECE_BYTES=199k -- pieces
 says '' CLNUM_REPORT=off CLNUM_OFFLOAD=NEVER
 says CLNUM_REPORT=maybe CLNUM_REPORT=maybe CLNUM_OFFLOAD=never
 says CLNUM_OFFLOAD=alway CLNUM_OFFLOAD=alway

@@ -3,7 +3,9 @@
 # shellcheck source=tests/helpers.sh
 . "$(dirname "$0")/helpers.sh"
 
-command -v aubiomfcc sndfile-spectrogram >/dev/null || skip "aubio-tools and sndfile-tools are not installed"
+for client in aubiomfcc sndfile-spectrogram; do
+    command -v $client >/dev/null || skip "aubio-tools and sndfile-tools are not installed"
+done
 preloaded=(env "LD_PRELOAD=$PWD/.libs/libclnum-fftw3.so" CLNUM_OFFLOAD=always CLNUM_REPORT=1)
 cd "$work"
 # Noise, as 8-bit Sun audio: the logarithms of empty bands would show nothing but rounding.
@@ -13,6 +15,9 @@ awk 'BEGIN { srand(1); for (i = 0; i < 30000; i++) printf "%c", 1 + 126 * rand()
 aubiomfcc noise.au >host.txt
 "${preloaded[@]}" aubiomfcc noise.au >device.txt 2>report
 expect 0 'fftwf_execute device=[1-9][0-9]* host=0' cat report
+if grep -qi 'nan\|inf' device.txt; then
+    fail "a coefficient is not finite"
+fi
 paste host.txt device.txt | awk '{ for (i = 1; i <= NF / 2; i++) wrong += ($i - $(i + NF / 2)) ^ 2 > 1e-7 }
     END { exit NR < 10 || wrong }' || fail "the coefficients differ"
 

@@ -171,9 +171,11 @@ static bool run_shared(clnum_context *context, cn_fftw_plan *plan, cn_fftw_array
         for (int part = 0; part < parts_of(&plan->problem, side); part++)
             spans[2 * side + part] = span_of(plan, side, arrays.of[side][part], &origins[side]);
         /* To the library, strides that are all zero mean a dense array. */
-        for (size_t i = 0; i < device->count; i++)
-            if ((strides[side][i] = device->dimensions[i].strides[side]) == 0)
+        for (size_t i = 0; i < device->count; i++) {
+            strides[side][i] = device->dimensions[i].strides[side];
+            if (strides[side][i] == 0)
                 return false;
+        }
     }
     if (device->by_axes || !cn_share(context, spans, CN_COUNT(spans)))
         return false;

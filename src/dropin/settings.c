@@ -37,13 +37,15 @@ void cn_complain(cn_topic topic, const char *format, ...) {
     char line[512];
     va_list values;
     va_start(values, format);
-    vsnprintf(line, sizeof line, format, values);
+    vsnprintf(line, sizeof line, format, values); // NOLINT(clang-analyzer-security.VAList): C23's va_start
     va_end(values);
     fprintf(stderr, "clnum: %.*s\n", (int)strcspn(line, "\n"), line);
 }
 
 static const char *skip_blanks(const char *text) {
-    return text + strspn(text, " \t\r\n");
+    while (*text == ' ' || *text == '\t' || *text == '\r' || *text == '\n')
+        text++;
+    return text;
 }
 
 /* Null if the variable is unset or blank. */

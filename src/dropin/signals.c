@@ -49,7 +49,9 @@ CLNUM_API sighandler_t signal(int number, sighandler_t handler) {
 
 /* Only the stand-in lets a handler for SIGKILL pass. */
 static bool is_standing_in(void) {
-    sigaction_function *const bound = __extension__(sigaction_function *) dlsym(RTLD_DEFAULT, "sigaction");
+    void *program = dlopen(nullptr, RTLD_LAZY);
+    sigaction_function *const bound = __extension__(sigaction_function *) dlsym(program, "sigaction");
+    dlclose(program);
     return bound(SIGKILL, &(struct sigaction){.sa_handler = SIG_IGN}, nullptr) == 0;
 }
 
