@@ -42,7 +42,8 @@ void FORTRAN(dgemm)(const char *, const char *, const integer *, const integer *
                     const double *, const double *, const integer *, const double *, const integer *,
                     const double *, double *, const integer *, size_t, size_t);
 
-void use_blas(void); // NOLINT(misc-use-internal-linkage): for blas_loader.c
+double end_in_blas(void); // NOLINT(misc-use-internal-linkage): for blas_loader.c
+void use_blas(void);      // NOLINT(misc-use-internal-linkage): for blas_loader.c
 void xerbla_(const char *name, const integer *position, size_t length);
 
 #define CHECK(condition) ((condition) ? (void)0 : (fprintf(stderr, "wrong: %s\n", #condition), exit(1)))
@@ -110,6 +111,11 @@ void use_blas(void) {
 #ifdef OWN_XERBLA
     misuse_matrices();
 #endif
+}
+
+/* The compiler makes this a jump. */
+double end_in_blas(void) {
+    return CBLAS(ddot)(3, a, 1, b, -1);
 }
 
 int main(void) {

@@ -33,7 +33,11 @@ expect 0 '^right$' "${preloaded[@]}" CLNUM_OFFLOAD=never "$work/loader" 60 "$wor
 echo "== plug-ins that link the drop-in do too"
 build linking_wide.so blas_client.c -DWIDE -L"$dropins" -lclnum-blas "$netlib64" "-Wl,-rpath,$system/blas64"
 build linking_f2c.so blas_client.c -DFLOAT_AS_DOUBLE -DCOMPLEX_THROUGH_POINTER -L"$dropins" -lclnum-blas "$work/odd_host.so"
-expect 0 'cblas_ddot device=0 host=124' env CLNUM_OFFLOAD=never CLNUM_REPORT=1 "$work/loader" 60 "$work"/linking_{wide,f2c}.so
+expect 0 'cblas_ddot device=0 host=248' env CLNUM_OFFLOAD=never CLNUM_REPORT=1 "$work/loader" 60 "$work"/linking_{wide,f2c}.so
+
+echo "== the drop-in comes after libc"
+build indirect blas_loader.c "$work/linking_wide.so"
+expect 0 '^right$' "$work/indirect" 1 "$work/linking_wide.so"
 
 echo "== no host"
 export CLNUM_REPORT=1

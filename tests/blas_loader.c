@@ -16,6 +16,10 @@ static void *open_plugin(const char *name) {
 
 static void use(void *plugin) {
     (__extension__(void (*)(void)) dlsym(plugin, "use_blas"))();
+    if ((__extension__(double (*)(void)) dlsym(plugin, "end_in_blas"))() != 6) {
+        puts("a call that left no return address went astray");
+        exit(1);
+    }
 }
 
 int main(int count, char **arguments) {

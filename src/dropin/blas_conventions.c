@@ -1,8 +1,7 @@
 /* Learns how a host library takes integers and returns results, by calls that are legal in every convention.
  */
 #include "dropin/blas_call.h"
-
-#include <dlfcn.h>
+#include "dropin/blas_linker.h"
 
 static thread_local bool is_probing;
 
@@ -75,10 +74,11 @@ unsigned cn_conventions_of(const cn_blas_entry *entry, cn_binding *binding) {
         return CN_UNDERSTOOD | (entry->naming->says_64 ? CN_WIDE_INTEGERS : 0);
     unsigned conventions = binding->conventions;
     if (!conventions) {
+        const bool was_probing = is_probing;
         is_probing = true;
         const unsigned integers = probe_integers(entry->naming, binding->host);
         const unsigned result = integers ? probe_result(entry, binding->host) : 0;
-        is_probing = false;
+        is_probing = was_probing;
         binding->conventions = conventions = CN_PROBED | (result ? integers | result : 0);
     }
     return conventions;

@@ -35,7 +35,8 @@ enum {
 typedef struct cn_binding {
     uintptr_t begin, size;
     cn_function *host;
-    atomic_uint conventions, unloadings;
+    atomic_uint conventions;
+    atomic_uint unloadings, loadings; /* it holds while these counts do; 0 loadings stands for any */
     struct cn_binding *next;
 } cn_binding;
 
@@ -61,9 +62,6 @@ cn_function *cn_blas_dispatch(cn_blas_entry *entry, cn_frame *frame);
 
 /* blas_binding.c */
 cn_binding *cn_bind(cn_blas_entry *entry, const void *caller);
-
-/* dlclose() for a library that others hold too. */
-int cn_close_library(void *library);
 
 /* Whether the binding holds for every caller, for good. */
 static inline bool cn_is_universal(const cn_binding *binding) {
