@@ -11,4 +11,4 @@ TEMPLATES += \
     kernels/scan_job.cl kernels/scan_look_back.cl kernels/scan_marks.cl kernels/scan_operator.cl \
     kernels/scan_serial.cl kernels/scan_tile.cl kernels/select_cpu.cl
 
-SUITES += tests/scan tests/scan_special
+SUITES += tests/scan tests/scan_fields tests/scan_special

@@ -1,6 +1,9 @@
 /* Checks operators and writes their OpenCL C. */
+#include "runtime/defaults.h"
 #include "runtime/types.h"
 #include "scan/scan.h"
+
+#include <float.h>
 
 enum { MOST_BYTES = 128 };
 
@@ -29,17 +32,37 @@ static void add_identity(cn_text *text, clnum_operator op, const cn_type *type) 
                                                  : 0);
 }
 
-static clnum_status add_built_in(const clnum_scan_desc *desc, cn_text *text, cn_operator *operation) {
-    const cn_type *input = &cn_types[desc->type], *type = &cn_types[operation->type];
+static size_t significant_bits(const cn_type *type) {
+    if (type->floating)
+        return type->part == CLNUM_F64 ? DBL_MANT_DIG : FLT_MANT_DIG;
+    return 8 * type->bytes - type->is_signed;
+}
+
+/* Converting may round to a float, which keeps order, or wrap where the operator does. An index needs all
+ * that differs to stay different. */
+static clnum_status check_conversion(clnum_operator op, const cn_type *input, const cn_type *type) {
+    if (type->complex_valued != input->complex_valued ||
+        (!type->floating && (input->floating || type->bytes < input->bytes)))
+        return CN_BAD_ARGUMENT("accumulator: %s cannot hold %s without a map", type->name, input->name);
+    const bool exact =
+        significant_bits(type) >= significant_bits(input) && type->is_signed >= input->is_signed;
+    if (!exact && (is_arg(op) || (!type->floating && (op == CLNUM_MIN || op == CLNUM_MAX))))
+        return CN_BAD_ARGUMENT("accumulator: %s cannot hold every %s, as CLNUM_%s needs", type->name,
+                               input->name, operator_names[op]);
+    return CLNUM_OK;
+}
+
+static clnum_status add_built_in(const clnum_scan_desc *desc, const cn_type *input, cn_text *text,
+                                 cn_operator *operation) {
+    const cn_type *type = &cn_types[operation->type];
     const clnum_operator op = desc->op;
     if (desc->source || desc->accumulator_bytes)
         return CN_BAD_ARGUMENT("source and accumulator_bytes need op = CLNUM_CUSTOM");
     if ((type->complex_valued && op > CLNUM_PRODUCT) ||
         (type->floating && op >= CLNUM_AND && op <= CLNUM_XOR))
         return CN_BAD_ARGUMENT("op: CLNUM_%s does not apply to %s", operator_names[op], type->name);
-    if (!desc->map && (type->bytes < input->bytes || type->complex_valued != input->complex_valued ||
-                       type->floating < input->floating))
-        return CN_BAD_ARGUMENT("accumulator: %s cannot hold %s without a map", type->name, input->name);
+    if (!desc->map)
+        CN_TRY(check_conversion(op, input, type));
     if (is_arg(op) && desc->initial)
         return CN_BAD_ARGUMENT("initial: CLNUM_%s takes none", operator_names[op]);
     const bool wraps = !type->floating && op <= CLNUM_PRODUCT;
@@ -61,39 +84,57 @@ static void add_size_check(cn_text *text, const char *type, size_t bytes) {
                    type, type, bytes);
 }
 
-static clnum_status check_bytes(const char *name, size_t bytes, size_t least) {
-    return bytes >= least && bytes <= MOST_BYTES
+static clnum_status check_bytes(const char *name, size_t field) {
+    const size_t bytes = cn_count_or(field, 0);
+    return bytes >= 1 && bytes <= MOST_BYTES
                ? CLNUM_OK
                : CN_BAD_ARGUMENT("%s: %zu is not from 1 to %d", name, bytes, MOST_BYTES);
+}
+
+/* The source defines the types, and the descriptor must not say otherwise. */
+static clnum_status check_custom(const clnum_scan_desc *desc) {
+    if (!desc->source)
+        return CN_BAD_ARGUMENT("source: CLNUM_CUSTOM needs one");
+    CN_TRY(check_bytes("accumulator_bytes", desc->accumulator_bytes));
+    const cn_type *input = &cn_types[desc->type], *type = &cn_types[desc->accumulator];
+    if (desc->accumulator && type->bytes != desc->accumulator_bytes)
+        return CN_BAD_ARGUMENT("accumulator: %s has %zu bytes, but accumulator_bytes is %zu", type->name,
+                               type->bytes, desc->accumulator_bytes);
+    if (desc->type && !desc->map && desc->accumulator_bytes % input->bytes)
+        return CN_BAD_ARGUMENT(
+            "type: without a map the input is accumulators, whose %zu bytes cannot be of %s",
+            desc->accumulator_bytes, input->name);
+    return CLNUM_OK;
 }
 
 clnum_status cn_read_operator(const cn_target *target, const clnum_scan_desc *desc, cn_text *text,
                               cn_operator *operation) {
     const bool custom = desc->op == CLNUM_CUSTOM;
-    *operation =
-        (cn_operator){desc->accumulator, .initial = desc->initial, .ordered = custom || desc->reproducible};
-    CN_TRY(cn_target_check_type(target, desc->type));
+    const clnum_type type = cn_type_or(desc->type, CLNUM_F32);
+    *operation = (cn_operator){cn_type_or(desc->accumulator, type), .initial = desc->initial,
+                               .ordered = custom || desc->reproducible};
+    CN_TRY(cn_target_check_type(target, type));
     CN_TRY(cn_target_check_type(target, operation->type));
-    CN_TRY(check_bytes("item_bytes", desc->item_bytes, 0));
+    if (desc->item_bytes)
+        CN_TRY(check_bytes("item_bytes", desc->item_bytes));
     if ((unsigned)desc->op > CLNUM_CUSTOM)
         return CN_BAD_ARGUMENT("op: %d is not a clnum_operator", (int)desc->op);
-    if ((desc->item_bytes && !desc->map) || (custom && !desc->source))
-        return CN_BAD_ARGUMENT("%s", custom && !desc->source ? "source: CLNUM_CUSTOM needs one"
-                                                             : "item_bytes: only a map can define an item");
+    if (desc->item_bytes && !desc->map)
+        return CN_BAD_ARGUMENT("item_bytes: only a map can define an item");
     if (custom) {
-        CN_TRY(check_bytes("accumulator_bytes", desc->accumulator_bytes, 1));
+        CN_TRY(check_custom(desc));
         operation->partial_bytes = operation->result_bytes = desc->accumulator_bytes;
         cn_text_printf(text, "#line 1\n%s\n", desc->source);
         add_size_check(text, "accumulator", desc->accumulator_bytes);
     } else {
-        CN_TRY(add_built_in(desc, text, operation));
+        CN_TRY(add_built_in(desc, &cn_types[type], text, operation));
     }
     const bool unchanged = custom && !desc->map;
     operation->item_bytes = desc->item_bytes ? desc->item_bytes
                             : unchanged      ? desc->accumulator_bytes
-                                             : cn_types[desc->type].bytes;
+                                             : cn_types[type].bytes;
     if (!desc->item_bytes)
-        cn_text_printf(text, "typedef %s item;\n", unchanged ? "accumulator" : cn_types[desc->type].opencl);
+        cn_text_printf(text, "typedef %s item;\n", unchanged ? "accumulator" : cn_types[type].opencl);
     if (desc->map)
         cn_text_printf(text, "#line 1\n%s\n#define MAPPED map\n", desc->map);
     else
@@ -108,7 +149,8 @@ clnum_status cn_read_operator(const cn_target *target, const clnum_scan_desc *de
 clnum_status cn_read_selection(const cn_target *target, const clnum_select_desc *desc, cn_text *text,
                                cn_operator *operation) {
     CN_TRY(cn_target_check_type(target, desc->type));
-    CN_TRY(check_bytes("item_bytes", desc->item_bytes, 0));
+    if (desc->item_bytes)
+        CN_TRY(check_bytes("item_bytes", desc->item_bytes));
     const size_t bytes = desc->item_bytes ? desc->item_bytes : cn_types[desc->type].bytes;
     if (!desc->item_bytes)
         cn_text_add(text, "typedef element item;\n");

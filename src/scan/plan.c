@@ -16,24 +16,48 @@ static cn_operand *declare(cn_schedule *schedule, size_t index, const char *name
 }
 
 static clnum_lines filled_in(clnum_lines lines, size_t length) {
-    return lines.stride || lines.line_stride ? lines : (clnum_lines){1, (ptrdiff_t)length};
+    return lines.stride || lines.line_stride
+               ? (clnum_lines){cn_stride_of(lines.stride), cn_stride_of(lines.line_stride)}
+               : (clnum_lines){1, (ptrdiff_t)length};
+}
+
+/* The sizes and layouts that are meant: from here on, zero is zero. */
+static clnum_scan_desc with_defaults(const clnum_scan_desc *given, int task) {
+    clnum_scan_desc desc = *given;
+    desc.length = cn_count_or(desc.length, 0);
+    desc.batch = cn_count_or(desc.batch, 1);
+    desc.segment_count = cn_count_or(desc.segment_count, 0);
+    desc.input = filled_in(desc.input, desc.length);
+    /* A reduction's results have one stride, which either field can give. */
+    if (task != TASK_SCAN && !desc.output.stride)
+        desc.output.stride = desc.output.line_stride;
+    desc.output = filled_in(desc.output, desc.length);
+    return desc;
 }
 
 static clnum_status read_segments(const clnum_scan_desc *desc, cn_scan *scan, cn_schedule *schedule) {
     if ((unsigned)desc->segments > CLNUM_BY_KEYS)
         return CN_BAD_ARGUMENT("segments: %d is not a clnum_segments", (int)desc->segments);
+    const bool offsets = desc->segments == CLNUM_BY_OFFSETS, keys = desc->segments == CLNUM_BY_KEYS;
+    if (desc->segment_count && !offsets)
+        return CN_BAD_ARGUMENT("segment_count: it needs segments = CLNUM_BY_OFFSETS");
+    if (desc->key_type && !keys)
+        return CN_BAD_ARGUMENT("key_type: it needs segments = CLNUM_BY_KEYS");
     if (!desc->segments)
         return CLNUM_OK;
-    if (desc->batch > 1 || desc->reproducible)
+    if (desc->batch != 1 || desc->reproducible)
         return CN_BAD_ARGUMENT("segments: they go with neither a batch nor `reproducible`");
-    const bool offsets = desc->segments == CLNUM_BY_OFFSETS, keys = desc->segments == CLNUM_BY_KEYS;
-    if (keys && ((unsigned)desc->key_type >= CN_TYPE_COUNT || desc->key_type == CLNUM_CF64))
+    const clnum_type key_type = cn_type_or(desc->key_type, CLNUM_F32);
+    if ((unsigned)key_type >= CN_TYPE_COUNT || key_type == CLNUM_CF64)
         return CN_BAD_ARGUMENT("key_type: it must be a type of at most 8 bytes");
     if (desc->segment_count == SIZE_MAX)
         return CN_BAD_ARGUMENT("segment_count: the array's size overflows");
     scan->marks = offsets ? MARKS_OFFSETS : keys ? MARKS_KEYS : MARKS_FLAGS;
-    scan->mark_bytes = offsets ? sizeof(cl_ulong) : keys ? cn_types[desc->key_type].bytes : 1;
-    scan->shape.segments = offsets ? (long)desc->segment_count : 0;
+    scan->mark_bytes = offsets ? sizeof(cl_ulong) : keys ? cn_types[key_type].bytes : 1;
+    scan->shape.segments = (long)desc->segment_count;
+    if (offsets)
+        CN_TRY(cn_schedule_fault_flag(
+            schedule, "marks: an offset is less than the one before it, or exceeds the length"));
     declare(schedule, CN_MARKS, "marks", CN_READ, scan->mark_bytes,
             offsets ? desc->segment_count + 1 : desc->length, 1);
     if (scan->task == TASK_SEGMENT_RESULTS && !offsets)
@@ -44,9 +68,9 @@ static clnum_status read_segments(const clnum_scan_desc *desc, cn_scan *scan, cn
 }
 
 static void declare_data(const clnum_scan_desc *desc, cn_scan *scan, cn_schedule *schedule) {
-    const size_t lines = cn_max(1, desc->batch);
+    const size_t lines = desc->batch;
     const cn_operator *operation = &scan->operation;
-    const clnum_lines in = filled_in(desc->input, desc->length), out = filled_in(desc->output, desc->length);
+    const clnum_lines in = desc->input, out = desc->output;
     const size_t outputs = scan->task == TASK_RESULT ? lines
                            : scan->task != TASK_SCAN && desc->segments == CLNUM_BY_OFFSETS
                                ? desc->segment_count
@@ -64,8 +88,8 @@ static void declare_data(const clnum_scan_desc *desc, cn_scan *scan, cn_schedule
     if (scan->task != TASK_SCAN)
         return;
     cn_extent_add(&output->extent, lines, out.line_stride);
-    if (operation->item_bytes == operation->result_bytes && in.stride == out.stride &&
-        (lines == 1 || in.line_stride == out.line_stride))
+    if (operation->item_bytes == operation->result_bytes && (desc->length <= 1 || in.stride == out.stride) &&
+        (lines <= 1 || in.line_stride == out.line_stride))
         output->aliasing = CN_MAY_ALIAS;
 }
 
@@ -80,11 +104,13 @@ static clnum_status plan_with_text(const cn_target *target, const clnum_scan_des
     declare_data(desc, &scan, schedule);
     CN_TRY(read_segments(desc, &scan, schedule));
     CN_TRY(cn_schedule_check_operands(schedule, target));
+    if (desc->batch == 0)
+        return CLNUM_OK;
     const scan_shape *shape = &scan.shape;
-    if (desc->op != CLNUM_CUSTOM && !desc->map && task != TASK_SEGMENT_RESULTS &&
-        scan.operation.type == desc->type)
+    const clnum_type type = cn_type_or(desc->type, CLNUM_F32);
+    if (desc->op != CLNUM_CUSTOM && !desc->map && task != TASK_SEGMENT_RESULTS && scan.operation.type == type)
         cn_text_printf(&schedule->problem, "%s:%s:%s:%zu:batch=%ld%s%s%s",
-                       task == TASK_SCAN ? "scan" : "reduce", cn_types[desc->type].name,
+                       task == TASK_SCAN ? "scan" : "reduce", cn_types[type].name,
                        cn_operator_names[desc->op], desc->length, shape->lines,
                        cn_lines_lie_side_by_side(shape) ? ":columns" : "",
                        desc->segments ? ":segment=1000" : "", desc->reproducible ? ":reproducible" : "");
@@ -101,10 +127,7 @@ static clnum_status plan_with_text(const cn_target *target, const clnum_scan_des
 
 static clnum_status plan_task(const cn_target *target, const clnum_scan_desc *given, int task,
                               cn_schedule *schedule) {
-    clnum_scan_desc desc = *given;
-    desc.type = cn_type_or(desc.type, CLNUM_F32);
-    desc.accumulator = cn_type_or(desc.accumulator, desc.type);
-    desc.key_type = cn_type_or(desc.key_type, CLNUM_F32);
+    const clnum_scan_desc desc = with_defaults(given, task);
     cn_text text = {0};
     const clnum_status status = plan_with_text(target, &desc, task, &text, schedule);
     cn_text_free(&text);
@@ -143,6 +166,7 @@ static clnum_status select_with_text(const cn_target *target, const clnum_select
 static clnum_status plan_selection(const cn_target *target, const void *problem, cn_schedule *schedule) {
     clnum_select_desc desc = *(const clnum_select_desc *)problem;
     desc.type = cn_type_or(desc.type, CLNUM_F32);
+    desc.length = cn_count_or(desc.length, 0);
     cn_text text = {0};
     const clnum_status status = select_with_text(target, &desc, &text, schedule);
     cn_text_free(&text);

@@ -124,7 +124,7 @@ static clnum_status add_launch(const scan_planner *planner, launch own, kernel_s
     cn_schedule *schedule = planner->schedule;
     const cn_operator *operation = &planner->scan->operation;
     const size_t tiles = tiles_of(planner, &own),
-                 items = kernel == EMPTY ? cn_max(1, (size_t)own.shape.segments)
+                 items = kernel == EMPTY ? (size_t)own.shape.segments + 1
                                          : tiles * cn_divide_up((size_t)own.shape.lines,
                                                                 cn_max(1, columns_of(planner, &own)));
     size_t board = 0;
@@ -143,6 +143,8 @@ static clnum_status add_launch(const scan_planner *planner, launch own, kernel_s
     cn_pass_place(step, own.carries);
     if (own.levels)
         cn_pass_table(step, board);
+    else if (kernel == EMPTY && schedule->fault)
+        cn_pass_table(step, schedule->fault_table);
     else
         cn_pass_null(step);
     cn_pass_launch_number(step);
@@ -153,7 +155,8 @@ static clnum_status add_launch(const scan_planner *planner, launch own, kernel_s
     if (operation->initial)
         cn_pass_constant(step, operation->initial, operation->partial_bytes);
     if (kernel == EMPTY)
-        cn_text_printf(&schedule->description, "launch %zu: what is empty\n", schedule->step_count);
+        cn_text_printf(&schedule->description, "launch %zu: %s\n", schedule->step_count,
+                       schedule->fault ? "check of the offsets" : "count of no elements");
     else
         cn_text_printf(&schedule->description, "launch %zu: %s %zu %s of %zu%s\n", schedule->step_count,
                        tasks[own.task], tiles, kernel == SERIAL ? "pieces a line," : "tiles",
@@ -277,7 +280,7 @@ clnum_status cn_schedule_scan(const cn_target *target, const cn_scan *scan, cons
     if (planner.kernel == VECTORS)
         return cn_schedule_vector_scan(target, scan, schedule);
     const bool empty = scan->shape.length == 0 && scan->task != TASK_RESULT;
-    if (scan->task >= TASK_SEGMENT_RESULTS && (empty || scan->marks == MARKS_OFFSETS))
+    if (scan->marks == MARKS_OFFSETS || (empty && scan->task >= TASK_SEGMENT_RESULTS))
         CN_TRY(add_launch(&planner, own, EMPTY));
     return empty || !cn_operand_is_touched(&schedule->operands[CN_OUTPUT]) ? CLNUM_OK
                                                                            : add_launches(&planner, own);
