@@ -9,7 +9,8 @@ typedef partial state;
 #include "scan_codes.h"
 #include "warp.cl"
 
-#define ROUND_ELEMENTS (THREADS * LOADS * CHUNK)
+#define NEIGHBOURS (LOADS * CHUNK)
+#define ROUND_ELEMENTS (THREADS * NEIGHBOURS)
 #define CHUNK_AT(load)                                                                                       \
     ((ORDERED ? thread_index() * LOADS + (load) : (load) * THREADS + thread_index()) * CHUNK)
 
@@ -19,11 +20,6 @@ typedef union __attribute__((may_alias)) chunk {
     uint4 bits[DIVIDE_UP(CHUNK * sizeof(source), 16)];
     source of[CHUNK];
 } chunk;
-
-typedef struct inputs {
-    global const source *x, *y;
-    long x_stride, y_stride, length;
-} inputs;
 
 INLINE void load_chunk(chunk *to, global const source *from, long stride, int left, bool packed) {
     if (packed && left >= CHUNK) {
@@ -63,15 +59,13 @@ INLINE void add_round(const inputs *in, long start, int left, bool packed, parti
     }
 }
 
-INLINE partial reduce_rounds(const inputs *in, uint group, long rounds, local group_exchange *exchange) {
+INLINE partial reduce_rounds(const inputs *in, long start, long end, local group_exchange *exchange) {
     const bool packed = sizeof(source) * CHUNK % 16 == 0 && in->x_stride == 1 && (size_t)in->x % 16 == 0 &&
                         (!TWO_INPUTS || (in->y_stride == 1 && (size_t)in->y % 16 == 0));
     partial sums[CHUNK];
     UNROLL for (int lane = 0; lane < CHUNK; lane++) {
         sums[lane] = nothing();
     }
-    long start = group * rounds * ROUND_ELEMENTS;
-    const long end = min(start + rounds * ROUND_ELEMENTS, in->length);
     for (; packed && start + ROUND_ELEMENTS <= end; start += ROUND_ELEMENTS)
         add_round(in, start, ROUND_ELEMENTS, true, sums);
     for (; start < end; start += ROUND_ELEMENTS)
@@ -80,15 +74,27 @@ INLINE partial reduce_rounds(const inputs *in, uint group, long rounds, local gr
     return total_of_group(sums[0], exchange);
 }
 
+INLINE partial reduce_in_order(const inputs *in, long start, long end, local group_exchange *exchange) {
+    partial total = nothing();
+    for (; start < end; start += ROUND_ELEMENTS) {
+        const long first = start + thread_index() * NEIGHBOURS;
+        sync_local();
+        total = merge(total, total_of_group(reduce_neighbours(*in, first, end - first), exchange));
+    }
+    return total;
+}
+
 #if FINISHING
 #include "progress.cl"
 
 INLINE partial reduce_partials(global const partial *partials, local group_exchange *exchange) {
     partial sum = nothing();
-    for (uint first = thread_index(); first < get_num_groups(0); first += 8 * THREADS) {
+    const uint each = DIVIDE_UP(get_num_groups(0), THREADS),
+               end = min((thread_index() + 1) * each, (uint)get_num_groups(0));
+    for (uint first = thread_index() * each; first < end; first += 8) {
         partial terms[8];
         UNROLL for (int i = 0; i < 8; i++) {
-            terms[i] = first + i * THREADS < get_num_groups(0) ? partials[first + i * THREADS] : nothing();
+            terms[i] = first + i < end ? partials[first + i] : nothing();
         }
         join_pairwise(terms, 8);
         sum = merge(sum, terms[0]);
@@ -99,20 +105,21 @@ INLINE partial reduce_partials(global const partial *partials, local group_excha
 
 KERNEL void reduce(global const source *x, long x_offset, global const source *y, long y_offset,
                    global result *output, long output_offset, global partial *partials, long partials_offset,
-                   global uint *counter, reduce_shape shape
-#if HAS_INITIAL
-                   ,
-                   partial initial
-#endif
-) {
+                   global uint *counter, reduce_shape shape INITIAL_ARGUMENT) {
     local group_exchange exchange;
     local uint shared;
     if (!output)
         return;
     const uint line = (uint)get_group_id(0) / (uint)shape.groups;
-    const inputs in = {x + x_offset + line * shape.line_stride, y + y_offset, shape.x_stride, shape.y_stride,
-                       shape.length};
-    partial total = reduce_rounds(&in, get_group_id(0) - line * (uint)shape.groups, shape.rounds, &exchange);
+    const inputs in = {x + x_offset + line * shape.line_stride, y + y_offset, shape.x_stride, shape.y_stride};
+    const uint group = get_group_id(0) - line * (uint)shape.groups;
+    const long start = group * shape.rounds * ROUND_ELEMENTS,
+               end = min(start + shape.rounds * ROUND_ELEMENTS, shape.length);
+    partial total = reduce_rounds(&in, start, end, &exchange);
+#if defined IS_FINITE && !ORDERED
+    if (!IS_FINITE(total))
+        total = reduce_in_order(&in, start, end, &exchange);
+#endif
     bool last = shape.groups == 1;
     if (!last && thread_index() == 0)
         partials[partials_offset + get_group_id(0)] = total;
@@ -121,10 +128,7 @@ KERNEL void reduce(global const source *x, long x_offset, global const source *y
     if (last)
         total = reduce_partials(partials + partials_offset, &exchange);
 #endif
-#if HAS_INITIAL
-    total = merge(initial, total);
-#endif
     if (last && thread_index() == 0)
-        output[output_offset + line * shape.output_stride] = finish(total);
+        output[output_offset + line * shape.output_stride] = RESULT_OF(initial, total, shape.length == 0);
     end_group();
 }

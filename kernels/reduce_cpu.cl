@@ -3,6 +3,7 @@
  * quick_block(), which may decline, or may_improve(), which tells whether it needs to be looked at. */
 typedef partial state, tree_node;
 #define join merge
+#define NEIGHBOURS (ORDERED ? BLOCK : 8)
 #include "forest.cl"
 #include "pairwise.cl"
 #include "reduce_source.cl"
@@ -10,24 +11,8 @@ typedef partial state, tree_node;
 
 #define ROUND (LOADS * CHUNK)
 
-typedef struct inputs {
-    global const source *x, *y;
-    long x_stride, y_stride;
-} inputs;
-
-#define TERM(in, at)                                                                                         \
-    term((in).x[(at) * (in).x_stride],                                                                       \
-         (TWO_INPUTS ? (in).y[(at) * (in).y_stride] : (in).x[(at) * (in).x_stride]), at)
-
 #if ORDERED
-INLINE partial reduce_block(inputs in, long start, int count) {
-    partial terms[BLOCK];
-    UNROLL for (int i = 0; i < BLOCK; i++) {
-        terms[i] = i < count ? TERM(in, start + i) : nothing();
-    }
-    join_pairwise(terms, BLOCK);
-    return terms[0];
-}
+#define reduce_block reduce_neighbours
 #else
 INLINE partial reduce_block(inputs in, long start, int count) {
     partial sums[CHUNK], rest = nothing();
@@ -63,6 +48,14 @@ INLINE partial reduce_block(inputs in, long start, int count) {
 }
 #endif
 
+INLINE partial reduce_in_order(inputs in, long start, int count) {
+    forest runs;
+    runs.count = 0;
+    for (int at = 0; at < count; at += NEIGHBOURS)
+        plant(&runs, reduce_neighbours(in, start + at, count - at));
+    return total_of_forest(&runs);
+}
+
 INLINE partial reduce_blocks(inputs in, long start, long end) {
     const bool dense = in.x_stride == 1 && (!TWO_INPUTS || in.y_stride == 1);
     forest blocks;
@@ -87,6 +80,10 @@ INLINE partial reduce_blocks(inputs in, long start, long end) {
                   ? reduce_block((inputs){in.x, in.y, 1, 1}, start, ORDERED ? BLOCK : count)
                   : reduce_block(in, start, count);
 #endif
+#if defined IS_FINITE && !ORDERED
+        if (!IS_FINITE(own))
+            own = reduce_in_order(in, start, count);
+#endif
         plant(&blocks, own);
     }
     return total_of_forest(&blocks);
@@ -94,12 +91,7 @@ INLINE partial reduce_blocks(inputs in, long start, long end) {
 
 KERNEL void reduce(global const source *x, long x_offset, global const source *y, long y_offset,
                    global result *output, long output_offset, global partial *partials, long partials_offset,
-                   long lines, reduce_shape shape
-#if HAS_INITIAL
-                   ,
-                   partial initial
-#endif
-) {
+                   long lines, reduce_shape shape INITIAL_ARGUMENT) {
     if (!output)
         return;
     const long piece = shape.rounds * BLOCK, together = max(1L, piece / max(1L, shape.length) / 4);
@@ -108,14 +100,11 @@ KERNEL void reduce(global const source *x, long x_offset, global const source *y
     for (long line = first; line < min(lines, first + together); line++) {
         const inputs in = {x + x_offset + line * shape.line_stride, y + y_offset, shape.x_stride,
                            shape.y_stride};
-        partial total = reduce_blocks(in, start, min(start + piece, shape.length));
+        const partial total = reduce_blocks(in, start, min(start + piece, shape.length));
         if (shape.groups > 1) {
             partials[partials_offset + get_group_id(0)] = total;
             continue;
         }
-#if HAS_INITIAL
-        total = merge(initial, total);
-#endif
-        output[output_offset + line * shape.output_stride] = finish(total);
+        output[output_offset + line * shape.output_stride] = RESULT_OF(initial, total, shape.length == 0);
     }
 }

@@ -15,16 +15,17 @@ INLINE void scan_row(const scan_job *job, long row, int columns, long input_step
 #if TASK == TASK_SCAN && FROM_STATES
         to[i * output_step] = join(before[i], within[i]);
 #elif TASK == TASK_SCAN
-        to[i * output_step] = RESULT_OF(job, join(before[i], EXCLUSIVE ? earlier : within[i]));
+        to[i * output_step] =
+            RESULT_OF(job->initial, join(before[i], EXCLUSIVE ? earlier : within[i]), EXCLUSIVE && row == 0);
 #endif
     }
 }
 
 /* After `rows` rows, sums that are full move up. before[0] ends as the carry and all but the lowest level. */
-INLINE void carry_up(long rows, bool all, int columns, local state sums[][COLUMNS],
+INLINE void carry_up(long rows, bool at_end, int columns, local state sums[][COLUMNS],
                      local state before[][COLUMNS]) {
     int level = 0;
-    for (; level < LEVELS && (all || rows % FAN == 0); level++, rows /= FAN)
+    for (; level < LEVELS && (at_end || rows % FAN == 0); level++, rows /= FAN)
         for (int i = 0; i < columns; i++) {
             sums[level + 1][i] = join(sums[level + 1][i], sums[level][i]);
             sums[level][i] = no_state();

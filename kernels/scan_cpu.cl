@@ -30,7 +30,7 @@ typedef struct tile {
     global const LANE *input, *ahead; /* what is read now, and next */
     global LANE *output;
     int length;
-    bool streaming;
+    bool streaming, starts_line;
 } tile;
 
 INLINE vector load_lanes(const tile *own, int at, bool whole) {
@@ -79,6 +79,10 @@ INLINE LANE scan_tile(const tile *own, LANE carry) {
         }
         outer = combine_lanes(outer, inner);
     }
+#if EXCLUSIVE && defined RESULT_OF_NONE
+    if (own->starts_line)
+        *own->output = RESULT_OF_NONE;
+#endif
     return outer.s0;
 }
 
@@ -87,7 +91,7 @@ INLINE tile tile_at(global const LANE *input, global LANE *output, const scan_sh
     const long first = number * VECTOR_TILE;
     tile own = {input + line * shape->input_line_stride + first,
                 .output = output + line * shape->output_line_stride + first,
-                .length = min(shape->length - first, (long)VECTOR_TILE)};
+                .length = min(shape->length - first, (long)VECTOR_TILE), .starts_line = number == 0};
     own.ahead = own.input + 2048 / sizeof(LANE);
     own.streaming = STREAMING && (size_t)own.output % sizeof(vector) == 0 && own.input != own.output;
     return own;

@@ -7,8 +7,15 @@ typedef struct notice {
     uint launch; /* counted from 1 */
 } notice;
 
-/* Of a whole tile. */
-static __attribute__((noinline)) LANE total_of(global const LANE *input) {
+/* Of a whole tile, combining only neighbours. */
+INLINE LANE total_in_order(global const LANE *input) {
+    forest totals;
+    for (totals.count = 0; totals.count < VECTOR_TILE / LANES;)
+        plant(&totals, scan_lanes(((global const loose_vector *)input)[totals.count]).sf);
+    return total_of_forest(&totals);
+}
+
+INLINE LANE total_by_lanes(global const LANE *input) {
     vector outer = (LANE)nothing();
     for (int i = 0; i < FAN; i++) {
         vector inner = (LANE)nothing();
@@ -25,6 +32,17 @@ static __attribute__((noinline)) LANE total_of(global const LANE *input) {
         outer = combine_lanes(outer, inner);
     }
     return scan_lanes(outer).sf;
+}
+
+static __attribute__((noinline)) LANE total_of(global const LANE *input) {
+    if (ORDERED)
+        return total_in_order(input);
+    const LANE total = total_by_lanes(input);
+#ifdef IS_FINITE
+    if (!IS_FINITE(total))
+        return total_in_order(input);
+#endif
+    return total;
 }
 
 INLINE LANE posted_total(volatile global notice *posted, uint launch, global const LANE *input) {

@@ -1,7 +1,24 @@
-/* The caller's operator, under the names that the cores use. */
-typedef accumulator partial, result;
+/* The caller's operator, or the complex product, under the names that the cores use. Such an identity need
+ * not be exact, as 0 times Inf shows, so a flag keeps it out of combine(). */
+typedef struct __attribute__((packed, aligned(PARTIAL_ALIGNMENT))) partial {
+    accumulator value;
+    uchar present;
+} partial;
+typedef accumulator result;
 
-#define nothing identity
-#define merge combine
-#define term(x, y, index) MAPPED(x, index)
-#define finish(total) (total)
+INLINE partial nothing(void) {
+    return (partial){identity(), false};
+}
+
+INLINE partial partial_of(accumulator value) {
+    return (partial){value, true};
+}
+
+INLINE partial merge(partial a, partial b) {
+    if (a.present && b.present)
+        return partial_of(combine(a.value, b.value));
+    return a.present ? a : b;
+}
+
+#define term(x, y, index) partial_of(MAPPED(x, index))
+#define finish(total) ((total).value)

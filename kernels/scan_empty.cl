@@ -13,7 +13,7 @@ KERNEL void scan(SCAN_ARGUMENTS) {
         atomic_or(board, 1);
 #if TASK == TASK_SEGMENT_RESULTS
     if (segment < shape.segments)
-        job.output[segment * shape.output_stride] = RESULT_OF(&job, nothing());
+        job.output[segment * shape.output_stride] = RESULT_OF(job.initial, nothing(), true);
 #endif
 #else
     if (segment == 0 && job.count)

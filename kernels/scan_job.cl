@@ -52,18 +52,14 @@ typedef struct scan_job {
     global ulong *count;
     global MARK_TYPE *keys;
 #if HAS_INITIAL
-    partial initial;
+    result initial;
 #endif
 } scan_job;
 
 #if HAS_INITIAL
-#define INITIAL_ARGUMENT , partial initial
 #define INITIAL_FIELD , .initial = initial
-#define RESULT_OF(job, value) finish(merge((job)->initial, value))
 #else
-#define INITIAL_ARGUMENT
 #define INITIAL_FIELD
-#define RESULT_OF(job, value) finish(value)
 #endif
 
 #if USES_FURTHER_ARRAYS
@@ -108,7 +104,7 @@ INLINE state state_of(const scan_job *job, source x, long index, bool marked) {
 INLINE void end_segment(const scan_job *job, long last, state whole) {
     const long segment = MARKS == MARKS_OFFSETS ? segment_of(job, last, -1) : whole.marks - 1;
     if (MARKS != MARKS_OFFSETS || (segment >= 0 && segment < job->shape.segments))
-        job->output[segment * job->shape.output_stride] = RESULT_OF(job, whole.value);
+        job->output[segment * job->shape.output_stride] = RESULT_OF(job->initial, whole.value, false);
     if (MARKS == MARKS_KEYS && job->keys)
         job->keys[segment] = job->marks[last];
 }
@@ -124,7 +120,7 @@ INLINE void end_line(const scan_job *job, state whole) {
     if (job->count)
         *job->count = whole;
 #elif TASK == TASK_RESULT
-    *job->output = RESULT_OF(job, whole);
+    *job->output = RESULT_OF(job->initial, whole, job->shape.length == 0);
 #endif
 }
 
@@ -144,7 +140,8 @@ INLINE state scan_chunk(const scan_job *job, const source *x, product *products,
         products[i] = join(before, within);
 #elif TASK == TASK_SCAN
         const state whole = join(before, EXCLUSIVE ? earlier : within);
-        products[i] = RESULT_OF(job, EXCLUSIVE && SEGMENTED && marked ? nothing() : VALUE_OF(whole));
+        const bool is_empty = EXCLUSIVE && (SEGMENTED ? marked : i == 0 && index == 0);
+        products[i] = RESULT_OF(job->initial, SEGMENTED && is_empty ? nothing() : VALUE_OF(whole), is_empty);
 #elif TASK == TASK_SEGMENT_RESULTS
         if (i < left && marked && index + i > 0)
             end_segment(job, index + i - 1, join(before, earlier));

@@ -1,8 +1,6 @@
 /* The built-in operators, on values of the type `element`. */
 #if OPERATOR_SUM
 #define COMBINED(a, b) ((a) + (b))
-#elif OPERATOR_PRODUCT && CLNUM_COMPLEX
-#define COMBINED complex_product
 #elif OPERATOR_PRODUCT
 #define COMBINED(a, b) ((a) * (b))
 #elif OPERATOR_AND
@@ -11,12 +9,25 @@
 #define COMBINED(a, b) ((a) | (b))
 #elif OPERATOR_XOR
 #define COMBINED(a, b) ((a) ^ (b))
-#elif OPERATOR_MIN || OPERATOR_ARGMIN
-#define COMBINED(a, b) ((b) < (a) || (b) != (b) ? (b) : (a))
-#define BEATS(a, b) ((a) < (b))
 #else
-#define COMBINED(a, b) ((b) > (a) || (b) != (b) ? (b) : (a))
+#if OPERATOR_MIN || OPERATOR_ARGMIN
+#define BEATS(a, b) ((a) < (b))
+#define WINS_TIE(a) signbit(a)
+#else
 #define BEATS(a, b) ((a) > (b))
+#define WINS_TIE(a) !signbit(a)
+#endif
+#if IS_FLOATING
+/* IEEE's minimum and maximum: a NaN wins, and -0 is below +0. */
+#define COMBINED(a, b) (BEATS(b, a) || (b) != (b) || ((b) == (a) && WINS_TIE(b)) ? (b) : (a))
+#else
+#define COMBINED(a, b) (BEATS(b, a) ? (b) : (a))
+#endif
+#endif
+
+#if OPERATOR_SUM && IS_FLOATING
+#define RESULT_OF_NONE ((element)0)
+#define IS_FINITE(sum) all(isfinite((real2)(sum)))
 #endif
 
 #if OPERATOR_ARGMIN || OPERATOR_ARGMAX
@@ -41,10 +52,10 @@ INLINE partial merge(partial a, partial b) {
 
 /* For later elements. */
 INLINE bool may_improve(partial best, global const element *x, int count) {
-    int any = best.index == ULONG_MAX;
-    _Pragma("clang loop vectorize(enable) unroll(disable)") for (int i = 0; i < count; i++) any |=
+    int found = best.index == ULONG_MAX;
+    _Pragma("clang loop vectorize(enable) unroll(disable)") for (int i = 0; i < count; i++) found |=
         BEATS(x[i], best.value) | (x[i] != x[i]);
-    return any;
+    return found;
 }
 #endif
 
@@ -62,6 +73,7 @@ INLINE partial merge(partial a, partial b) {
     return COMBINED((OPERAND)a, (OPERAND)b);
 }
 
+#define partial_of(value) (value)
 #define term(x, y, index) MAPPED(x, index)
 #define finish(total) (total)
 #endif

@@ -12,8 +12,8 @@
 #define STRIDE_OF(side) job->shape.side##_stride
 #endif
 
-/* `all` counts the marks of the whole line, for a partition. */
-INLINE state scan_few(const scan_job *job, long first, int left, uint marks, state before, state all) {
+/* `whole` counts the marks of the whole line, for a partition. */
+INLINE state scan_few(const scan_job *job, long first, int left, uint marks, state before, state whole) {
     source x[FAN];
     product y[FAN];
     UNROLL for (int i = 0; i < FAN; i++) {
@@ -26,7 +26,7 @@ INLINE state scan_few(const scan_job *job, long first, int left, uint marks, sta
 #if TASK >= TASK_SELECT
         const bool marked = marks >> i & 1;
         if (i < left && (TASK == TASK_PARTITION || marked))
-            job->output[marked || TASK == TASK_SELECT ? before : all + first + i - before] = x[i];
+            job->output[marked || TASK == TASK_SELECT ? before : whole + first + i - before] = x[i];
         before += marked;
 #elif TASK == TASK_SCAN
         if (i < left)
@@ -36,18 +36,18 @@ INLINE state scan_few(const scan_job *job, long first, int left, uint marks, sta
     return total;
 }
 
-INLINE state scan_block(const scan_job *job, long first, int left, state before, state all) {
+INLINE state scan_block(const scan_job *job, long first, int left, state before, state whole) {
     const ulong marks = marks_of(job, first, BLOCK, left);
     state total = no_state();
     for (int at = 0; at < left; at += FAN)
 #if CLNUM_CPU
         /* Most chunks are whole and have no mark. */
         if (left - at >= FAN && !(marks >> at & 0xff))
-            total = join(total, scan_few(job, first + at, FAN, 0, join(before, total), all));
+            total = join(total, scan_few(job, first + at, FAN, 0, join(before, total), whole));
         else
 #endif
-            total = join(total,
-                         scan_few(job, first + at, left - at, marks >> at & 0xff, join(before, total), all));
+            total = join(
+                total, scan_few(job, first + at, left - at, marks >> at & 0xff, join(before, total), whole));
     return total;
 }
 
@@ -75,13 +75,13 @@ KERNEL void scan(SCAN_ARGUMENTS) {
     job.input += line * shape.input_line_stride;
     job.output += line * shape.output_line_stride;
     const state carry = WRITES_EACH && piece > 0 ? job.carries[id - shape.lines] : no_state();
-    const state all = TASK == TASK_PARTITION ? job.carries[pieces - 1] : no_state();
+    const state whole = TASK == TASK_PARTITION ? job.carries[pieces - 1] : no_state();
     state outer = no_state();
     for (long at = first_needed(&job, piece * shape.piece, end); at < end;) {
         state inner = no_state();
         for (int i = 0; i < FAN && at < end; i++, at += BLOCK)
             inner = join(inner, scan_block(&job, at, min(end - at, (long)BLOCK),
-                                           join(carry, join(outer, inner)), all));
+                                           join(carry, join(outer, inner)), whole));
         outer = join(outer, inner);
     }
 #if TASK == TASK_STATES

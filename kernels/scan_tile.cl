@@ -10,10 +10,10 @@
 
 #define RUN (CHUNKS * CHUNK)
 #define TILE (THREADS * RUN)
-#define QUADS(type) (CHUNK * (int)sizeof(type) / 16)
+#define WIDE_WORDS(type) (CHUNK * (int)sizeof(type) / 16)
 #define OWN_OUTPUT_TILE (TASK == TASK_SCAN && sizeof(source) != sizeof(product))
 
-typedef uint4 __attribute__((may_alias)) quad;
+typedef uint4 __attribute__((may_alias)) wide_word;
 typedef source __attribute__((may_alias)) staged_source;
 typedef product __attribute__((may_alias)) staged_product;
 
@@ -33,11 +33,11 @@ INLINE void fetch_ahead(const scan_job *job, long first) {
 #endif
 }
 
-INLINE void start_loading(const scan_job *job, local quad *tile, long first, int count) {
+INLINE void start_loading(const scan_job *job, local wide_word *tile, long first, int count) {
     if (DENSE && count == TILE && (size_t)(job->input + first) % 16 == 0) {
-        UNROLL for (uint i = 0; i < CHUNKS * QUADS(source); i++) {
+        UNROLL for (uint i = 0; i < CHUNKS * WIDE_WORDS(source); i++) {
             const uint at = i * THREADS + thread_index();
-            copy_async(tile + at, (global const quad *)(job->input + first) + at, 16, 16);
+            copy_async(tile + at, (global const wide_word *)(job->input + first) + at, 16, 16);
         }
         commit_copies();
         fetch_ahead(job, first + (long)AHEAD * TILE);
@@ -49,12 +49,12 @@ INLINE void start_loading(const scan_job *job, local quad *tile, long first, int
             job->input[address_of(job, first + at, job->shape.input_stride, job->shape.input_line_stride)];
 }
 
-INLINE void store_tile(const scan_job *job, local const quad *tile, int from, long first, int count) {
+INLINE void store_tile(const scan_job *job, local const wide_word *tile, int from, long first, int count) {
     if (TASK == TASK_SCAN && DENSE && count == TILE && (size_t)(job->output + first) % 16 == 0) {
 #pragma unroll 5
-        for (uint i = 0; i < CHUNKS * QUADS(product); i++) {
+        for (uint i = 0; i < CHUNKS * WIDE_WORDS(product); i++) {
             const uint at = i * THREADS + thread_index();
-            ((global quad *)(job->output + first))[at] = tile[at];
+            ((global wide_word *)(job->output + first))[at] = tile[at];
         }
         return;
     }
@@ -65,18 +65,18 @@ INLINE void store_tile(const scan_job *job, local const quad *tile, int from, lo
 }
 
 typedef union source_chunk {
-    uint4 bits[QUADS(source)];
+    uint4 bits[WIDE_WORDS(source)];
     source of[CHUNK];
 } source_chunk;
 
-INLINE void read_chunk(source_chunk *to, local const quad *tile, int number) {
-    UNROLL for (int i = 0; i < QUADS(source); i++) {
-        to->bits[i] = tile[(thread_index() * CHUNKS + number) * QUADS(source) + i];
+INLINE void read_chunk(source_chunk *to, local const wide_word *tile, int number) {
+    UNROLL for (int i = 0; i < WIDE_WORDS(source); i++) {
+        to->bits[i] = tile[(thread_index() * CHUNKS + number) * WIDE_WORDS(source) + i];
     }
 }
 
-INLINE state scan_run(const scan_job *job, local quad *tile, local quad *scanned, long first, int left,
-                      ulong marks, state carry, bool emitting) {
+INLINE state scan_run(const scan_job *job, local wide_word *tile, local wide_word *scanned, long first,
+                      int left, ulong marks, state carry, bool emitting) {
     state total = no_state();
 #pragma unroll 3
     for (int i = 0; i < CHUNKS; i++) {
@@ -88,9 +88,9 @@ INLINE state scan_run(const scan_job *job, local quad *tile, local quad *scanned
         read_chunk(&x, tile, i);
         total = join(total, scan_chunk(job, x.of, y.of, CHUNK, left - i * CHUNK, first + i * CHUNK,
                                        MARKS ? marks >> i * CHUNK : 0, join(carry, total), emitting));
-        UNROLL for (int j = 0; j < QUADS(product); j++) {
+        UNROLL for (int j = 0; j < WIDE_WORDS(product); j++) {
             if (emitting && TASK == TASK_SCAN)
-                scanned[(thread_index() * CHUNKS + i) * QUADS(product) + j] = y.bits[j];
+                scanned[(thread_index() * CHUNKS + i) * WIDE_WORDS(product) + j] = y.bits[j];
         }
     }
     return total;
@@ -98,7 +98,7 @@ INLINE state scan_run(const scan_job *job, local quad *tile, local quad *scanned
 
 #if SELECTING && !FROM_STATES
 /* Holds a work-item's run, and returns its marks with those of a predicate. */
-INLINE ulong hold_run(source_chunk *held, local const quad *tile, long first, int left, ulong marks) {
+INLINE ulong hold_run(source_chunk *held, local const wide_word *tile, long first, int left, ulong marks) {
     UNROLL for (int i = 0; i < RUN; i++) {
         if (READS_INPUT && i % CHUNK == 0)
             read_chunk(&held[i / CHUNK], tile, i / CHUNK);
@@ -108,7 +108,8 @@ INLINE ulong hold_run(source_chunk *held, local const quad *tile, long first, in
 }
 
 /* Moves the marked elements to the front of the tile and, for a partition, the others behind them. */
-INLINE void gather_marked(const source_chunk *held, local quad *tile, ulong marks, uint before, uint total) {
+INLINE void gather_marked(const source_chunk *held, local wide_word *tile, ulong marks, uint before,
+                          uint total) {
     uint other = total + thread_index() * RUN - before;
     UNROLL for (int i = 0; i < RUN; i++) {
         const bool marked = marks >> i & 1;
@@ -121,8 +122,8 @@ INLINE void gather_marked(const source_chunk *held, local quad *tile, ulong mark
 #endif
 
 KERNEL void scan(SCAN_ARGUMENTS) {
-    local quad tile[THREADS * CHUNKS * QUADS(source)] ALIGNED,
-        output_tile[OWN_OUTPUT_TILE ? THREADS * CHUNKS * QUADS(product) : 1] ALIGNED;
+    local wide_word tile[THREADS * CHUNKS * WIDE_WORDS(source)] ALIGNED,
+        output_tile[OWN_OUTPUT_TILE ? THREADS * CHUNKS * WIDE_WORDS(product) : 1] ALIGNED;
     local group_exchange exchange;
     local state levels[LEVELS + 1];
     local uint ticket;
@@ -137,7 +138,7 @@ KERNEL void scan(SCAN_ARGUMENTS) {
     const long start = (long)index * TILE, first = start + thread_index() * RUN;
     const int in_tile = min(shape.length * shape.lines - start, (long)TILE),
               left = in_tile - (int)thread_index() * RUN;
-    local quad *scanned = OWN_OUTPUT_TILE ? output_tile : tile;
+    local wide_word *scanned = OWN_OUTPUT_TILE ? output_tile : tile;
     if (READS_INPUT)
         start_loading(&job, tile, start, in_tile);
     ulong bits = marks_of(&job, first, RUN, left);

@@ -22,6 +22,8 @@ static void add_identity(cn_text *text, clnum_operator op, const cn_type *type) 
     cn_text_add(text, "#define IDENTITY (element)");
     if (type->floating && (least || most))
         cn_text_add(text, least ? "INFINITY\n" : "-INFINITY\n");
+    else if (type->floating && op == CLNUM_SUM)
+        cn_text_add(text, "-0.0f\n"); /* adding +0 would change -0 */
     else if (op == CLNUM_PRODUCT)
         cn_text_add(text, type->complex_valued ? "(1, 0)\n" : "1\n");
     else
@@ -71,6 +73,9 @@ static clnum_status add_built_in(const clnum_scan_desc *desc, const cn_type *inp
         operator_names[op], wraps ? "ulong" : "element", wraps && type->is_signed ? "u" : "", type->opencl);
     add_identity(text, op, type);
     cn_text_printf(text, "#define IS_PLAIN %d\n", type == input && !desc->map);
+    cn_text_printf(text, "#define IS_FLOATING %d\n", type->floating);
+    /* Far-apart factors can overflow or vanish together, though no run of neighbours does. */
+    operation->ordered |= op == CLNUM_PRODUCT && type->floating;
     operation->partial_bytes = is_arg(op) ? 2 * sizeof(cl_ulong) : type->bytes;
     operation->result_bytes = is_arg(op) ? sizeof(cl_ulong) : type->bytes;
     operation->vectorisable = type == input && type->bytes >= 4 && !type->complex_valued && !is_arg(op) &&
@@ -107,6 +112,13 @@ static clnum_status check_custom(const clnum_scan_desc *desc) {
     return CLNUM_OK;
 }
 
+/* scan_custom.cl puts a flag behind the accumulator. */
+static void add_flagged(cn_text *text, cn_operator *operation) {
+    const size_t bytes = operation->result_bytes, alignment = cn_min(16, bytes & -bytes);
+    operation->partial_bytes = bytes + alignment;
+    cn_text_printf(text, "#define PARTIAL_ALIGNMENT %zu\n#include \"scan_custom.cl\"\n", alignment);
+}
+
 clnum_status cn_read_operator(const cn_target *target, const clnum_scan_desc *desc, cn_text *text,
                               cn_operator *operation) {
     const bool custom = desc->op == CLNUM_CUSTOM;
@@ -123,7 +135,7 @@ clnum_status cn_read_operator(const cn_target *target, const clnum_scan_desc *de
         return CN_BAD_ARGUMENT("item_bytes: only a map can define an item");
     if (custom) {
         CN_TRY(check_custom(desc));
-        operation->partial_bytes = operation->result_bytes = desc->accumulator_bytes;
+        operation->result_bytes = desc->accumulator_bytes;
         cn_text_printf(text, "#line 1\n%s\n", desc->source);
         add_size_check(text, "accumulator", desc->accumulator_bytes);
     } else {
@@ -141,7 +153,14 @@ clnum_status cn_read_operator(const cn_target *target, const clnum_scan_desc *de
         cn_text_printf(text, "#define MAPPED(x, index) %s(x)\n",
                        custom ? "" : "JOIN(convert_, CLNUM_ELEMENT)");
     add_size_check(text, "item", operation->item_bytes);
-    cn_text_printf(text, "#include \"%s\"\n", custom ? "scan_custom.cl" : "scan_operator.cl");
+    if (custom) {
+        add_flagged(text, operation);
+    } else if (desc->op == CLNUM_PRODUCT && cn_types[operation->type].complex_valued) {
+        cn_text_add(text, "#define identity() IDENTITY\n#define combine complex_product\n");
+        add_flagged(text, operation);
+    } else {
+        cn_text_add(text, "#include \"scan_operator.cl\"\n");
+    }
     operation->text = text->data;
     return cn_text_status(text);
 }
@@ -172,5 +191,7 @@ cn_source cn_operator_source(const cn_target *target, const cn_operator *operati
         cn_define_vectors(&source, target, operation->type);
     cn_text_add(&source.text, operation->text);
     cn_define(&source, "HAS_INITIAL", operation->initial != NULL);
+    cn_define(&source, "ORDERED", operation->ordered);
+    cn_include(&source, "scan_result.cl");
     return source;
 }

@@ -62,7 +62,6 @@ static clnum_status add_level(const cn_target *target, const cn_reduction *reduc
     cn_source source = cn_operator_source(target, &reduction->operation, "reduce", threads);
     cn_define(&source, "LOADS", own->loads);
     cn_define(&source, "CHUNK", own->chunk);
-    cn_define(&source, "ORDERED", reduction->operation.ordered);
     cn_define(&source, "TWO_INPUTS", reduction->input_count == 2);
     cn_define(&source, "FROM_PARTIALS", own->from_partials);
     cn_define(&source, "FINISHING", own->finishing);
@@ -88,7 +87,7 @@ static clnum_status add_level(const cn_target *target, const cn_reduction *reduc
                                 (long)own->rounds};
     cn_pass_constant(step, &shape, sizeof shape);
     if (reduction->operation.initial)
-        cn_pass_constant(step, reduction->operation.initial, reduction->operation.partial_bytes);
+        cn_pass_constant(step, reduction->operation.initial, reduction->operation.result_bytes);
     cn_text_printf(&schedule->description, "launch %zu: %zu lines of %zu elements, each in %zu groups%s\n",
                    schedule->step_count, reduction->lines, reduction->length, own->groups,
                    own->finishing ? ", the last of which combines their results" : "");

@@ -153,7 +153,7 @@ static clnum_status add_launch(const scan_planner *planner, launch own, kernel_s
     for (size_t operand = CN_MARKS; operand <= CN_KEYS && uses_further_arrays(planner); operand++)
         cn_pass_operand(step, operand, 0);
     if (operation->initial)
-        cn_pass_constant(step, operation->initial, operation->partial_bytes);
+        cn_pass_constant(step, operation->initial, operation->result_bytes);
     if (kernel == EMPTY)
         cn_text_printf(&schedule->description, "launch %zu: %s\n", schedule->step_count,
                        schedule->fault ? "check of the offsets" : "count of no elements");
