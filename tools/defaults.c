@@ -80,6 +80,8 @@ static const char *const checked[] = {
     "scan:f32:sum:2000003:segment=300",
     "scan:i16:sum:777:batch=999:exclusive",
     "scan:f32:sum:1000:batch=300:columns",
+    "scan:i64:custom:100003",
+    "reduce:f32:custom:300007:segment=50",
     "select:i32:2000003",
     "select:f64:300007:partition",
 };

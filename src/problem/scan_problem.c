@@ -5,10 +5,26 @@
 #include <float.h>
 #include <math.h>
 
-enum { FLAGS = 2, SAMPLED_OUTPUTS = 4096, WHOLE_LENGTH = 1 << 17 };
+enum { MARKS = 2, SAMPLED_OUTPUTS = 4096, WHOLE_LENGTH = 1 << 17 };
 
 static bool finds_index(const cn_problem *problem) {
     return problem->op == CLNUM_ARGMIN || problem->op == CLNUM_ARGMAX;
+}
+
+/* The custom operator is a sum, written as a caller would. */
+static clnum_operator built_in(const cn_problem *problem) {
+    return problem->op == CLNUM_CUSTOM ? CLNUM_SUM : problem->op;
+}
+
+#define CUSTOM_SUM(operand)                                                                                  \
+    "typedef element accumulator;\n"                                                                         \
+    "accumulator identity(void) { return 0; }\n"                                                             \
+    "accumulator combine(accumulator a, accumulator b) { return (" operand ")a + (" operand ")b; }"
+
+/* A scan's segments start at flags. A reduction's lie between offsets, one for each element: the start of the
+ * segment that holds it. So all but one in `segment` are empty. */
+static bool has_offsets(const cn_problem *problem) {
+    return problem->segment && problem->operation == CN_REDUCE;
 }
 
 static clnum_status parse(cn_words *words, cn_problem *problem) {
@@ -21,19 +37,19 @@ static clnum_status parse(cn_words *words, cn_problem *problem) {
     const bool scan = problem->operation == CN_SCAN;
     const size_t n = problem->shape[0];
     CN_TRY(cn_parse_count(words, "batch", &problem->batch));
-    if (scan)
-        CN_TRY(cn_parse_count(words, "segment", &problem->segment));
+    CN_TRY(cn_parse_count(words, "segment", &problem->segment));
     problem->columns = cn_parse_flag(words, "columns");
     problem->reproducible = !scan && cn_parse_flag(words, "reproducible");
     problem->exclusive = scan && cn_parse_flag(words, "exclusive");
     problem->in_place = scan && !finds_index(problem) && cn_parse_flag(words, "inplace");
     problem->flops = (double)n * (double)problem->batch;
     CN_TRY(cn_problem_add_array(problem, problem->type, n, problem->batch, true));
-    CN_TRY(cn_problem_add_array(problem, finds_index(problem) ? CLNUM_U64 : problem->type, scan ? n : 1,
-                                problem->batch, false));
+    CN_TRY(cn_problem_add_array(problem, finds_index(problem) ? CLNUM_U64 : problem->type,
+                                scan || problem->segment ? n : 1, problem->batch, false));
     if (problem->segment) {
-        CN_TRY(cn_problem_add_array(problem, CLNUM_U8, n, 1, true));
-        problem->arrays[FLAGS].pattern.mean_segment = cn_min(problem->segment, SIZE_MAX / 4);
+        CN_TRY(cn_problem_add_array(problem, scan ? CLNUM_U8 : CLNUM_U64, scan ? n : n + 1, 1, true));
+        problem->arrays[MARKS].pattern.numbered = !scan;
+        problem->arrays[MARKS].pattern.mean_segment = cn_min(problem->segment, SIZE_MAX / 4);
     }
     problem->output = 1;
     return CLNUM_OK;
@@ -46,23 +62,31 @@ static clnum_lines lines_of(const cn_problem *problem) {
 
 static clnum_status plan(const cn_problem *problem, clnum_context *context, clnum_plan **made) {
     const bool scan = problem->operation == CN_SCAN;
-    const clnum_scan_desc desc = {problem->type,
-                                  problem->op,
-                                  problem->shape[0],
-                                  problem->exclusive,
-                                  problem->reproducible,
-                                  .batch = problem->batch,
-                                  .input = lines_of(problem),
-                                  .output = scan ? lines_of(problem) : (clnum_lines){0},
-                                  .segments = problem->segment ? CLNUM_BY_FLAGS : CLNUM_UNSEGMENTED,
-                                  .options = cn_problem_options(problem)};
+    clnum_scan_desc desc = {problem->type,
+                            problem->op,
+                            problem->shape[0],
+                            problem->exclusive,
+                            problem->reproducible,
+                            .batch = problem->batch,
+                            .input = lines_of(problem),
+                            .output = scan ? lines_of(problem) : (clnum_lines){0},
+                            .segments = problem->segment ? CLNUM_BY_FLAGS : CLNUM_UNSEGMENTED,
+                            .options = cn_problem_options(problem)};
+    if (has_offsets(problem)) {
+        desc.segments = CLNUM_BY_OFFSETS;
+        desc.segment_count = desc.length;
+    }
+    if (problem->op == CLNUM_CUSTOM) {
+        desc.source = cn_types[problem->type].floating ? CUSTOM_SUM("element") : CUSTOM_SUM("ulong");
+        desc.accumulator_bytes = cn_types[problem->type].bytes;
+    }
     return (scan ? clnum_scan_plan : clnum_reduce_plan)(context, &desc, made);
 }
 
 static clnum_status run(const cn_problem *problem, clnum_context *context, clnum_plan *made,
                         const clnum_array *arrays) {
     (void)problem, (void)context;
-    return clnum_scan_run(made, &(clnum_scan_arrays){arrays[0], arrays[1], .marks = arrays[FLAGS]}, NULL);
+    return clnum_scan_run(made, &(clnum_scan_arrays){arrays[0], arrays[1], .marks = arrays[MARKS]}, NULL);
 }
 
 __extension__ typedef __int128 wide;
@@ -79,7 +103,7 @@ static running start(const cn_problem *problem, size_t line, size_t first) {
     const int sign = cn_types[problem->type].is_signed;
     const wide top = ((wide)1 << (cn_random_width(problem->type) - sign)) - 1, bottom = sign ? -top - 1 : 0;
     const wide identities[] = {0, 1, top, bottom, -1, 0, 0, top + 1, bottom - 1};
-    return (running){line, first, first, SIZE_MAX, identities[problem->op], .product = {1, 0}};
+    return (running){line, first, first, SIZE_MAX, identities[built_in(problem)], .product = {1, 0}};
 }
 
 static wide combined(clnum_operator op, wide a, wide b) {
@@ -106,7 +130,7 @@ static void absorb(const cn_problem *problem, running *state, size_t end) {
         const size_t index = own.line * (size_t)lines.line_stride + own.end * (size_t)lines.stride;
         const int64_t number = cn_random_number(pattern, index << type.complex_valued, width);
         const wide next =
-            combined(problem->op, own.value,
+            combined(built_in(problem), own.value,
                      type.is_signed ? (wide)number : (wide)((uint64_t)number & UINT64_MAX >> (64 - width)));
         own.where = next != own.value ? own.end : own.where;
         own.value = next;
@@ -137,11 +161,28 @@ static clnum_status expect_state(const cn_problem *problem, const running *state
         return cn_expect(expected, index, state->product,
                          3 * count * roundoff * hypotl(state->product.re, state->product.im) +
                              1e3L * (cn_is_double(problem->type) ? DBL_MIN : FLT_MIN));
-    if (problem->op != CLNUM_SUM)
+    if (built_in(problem) != CLNUM_SUM)
         return cn_expect(expected, index,
                          count ? value : (cn_complex){problem->op == CLNUM_MIN ? INFINITY : -INFINITY, 0}, 0);
     return cn_expect(expected, index, value,
                      (16 + log2((double)cn_max(1, problem->shape[0]))) * roundoff * state->magnitude * unit);
+}
+
+/* Checks the sampled segments, and the next that is not empty. */
+static clnum_status expect_segments(const cn_problem *problem, cn_expectation *expected) {
+    const size_t n = problem->shape[0], count = cn_min(n, SAMPLED_OUTPUTS);
+    const cn_pattern offsets = problem->arrays[MARKS].pattern;
+    for (size_t i = 0, segment = 0; i < count; i++) {
+        segment = cn_max(segment, cn_sample_index(i, count, n));
+        for (bool sampled = true, empty = true; empty && segment < n; segment++, sampled = false) {
+            running state = start(problem, 0, cn_segment_start(offsets, segment));
+            absorb(problem, &state, cn_segment_start(offsets, segment + 1));
+            empty = state.end == state.first;
+            if (sampled || !empty)
+                CN_TRY(expect_state(problem, &state, segment, expected));
+        }
+    }
+    return CLNUM_OK;
 }
 
 static clnum_status expect(const cn_problem *problem, cn_expectation *expected) {
@@ -151,11 +192,13 @@ static clnum_status expect(const cn_problem *problem, cn_expectation *expected) 
     const size_t count = !scan ? 1 : outputs <= WHOLE_LENGTH ? n : cn_min(n, SAMPLED_OUTPUTS / lines);
     const clnum_lines layout = scan ? lines_of(problem) : (clnum_lines){0, 1};
     expected->norm_bound = INFINITY;
+    if (has_offsets(problem))
+        return expect_segments(problem, expected);
     for (size_t l = 0; l < lines; l++) {
         running state = start(problem, cn_sample_index(l, lines, problem->batch), 0);
         for (size_t i = 0; i < count; i++) {
             const size_t at = scan ? cn_sample_index(i, count, n) : 0;
-            const size_t first = problem->segment ? cn_segment_start(problem->arrays[FLAGS].pattern, at) : 0;
+            const size_t first = problem->segment ? cn_segment_start(problem->arrays[MARKS].pattern, at) : 0;
             if (first != state.first)
                 state = start(problem, state.line, first);
             absorb(problem, &state, scan ? at + !problem->exclusive : n);

@@ -10,7 +10,8 @@ enum { MOST_BYTES = 128 };
 static const char *const operator_names[] = {"SUM", "PRODUCT", "MIN",    "MAX",   "AND",
                                              "OR",  "XOR",     "ARGMIN", "ARGMAX"};
 
-const char *const cn_operator_names[] = {"sum", "prod", "min", "max", "and", "or", "xor", "argmin", "argmax"};
+const char *const cn_operator_names[] = {"sum", "prod", "min",    "max",    "and",
+                                         "or",  "xor",  "argmin", "argmax", "custom"};
 
 static bool is_arg(clnum_operator op) {
     return op == CLNUM_ARGMIN || op == CLNUM_ARGMAX;

@@ -20,7 +20,7 @@ typedef struct cn_operator {
 } cn_operator;
 
 /* As in problem text. */
-extern const char *const cn_operator_names[CLNUM_CUSTOM];
+extern const char *const cn_operator_names[CLNUM_CUSTOM + 1];
 
 /* operator.c. Both check their part of a descriptor, and write the operator's text to `text`, which the
  * caller frees. */
