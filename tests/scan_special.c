@@ -92,7 +92,7 @@ START_TEST(float_sums_do_not_drift) {
         ck_assert_double_le(fabs(total / (term * (double)n) - 1), tenths * 41 * 0x1p-24);
         OK(run_on_host(context_of(_i), &(clnum_scan_desc){.length = n}, false, values, values));
         for (size_t i = 0; i < n; i += 997)
-            if (fabs(values[i] / (term * (double)(i + 1)) - 1) > 41 * 0x1p-24)
+            if (!(fabs(values[i] / (term * (double)(i + 1)) - 1) <= 41 * 0x1p-24))
                 ck_abort_msg("prefix %zu is %g", i, values[i]);
     }
     free(values);
