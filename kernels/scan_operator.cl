@@ -12,16 +12,18 @@
 #else
 #if OPERATOR_MIN || OPERATOR_ARGMIN
 #define BEATS(a, b) ((a) < (b))
-#define WINS_TIE(a) signbit(a)
+#define TIE_MASK(a, b) (b)
 #else
 #define BEATS(a, b) ((a) > (b))
-#define WINS_TIE(a) !signbit(a)
+#define TIE_MASK(a, b) (a)
 #endif
+#define CHOSEN(a, b) (BEATS(b, a) || (b) != (b) ? (b) : (a))
 #if IS_FLOATING
-/* IEEE's minimum and maximum: a NaN wins, and -0 is below +0. */
-#define COMBINED(a, b) (BEATS(b, a) || (b) != (b) || ((b) == (a) && WINS_TIE(b)) ? (b) : (a))
+/* So that -0 is below +0, equal numbers give their bitwise OR as the minimum, and their AND as the maximum. A
+ * test of the sign would keep PoCL from vectorising. */
+#define COMBINED(a, b) bitselect(CHOSEN(a, b), b, (a) == (b) ? TIE_MASK(a, b) : 0)
 #else
-#define COMBINED(a, b) (BEATS(b, a) ? (b) : (a))
+#define COMBINED CHOSEN
 #endif
 #endif
 
