@@ -1,18 +1,11 @@
 /* Scans dense lines on a CPU, for a built-in operator, in tiles of FAN^3 vectors. The carry grows as a tree,
  * which keeps sums accurate. A group takes whole lines or, if SHARING, tiles by ticket. */
 #include "scan_codes.h"
+#include "scan_vector.cl"
 #include "streaming.cl"
 
 #define FAN 8
-#define LANES 16
 #define BLOCK (FAN * LANES)
-
-typedef JOIN(LANE, LANES) vector;
-typedef vector loose_vector __attribute__((aligned(sizeof(LANE))));
-
-INLINE vector combine_lanes(vector a, vector b) {
-    return COMBINED(a, b);
-}
 
 INLINE vector shifted_by_one(vector v, vector entering) {
     return (vector)(entering.s0, v.s012, v.s3456, v.s789abcde);

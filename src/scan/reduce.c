@@ -67,6 +67,8 @@ static clnum_status add_level(const cn_target *target, const cn_reduction *reduc
     cn_define(&source, "FINISHING", own->finishing);
     if (own->block)
         cn_define(&source, "BLOCK", own->block);
+    if (own->block && reduction->operation.vectorisable && !reduction->operation.ordered)
+        cn_include(&source, "reduce_vectors.cl");
     cn_include(&source, own->block ? "reduce_cpu.cl" : "reduce.cl");
     cn_step *step;
     CN_TRY(cn_schedule_step(schedule, source,
