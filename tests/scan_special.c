@@ -65,6 +65,61 @@ START_TEST(maps_and_their_errors) {
 }
 END_TEST
 
+START_TEST(wrong_return_types) {
+    static const struct {
+        clnum_scan_desc desc;
+        const char *words;
+    } cases[] = {{{CLNUM_CF32, .map = "float map(item x, long i) { return x.x; }"}, "map_must_return"},
+                 {{CLNUM_F32, .accumulator = CLNUM_I32, .map = "float map(item x, long i) { return x; }"},
+                  "map_must_return"},
+                 {{.op = CLNUM_CUSTOM,
+                   .accumulator_bytes = 8,
+                   .source = "typedef float2 accumulator; float identity(void) { return 1; }"
+                             "float2 combine(float2 a, float2 b) { return a * b; }"},
+                  "identity_must_return"},
+                 {{.op = CLNUM_CUSTOM,
+                   .accumulator_bytes = 4,
+                   .source = "typedef float accumulator; float identity(void) { return 0; }"
+                             "int combine(float a, float b) { return a + b; }"},
+                  "combine_must_return"}};
+    for (size_t i = 0; i < CN_COUNT(cases); i++)
+        REFUSED(run_on_host(context_of(NATIVE), &cases[i].desc, true, nullptr, nullptr), CLNUM_ERROR_BUILD,
+                cases[i].words);
+}
+END_TEST
+
+/* Every name here but the agreed ones is also a function, type, macro or variable of the templates. */
+#define CLASHING_HELPERS                                                                                     \
+    "#define THREADS 3\n#define total 2\n#define OPERATOR_MIN 1\n"                                           \
+    "typedef struct state { int join, present; } partial;\n"                                                 \
+    "enum { LANE = OPERATOR_MIN, CHUNK };\n"                                                                 \
+    "constant int result = THREADS;\n"                                                                       \
+    "int merge(partial source) { return source.join + source.present; }\n"                                   \
+    "int conjugate(int INLINE) { return merge((partial){INLINE, result - CHUNK - LANE}); }\n"                \
+    "int scan(int term) { return conjugate(term) * total; }\n"                                               \
+    "int reduce(int nothing) { return scan(nothing) / total; }\n"
+
+START_TEST(callers_may_use_the_names_of_the_library) {
+    const clnum_scan_desc desc = {
+        CLNUM_I32,
+        CLNUM_CUSTOM,
+        3,
+        .accumulator_bytes = sizeof(cl_int),
+        .source = CLASHING_HELPERS "typedef int accumulator; int identity(void) { return 0; }"
+                                   "int combine(int a, int b) { return reduce(a + b); }",
+        .map = "int finish(int x) { return scan(x); } int map(item x, int index) { return finish(x); }"};
+    const cl_int values[] = {1, 2, 3};
+    cl_int sums[3] = {};
+    OK(run_on_host(context_of(_i), &desc, false, values, sums));
+    ck_assert(sums[0] == 2 && sums[1] == 6 && sums[2] == 12);
+    const clnum_scan_desc built_in = {CLNUM_I32, CLNUM_MAX, 3,
+                                      .map = CLASHING_HELPERS
+                                      "accumulator map(item x, long index) { return scan(x); }"};
+    OK(run_on_host(context_of(_i), &built_in, true, values, sums));
+    ck_assert_int_eq(sums[0], 6);
+}
+END_TEST
+
 START_TEST(infinities_and_nan) {
     float values[10], least = 0;
     for (size_t i = 0; i < CN_COUNT(values); i++)
@@ -191,7 +246,9 @@ static void check_selection(clnum_context *context, clnum_select_desc desc) {
 
 START_TEST(selection_and_partition) {
     static const size_t lengths[] = {0, 1, 40959, 40960, 40961};
-    static const char predicate[] = "bool keep(item x, long index) { return x > 0 && index % 3; }";
+    /* Whatever is not zero keeps an element. */
+    static const char predicate[] =
+        CLASHING_HELPERS "float keep(item x, long index) { return x > 0 && reduce(index % 3) ? 0.5f : 0; }";
     for (size_t i = 0; i < CN_COUNT(lengths); i++) {
         const clnum_plan_options options = {
             .parameters = context_of(_i)->target.family == CN_CPU ? NULL : "threads=64 chunks=1"};
@@ -207,6 +264,8 @@ END_TEST
 void add_tests(TCase *tests) {
     ADD_FOR_FAMILIES(tests, an_operator_that_is_not_commutative);
     tcase_add_test(tests, maps_and_their_errors);
+    tcase_add_test(tests, wrong_return_types);
+    tcase_add_loop_test(tests, callers_may_use_the_names_of_the_library, NATIVE, PORTABLE + 1);
     tcase_add_loop_test(tests, infinities_and_nan, NATIVE, PORTABLE + 1);
     ADD_FOR_FAMILIES(tests, float_sums_do_not_drift);
     ADD_FOR_FAMILIES(tests, every_run_gives_the_same_bits);

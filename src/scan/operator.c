@@ -1,6 +1,7 @@
 /* Checks operators and writes their OpenCL C. */
 #include "runtime/defaults.h"
 #include "runtime/types.h"
+#include "runtime/user_code.h"
 #include "scan/scan.h"
 
 #include <float.h>
@@ -90,6 +91,16 @@ static void add_size_check(cn_text *text, const char *type, size_t bytes) {
                    type, type, bytes);
 }
 
+/* OpenCL C would silently truncate another type, or spread a scalar over a vector. */
+static void add_return_check(cn_text *text, const char *function, const char *arguments) {
+    cn_text_printf(text,
+                   "#ifdef __has_builtin\n"
+                   "typedef char %s_must_return_accumulator"
+                   "[__builtin_types_compatible_p(__typeof__(%s(%s)), accumulator) ? 1 : -1];\n"
+                   "#endif\n",
+                   function, function, arguments);
+}
+
 static clnum_status check_bytes(const char *name, size_t field) {
     const size_t bytes = cn_count_or(field, 0);
     return bytes >= 1 && bytes <= MOST_BYTES
@@ -137,7 +148,9 @@ clnum_status cn_read_operator(const cn_target *target, const clnum_scan_desc *de
     if (custom) {
         CN_TRY(check_custom(desc));
         operation->result_bytes = desc->accumulator_bytes;
-        cn_text_printf(text, "#line 1\n%s\n", desc->source);
+        cn_add_user_code(text, desc->source, "accumulator identity combine");
+        add_return_check(text, "identity", "");
+        add_return_check(text, "combine", "identity(), identity()");
         add_size_check(text, "accumulator", desc->accumulator_bytes);
     } else {
         CN_TRY(add_built_in(desc, &cn_types[type], text, operation));
@@ -148,11 +161,14 @@ clnum_status cn_read_operator(const cn_target *target, const clnum_scan_desc *de
                                              : cn_types[type].bytes;
     if (!desc->item_bytes)
         cn_text_printf(text, "typedef %s item;\n", unchanged ? "accumulator" : cn_types[type].opencl);
-    if (desc->map)
-        cn_text_printf(text, "#line 1\n%s\n#define MAPPED map\n", desc->map);
-    else
+    if (desc->map) {
+        cn_add_user_code(text, desc->map, "accumulator item map");
+        add_return_check(text, "map", "*(item *)0, 0L");
+        cn_text_add(text, "#define MAPPED map\n");
+    } else {
         cn_text_printf(text, "#define MAPPED(x, index) %s(x)\n",
                        custom ? "" : "JOIN(convert_, CLNUM_ELEMENT)");
+    }
     add_size_check(text, "item", operation->item_bytes);
     if (custom) {
         add_flagged(text, operation);
@@ -178,7 +194,7 @@ clnum_status cn_read_selection(const cn_target *target, const clnum_select_desc 
         cn_text_printf(text, "typedef struct { %s of[%zu]; } item;\n", bytes % 4 ? "uchar" : "uint",
                        bytes % 4 ? bytes : bytes / 4);
     if (desc->predicate)
-        cn_text_printf(text, "#line 1\n%s\n", desc->predicate);
+        cn_add_user_code(text, desc->predicate, "item keep");
     add_size_check(text, "item", bytes);
     *operation = (cn_operator){desc->type, text->data, bytes, .result_bytes = bytes};
     return cn_text_status(text);
