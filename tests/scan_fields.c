@@ -12,11 +12,15 @@ static clnum_status run_on_host(planner *make, clnum_scan_desc desc, const void 
     return status;
 }
 
+static bool same_bytes(const void *a, const void *b, size_t bytes) {
+    return memcmp(a, b, bytes) == 0;
+}
+
 #define SCAN(input, output, ...) run_on_host(clnum_scan_plan, (clnum_scan_desc){__VA_ARGS__}, input, output)
 #define REDUCE(input, output, ...)                                                                           \
     run_on_host(clnum_reduce_plan, (clnum_scan_desc){__VA_ARGS__}, input, output)
 #define REFUSES(words, ...) REFUSED(REDUCE(nullptr, nullptr, __VA_ARGS__), CLNUM_ERROR_ARGUMENT, words)
-#define HOLDS(array, ...) ck_assert_mem_eq(array, ((typeof(array)){__VA_ARGS__}), sizeof(array))
+#define HOLDS(array, ...) ck_assert(same_bytes(array, (typeof(array)){__VA_ARGS__}, sizeof(array)))
 
 START_TEST(float_accumulators) {
     cl_short shorts[1000];

@@ -82,7 +82,10 @@ static size_t columns_of(const scan_planner *planner, const launch *own) {
 }
 
 static cn_source launch_source(const scan_planner *planner, const launch *own, kernel_shape kernel) {
-    static const char *const templates[] = {"scan_tile.cl", "scan_serial.cl", "scan_empty.cl"};
+    static const char *const templates[] = {[TILES] = "scan_tile.cl",
+                                            [SERIAL] = "scan_serial.cl",
+                                            [EMPTY] = "scan_empty.cl",
+                                            [VECTORS] = "scan_cpu.cl"};
     static const char *const words[] = {"uchar", "ushort", "uint", "ulong"};
     const cn_scan *scan = planner->scan;
     const tile_layout layout = layout_of(planner, own->from_states);
