@@ -2,7 +2,7 @@
  * not be exact, as 0 times Inf shows, so a flag keeps it out of combine(). */
 typedef struct __attribute__((packed, aligned(PARTIAL_ALIGNMENT))) partial {
     accumulator value;
-    uchar present;
+    FLAG present;
 } partial;
 typedef accumulator result;
 

@@ -128,7 +128,8 @@ static clnum_status check_custom(const clnum_scan_desc *desc) {
 static void add_flagged(cn_text *text, cn_operator *operation) {
     const size_t bytes = operation->result_bytes, alignment = cn_min(16, bytes & -bytes);
     operation->partial_bytes = bytes + alignment;
-    cn_text_printf(text, "#define PARTIAL_ALIGNMENT %zu\n#include \"scan_custom.cl\"\n", alignment);
+    cn_text_printf(text, "#define PARTIAL_ALIGNMENT %zu\n#define FLAG %s\n#include \"scan_custom.cl\"\n",
+                   alignment, cn_unsigned_type(cn_min(8, alignment)));
 }
 
 clnum_status cn_read_operator(const cn_target *target, const clnum_scan_desc *desc, cn_text *text,

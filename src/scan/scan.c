@@ -81,12 +81,16 @@ static size_t columns_of(const scan_planner *planner, const launch *own) {
                : 0;
 }
 
+static const char *template_of(const scan_planner *planner, const launch *own, kernel_shape kernel) {
+    if (kernel != SERIAL)
+        return kernel == TILES ? "scan_tile.cl" : "scan_empty.cl";
+    if (columns_of(planner, own))
+        return "scan_columns.cl";
+    const bool selects_on_cpu = planner->target->family == CN_CPU && planner->selecting && !own->from_states;
+    return selects_on_cpu ? "select_cpu.cl" : "scan_serial.cl";
+}
+
 static cn_source launch_source(const scan_planner *planner, const launch *own, kernel_shape kernel) {
-    static const char *const templates[] = {[TILES] = "scan_tile.cl",
-                                            [SERIAL] = "scan_serial.cl",
-                                            [EMPTY] = "scan_empty.cl",
-                                            [VECTORS] = "scan_cpu.cl"};
-    static const char *const words[] = {"uchar", "ushort", "uint", "ulong"};
     const cn_scan *scan = planner->scan;
     const tile_layout layout = layout_of(planner, own->from_states);
     const int marks = scan->marks || !planner->segmented ? scan->marks : MARKS_ROWS;
@@ -99,7 +103,7 @@ static cn_source launch_source(const scan_planner *planner, const launch *own, k
     cn_define(&source, "EXCLUSIVE", scan->exclusive && own->task == TASK_SCAN && !own->from_states);
     cn_define(&source, "STATE_ALIGNMENT", planner->state_alignment);
     cn_source_name(&source, "MARK_COUNT", scan->task == TASK_SCAN ? "uint" : "ulong");
-    cn_source_name(&source, "MARK_TYPE", words[__builtin_ctzl(scan->mark_bytes)]);
+    cn_source_name(&source, "MARK_TYPE", cn_unsigned_type(scan->mark_bytes));
     cn_define(&source, "USES_FURTHER_ARRAYS", uses_further_arrays(planner));
     if (kernel == TILES) {
         cn_define(&source, "CHUNK", layout.chunk);
@@ -115,9 +119,7 @@ static cn_source launch_source(const scan_planner *planner, const launch *own, k
     const size_t columns = columns_of(planner, own);
     if (columns)
         cn_define(&source, "COLUMNS", columns);
-    const bool selects_on_cpu =
-        planner->target->family == CN_CPU && planner->selecting && kernel == SERIAL && !own->from_states;
-    cn_include(&source, columns ? "scan_columns.cl" : selects_on_cpu ? "select_cpu.cl" : templates[kernel]);
+    cn_include(&source, template_of(planner, own, kernel));
     return source;
 }
 

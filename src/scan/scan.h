@@ -22,6 +22,11 @@ typedef struct cn_operator {
 /* As in problem text. */
 extern const char *const cn_operator_names[CLNUM_CUSTOM + 1];
 
+/* OpenCL C's, of 1, 2, 4 or 8 bytes. */
+static inline const char *cn_unsigned_type(size_t bytes) {
+    return bytes == 1 ? "uchar" : bytes == 2 ? "ushort" : bytes == 4 ? "uint" : "ulong";
+}
+
 /* operator.c. Both check their part of a descriptor, and write the operator's text to `text`, which the
  * caller frees. */
 clnum_status cn_read_operator(const cn_target *target, const clnum_scan_desc *desc, cn_text *text,
