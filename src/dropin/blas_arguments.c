@@ -93,7 +93,8 @@ static void describe_views(const cn_blas_call *call, reading *own, cn_blas_job *
         bool bad = own->steps[i] == 0;
         if (job->views[i].is_vector) {
             job->views[i].increment = own->steps[i];
-            bad |= job->count == 1 && own->steps[i] < 0;
+            if (job->operation < CN_DO_GEMV)
+                bad = job->count == 1 && own->steps[i] <= 0;
         } else {
             describe_matrix(call, own, i, &job->views[i].matrix);
             const size_t least = matrix->storage == CLNUM_BANDED ? matrix->below + matrix->above + 1
