@@ -24,6 +24,7 @@ static const char no_thread[] = "No thread could be started, or the dynamic link
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static clnum_context *_Atomic context;
 static bool was_started, is_child;
+static atomic_bool has_no_device;
 static double missed_savings;
 static _Atomic double bytes_a_second = 45e9;
 static char trouble[512];
@@ -127,6 +128,7 @@ static void start_device(void *is_forced) {
     const clnum_status status = create_with_deep_stacks(&created);
     const char *wanted = getenv("CLNUM_DEVICE");
     context = created;
+    has_no_device = !created;
     if (status != CLNUM_OK)
         note_trouble(clnum_error_message());
     if (status != CLNUM_OK && (status != CLNUM_ERROR_NO_DEVICE || (wanted && *wanted)))
@@ -142,14 +144,11 @@ static bool can_link(void) {
            (action.sa_handler != SIG_IGN && !(action.sa_flags & SA_NOCLDWAIT));
 }
 
-static clnum_context *choose(const cn_workload *work, cn_history *history, bool has_host, bool is_ordinary,
+static clnum_context *choose(const cn_workload *work, cn_history *history, bool has_host,
                              cn_decision *decision) {
     const size_t size = cn_min((size_t)log2(1 + work->operations) / 2, CN_SIZE_CLASSES - 1);
-    const cn_mode mode = cn_offload_mode();
-    bool forced = mode == CN_ALWAYS || !has_host;
+    bool forced = cn_offload_mode() == CN_ALWAYS || !has_host;
     *decision = (cn_decision){&history->host[size], work->operations, now()};
-    if ((has_host && (mode == CN_NEVER || !is_ordinary)) || (is_child && (has_host || was_started)))
-        return nullptr;
     const double savings = forced ? INFINITY : savings_of(work, history->host[size], history->device[size]);
     /* Rather than wait for another thread's call, this one uses the host. */
     if (savings <= 0 || (forced ? pthread_mutex_lock(&lock) : pthread_mutex_trylock(&lock)) != 0)
@@ -181,9 +180,13 @@ static bool set_aside(fenv_t *callers) {
 
 clnum_context *cn_choose_device(const cn_workload *work, cn_history *history, bool has_host,
                                 cn_decision *decision) {
+    decision->record = nullptr;
+    if (has_no_device || (has_host && cn_offload_mode() == CN_NEVER) ||
+        (is_child && (has_host || was_started)))
+        return nullptr;
     fenv_t callers;
     const bool is_ordinary = set_aside(&callers);
-    clnum_context *chosen = choose(work, history, has_host, is_ordinary, decision);
+    clnum_context *chosen = is_ordinary || !has_host ? choose(work, history, has_host, decision) : nullptr;
     fesetenv(&callers);
     return chosen;
 }

@@ -71,7 +71,9 @@ static bool is_newcomer(sighandler_t handler) {
 
 void cn_keeping_handlers(void (*task)(void *), void *argument) {
     has_driver_threads = true;
-    if (is_standing_in()) {
+    static atomic_bool stands_in;
+    stands_in = stands_in || is_standing_in();
+    if (stands_in) {
         task(argument);
         return;
     }
