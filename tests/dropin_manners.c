@@ -246,6 +246,12 @@ static void floating_point(void) {
 #endif
 }
 
+/* The process lives until its last thread ends. */
+static void last_thread(void) {
+    call_both();
+    pthread_exit(nullptr);
+}
+
 static void slow_host(void) {
     is_clock_racing = true;
     for (int i = 0; i < 3; i++)
@@ -286,6 +292,8 @@ void while_loading(void) {
 
 static void plug_in(void) {
     REQUIRE(dlopen(library_name, RTLD_NOW));
+    usleep(100000);
+    call_both();
 }
 
 int main(int argc, char **argv) {
@@ -296,7 +304,7 @@ int main(int argc, char **argv) {
         {"plain", call_both},     {"small-stacks", small_stacks}, {"signals", signals},
         {"opened", opened},       {"no-zombies", no_zombies},     {"floating-point", floating_point},
         {"slow-host", slow_host}, {"refused", refused},           {"reloaded", reloaded},
-        {"plug-in", plug_in},     {"pieces", count_pieces}};
+        {"plug-in", plug_in},     {"pieces", count_pieces},       {"last-thread", last_thread}};
     library_name = argc > 2 ? argv[2] : nullptr;
     for (size_t i = 0; i < CN_COUNT(scenarios) && argc > 1; i++)
         if (strcmp(argv[1], scenarios[i].name) == 0) {

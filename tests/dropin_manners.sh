@@ -16,7 +16,7 @@ preloaded() {
         settings+=("$1")
         shift
     done
-    timeout 200 env "LD_PRELOAD=$blas:$fftw" "${settings[@]}" tests/dropin_manners "${@:2}"
+    timeout -s KILL 200 env "LD_PRELOAD=$blas:$fftw" "${settings[@]}" tests/dropin_manners "${@:2}"
 }
 
 # both COUNTS ...: the report has these counts for the routine of each drop-in.
@@ -52,7 +52,7 @@ expect 0 'fftw_execute device=10 host=0' "${alone[@]}" reloaded "$fftw"
 
 echo 'void while_loading(void); __attribute__((constructor)) static void start(void) { while_loading(); }' |
     ${CC:-cc} -shared -fPIC -x c - -o "$work/plug-in.so"
-both 'device=0 host=1' -- plug-in "$work/plug-in.so"
+both 'device=[01] host=[12]' -- plug-in "$work/plug-in.so"
 
 both 'device=1 host=0' 'CLNUM_OFFLOAD=Always ' CLNUM_REPORT=Yes -- plain
 for size in 1G '512 MiB' 1.5gb 64m 4096K 1e9 '100000000 bytes' 0 ''; do
@@ -72,4 +72,7 @@ says CLNUM_OFFLOAD=alway CLNUM_OFFLOAD=alway
 says 'CLNUM_DEVICE.*gpuu' CLNUM_DEVICE=gpuu
 says 'nvdia.*CLNUM_KERNELS' CLNUM_KERNELS=nvdia
 mkdir "$work/no-drivers"
-(unset CLNUM_DEVICE OCL_ICD_FILENAMES && says '' "OCL_ICD_VENDORS=$work/no-drivers")
+unset CLNUM_DEVICE OCL_ICD_FILENAMES
+export OCL_ICD_VENDORS=$work/no-drivers
+says ''
+both 'device=0 host=1' -- last-thread

@@ -129,12 +129,14 @@ static void start_device(void *is_forced) {
     const char *wanted = getenv("CLNUM_DEVICE");
     context = created;
     has_no_device = !created;
-    if (status != CLNUM_OK)
-        note_trouble(clnum_error_message());
-    if (status != CLNUM_OK && (status != CLNUM_ERROR_NO_DEVICE || (wanted && *wanted)))
-        cn_complain(CN_ABOUT_DEVICE, "no device is used: %s", trouble);
     if (created && !*(const bool *)is_forced && !is_cpu())
         time_transfers();
+    if (created)
+        return;
+    note_trouble(clnum_error_message());
+    if (status != CLNUM_ERROR_NO_DEVICE || (wanted && *wanted))
+        cn_complain(CN_ABOUT_DEVICE, "no device is used: %s", trouble);
+    cn_dismiss_driver_thread();
 }
 
 /* PoCL runs the linker as a child, and ends the program if it cannot wait for it. */

@@ -40,7 +40,7 @@ clnum_context *cn_choose_device(const cn_workload *work, cn_history *history, bo
                                 cn_decision *decision);
 void cn_host_finished(const cn_decision *decision);
 
-/* Runs `task` on a driver thread, where all use of OpenCL belongs, and unlocks the device. Returns false if
+/* Runs `task` on the driver thread, where all use of OpenCL belongs, and unlocks the device. Returns false if
  * the call is left to the host; so a task that fails must have written nothing. */
 typedef clnum_status cn_device_task(clnum_context *context, void *argument);
 bool cn_run_on_device(cn_decision *decision, cn_device_task *task, void *argument);
