@@ -10,6 +10,9 @@
 #include <string.h>
 #include <sys/prctl.h>
 
+/* ThreadSanitizer calls sigaction before it is ready itself. */
+#define EARLY [[gnu::no_sanitize_thread]]
+
 typedef int sigaction_function(int, const struct sigaction *, struct sigaction *);
 typedef sighandler_t signal_function(int, sighandler_t);
 
@@ -18,20 +21,21 @@ static signal_function *_Atomic next_signal;
 static atomic_bool has_driver_threads;
 
 /* Ahead of time, since a handler may call both and dlsym is not safe there. */
-[[gnu::constructor]] static void find_next_functions(void) {
+EARLY [[gnu::constructor]] static void find_next_functions(void) {
     next_sigaction = __extension__(sigaction_function *) dlsym(RTLD_NEXT, "sigaction");
     next_signal = __extension__(signal_function *) dlsym(RTLD_NEXT, "signal");
 }
 
-static bool is_driver_thread(void) {
+EARLY static bool is_driver_thread(void) {
     char name[16] = "";
     return has_driver_threads && prctl(PR_GET_NAME, name) == 0 && strcmp(name, CN_DRIVER_THREAD_NAME) == 0;
 }
 
-/* A drop-in that another library needs can come after libc, and still be asked by name. */
+/* For a drop-in that comes after libc, and so has no next library to ask. */
 extern sigaction_function __sigaction; // NOLINT(bugprone-reserved-identifier): libc's own name
 
-CLNUM_API int sigaction(int number, const struct sigaction *restrict action, struct sigaction *restrict old) {
+EARLY CLNUM_API int sigaction(int number, const struct sigaction *restrict action,
+                              struct sigaction *restrict old) {
     if (!next_sigaction)
         find_next_functions();
     return (next_sigaction ? next_sigaction : __sigaction)(number, is_driver_thread() ? nullptr : action,
