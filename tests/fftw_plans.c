@@ -231,14 +231,17 @@ END_TEST
 
 /* Plans that FFTW made for itself, as its MPI library does, take the addresses of those that it destroyed. */
 START_TEST(we_take_the_hosts_plans) {
-    for (int i = 0; i < 20; i++) {
-        fftw_plan plan =
-            i % 2 ? HOST(fftw_plan_dft_1d)(POINTS, input, output, -1, FFTW_ESTIMATE) : plan_line(-1);
-        (i % 2 ? HOST(fftw_destroy_plan) : fftw_destroy_plan)(plan);
-        plan = HOST(fftw_plan_guru_dft)(1, &(fftw_iodim){POINTS, 1, 1}, 0, nullptr, input, output, 1,
-                                        FFTW_ESTIMATE);
-        expect_roots(fftw_execute, plan, 1);
-        fftw_destroy_plan(plan);
+    fftw_plan plans[200];
+    for (size_t i = 0; i < CN_COUNT(plans); i++)
+        plans[i] = HOST(fftw_plan_dft_1d)(POINTS, input, output, -1, FFTW_ESTIMATE);
+    for (size_t i = 0; i < CN_COUNT(plans); i++)
+        HOST(fftw_destroy_plan)(plans[i]);
+    for (size_t i = 0; i < CN_COUNT(plans); i++)
+        plans[i] = HOST(fftw_plan_guru_dft)(1, &(fftw_iodim){POINTS, 1, 1}, 0, nullptr, input, output, 1,
+                                            FFTW_ESTIMATE);
+    for (size_t i = 0; i < CN_COUNT(plans); i++) {
+        expect_roots(fftw_execute, plans[i], 1);
+        fftw_destroy_plan(plans[i]);
     }
 }
 END_TEST
