@@ -40,7 +40,7 @@ cold() {
 }
 
 cold both 'device=1 host=0' -- signals
-(ulimit -s 128 && cold both 'device=1 host=0' -- small-stacks)
+(ulimit -s 64 && cold both 'device=1 host=0' -- small-stacks)
 cold expect 0 'cblas_dgemm device=1 host=0' "${alone[@]}" opened "$blas"
 cold expect 0 'cblas_dgemm' preloaded -- no-zombies
 both 'device=2 host=[3-9]' -- floating-point
