@@ -26,7 +26,8 @@ static void absorb(const clnum_scan_desc *desc, running *state, cn_complex x, si
         state->where = beats || state->count == 0 ? index : state->where;
         state->value = beats || state->count == 0 ? x : state->value;
     } else if (cn_types[type].floating) {
-        state->value = (cn_complex){state->value.re + x.re, state->value.im + x.im};
+        state->value = op == CLNUM_PRODUCT ? cn_complex_product(state->value, x)
+                                           : (cn_complex){state->value.re + x.re, state->value.im + x.im};
     } else {
         cn_element_store(type, state->value, &a);
         cn_element_store(type, x, &b);
@@ -92,6 +93,18 @@ static guarded make_marks(clnum_context *context, const clnum_scan_desc *desc, c
     return marks;
 }
 
+/* Factors are exact, and their exponents cancel within any run of neighbours but not otherwise. */
+static cn_complex input_value(const clnum_scan_desc *desc, size_t i) {
+    if (desc->op != CLNUM_PRODUCT)
+        return random_value(desc->type);
+    if (!cn_types[desc->type].floating)
+        return (cn_complex){(2 * random_below(50)) + 1, 0}; /* even factors would soon leave 0 */
+    const long double factor =
+        ldexpl(one_in(2) ? -1 : 1, (int)(cn_random_bits(1, i + 1) % 64) - (int)(cn_random_bits(1, i) % 64));
+    return cn_types[desc->type].complex_valued && one_in(2) ? (cn_complex){0, factor}
+                                                            : (cn_complex){factor, 0};
+}
+
 static ptrdiff_t index_of(clnum_lines lines, size_t line, size_t i) {
     return (ptrdiff_t)line * lines.line_stride + (ptrdiff_t)i * lines.stride;
 }
@@ -107,7 +120,7 @@ static void check(clnum_context *context, clnum_scan_desc desc, bool reduction) 
     guarded count = guarded_create(context, CLNUM_U64, 0, 1),
             keys = guarded_create(context, marks.type, 0, (ptrdiff_t)desc.length);
     for (size_t i = 0; i < lines * desc.length; i++)
-        guarded_set(&in, index_of(from, i / desc.length, i % desc.length), random_value(desc.type));
+        guarded_set(&in, index_of(from, i / desc.length, i % desc.length), input_value(&desc, i));
     guarded *const all[] = {&in, &out, &marks, &count, &keys};
     for (size_t i = 0; i < CN_COUNT(all); i++)
         guarded_upload(all[i]);
@@ -169,6 +182,8 @@ END_TEST
 START_TEST(operators_and_types) {
     static const clnum_scan_desc kinds[] = {{CLNUM_I8, CLNUM_SUM, .accumulator = CLNUM_I32},
                                             {CLNUM_U16, CLNUM_ARGMIN, .length = 0},
+                                            {CLNUM_CF32, CLNUM_PRODUCT, .length = 0},
+                                            {CLNUM_F32, CLNUM_PRODUCT, .length = 0},
                                             {CLNUM_I64, CLNUM_MAX, .initial = &seven},
                                             {CLNUM_U8, CLNUM_XOR, .initial = &seven},
                                             {CLNUM_CF32, CLNUM_SUM, .accumulator = CLNUM_CF64},
@@ -177,9 +192,9 @@ START_TEST(operators_and_types) {
                                             {CLNUM_U64, CLNUM_OR, .length = 0},
                                             {CLNUM_F32, CLNUM_MIN, .length = 0},
                                             {CLNUM_I8, CLNUM_ARGMAX, .length = 0}};
-    for (size_t i = 0; i < (_i == NATIVE ? CN_COUNT(kinds) : _i == PORTABLE ? 3 : 1); i++) {
+    for (size_t i = 0; i < (_i == NATIVE ? CN_COUNT(kinds) : _i == PORTABLE ? 5 : 1); i++) {
         clnum_scan_desc desc = kinds[i];
-        desc.length = _i == NATIVE && i % 2 ? 200 : 20011;
+        desc.length = _i == NATIVE && i % 2 && desc.op != CLNUM_PRODUCT ? 200 : 70001;
         check(context_of(_i), desc, false);
         check(context_of(_i), desc, true);
     }
