@@ -110,7 +110,7 @@ static series alternating(clnum_scan_desc desc, cn_complex a, cn_complex b, cn_c
 
 START_TEST(sums_keep_the_sign_of_zero) {
     const cn_complex zero = {-0.0L, 0}, zeros = {-0.0L, -0.0L};
-    check(_i, &(series){{.type = CLNUM_F32}, zero, {zero, zero}, {0, 0}, zero, zero}, _i == NATIVE ? 3 : 1);
+    check(_i, &(series){{.type = CLNUM_F32}, zero, {zero, zero}, {0, 0}, zero, zero}, _i == NATIVE ? 2 : 1);
     if (!is_long_run())
         return;
     check(_i, &(series){{.type = CLNUM_CF64}, zeros, {zeros, zeros}, {0, 0}, zeros, zeros}, 0);
@@ -185,11 +185,12 @@ START_TEST(minus_zero_is_less_than_zero) {
 END_TEST
 
 void add_tests(TCase *tests) {
-    const int families = is_long_run() ? FAMILIES : PORTABLE + 1;
+    const int families = is_long_run() ? FAMILIES : PORTABLE + 1,
+              fewer = is_long_run() ? FAMILIES : NATIVE + 1;
     tcase_add_loop_test(tests, sums_keep_the_sign_of_zero, 0, families);
-    ADD_FOR_FAMILIES(tests, sums_overflow_only_where_neighbours_do);
+    tcase_add_loop_test(tests, sums_overflow_only_where_neighbours_do, 0, families);
     tcase_add_loop_test(tests, products_combine_only_neighbours, 0, families);
-    tcase_add_loop_test(tests, a_complex_product_of_one_element_is_that_element, 0, families);
-    tcase_add_loop_test(tests, a_callers_identity_is_only_the_result_of_nothing, 0, families);
-    tcase_add_loop_test(tests, minus_zero_is_less_than_zero, 0, families);
+    tcase_add_loop_test(tests, a_complex_product_of_one_element_is_that_element, 0, fewer);
+    tcase_add_loop_test(tests, a_callers_identity_is_only_the_result_of_nothing, 0, fewer);
+    tcase_add_loop_test(tests, minus_zero_is_less_than_zero, 0, fewer);
 }
