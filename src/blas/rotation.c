@@ -4,31 +4,51 @@
 #include <complex.h>
 #include <math.h>
 
-static void real_rotation(double *a, double *b, double *c, double *s) {
+static void real_rotation(clnum_type type, double *a, double *b, double *c, double *s) {
+    if (*a == 0 || *b == 0) {
+        const bool exchanges = *b != 0;
+        *a = exchanges ? *b : *a;
+        *c = !exchanges;
+        *b = *s = exchanges;
+        return;
+    }
     const bool a_leads = fabs(*a) > fabs(*b);
     const long double r = copysignl(hypotl(*a, *b), a_leads ? *a : *b);
-    *c = r == 0 ? 1 : (double)(*a / r);
-    *s = r == 0 ? 0 : (double)(*b / r);
+    *c = (double)(*a / r);
+    *s = (double)(*b / r);
     *a = (double)r;
-    *b = a_leads || r == 0 ? *s : *c != 0 ? 1 / *c : 1;
+    const bool c_vanishes = type == CLNUM_F64 ? *c == 0 : (float)*c == 0;
+    *b = a_leads ? *s : c_vanishes ? 1 : 1 / *c;
 }
 
 static clnum_scalar scalar_of(long double complex value) {
     return (clnum_scalar){(double)creall(value), (double)cimagl(value)};
 }
 
-void clnum_rotg(clnum_type type, clnum_scalar *a, clnum_scalar *b, double *c, clnum_scalar *s) {
-    *s = clnum_real(0);
-    if (type != CLNUM_CF32 && type != CLNUM_CF64) {
-        real_rotation(&a->real, &b->real, c, &s->real);
+static void complex_rotation(clnum_scalar *a, clnum_scalar b, double *c, clnum_scalar *s) {
+    *c = 1;
+    if (b.real == 0 && b.imaginary == 0)
+        return;
+    const long double size = hypotl(a->real, a->imaginary), r = hypotl(size, hypotl(b.real, b.imaginary));
+    const long double complex sine = __builtin_complex(b.real / r, -b.imaginary / r);
+    if (size == 0) {
+        *c = 0;
+        *s = scalar_of(sine);
+        *a = clnum_real((double)r);
         return;
     }
-    const long double size = hypotl(a->real, a->imaginary), r = hypotl(size, hypotl(b->real, b->imaginary));
-    const long double complex phase = size == 0 ? 1 : (a->real + a->imaginary * I) / size;
-    *c = r == 0 ? 1 : (double)(size / r);
-    if (r != 0)
-        *s = scalar_of(phase * (b->real - b->imaginary * I) / r);
+    const long double complex phase = __builtin_complex(a->real / size, a->imaginary / size);
+    *c = (double)(size / r);
+    *s = scalar_of(phase * sine);
     *a = scalar_of(phase * r);
+}
+
+void clnum_rotg(clnum_type type, clnum_scalar *a, clnum_scalar *b, double *c, clnum_scalar *s) {
+    *s = clnum_real(0);
+    if (type == CLNUM_CF32 || type == CLNUM_CF64)
+        complex_rotation(a, *b, c, s);
+    else
+        real_rotation(type, &a->real, &b->real, c, &s->real);
 }
 
 /* Brings a weight within 2^-24 to 2^24; returns the factor that its row of H takes for that. */
