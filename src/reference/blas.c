@@ -9,13 +9,23 @@ static cn_complex conjugated_if(bool wanted, cn_complex value) {
     return wanted ? cn_conjugate(value) : value;
 }
 
+static bool is_mirrored(const cn_view *view) {
+    return view->matrix.structure == CLNUM_SYMMETRIC || view->matrix.structure == CLNUM_HERMITIAN;
+}
+
+/* Whether the structure has this element, stored or not. */
+static bool exists(const cn_view *view, size_t i, size_t j) {
+    size_t index;
+    return i == j || cn_view_locate(view, i, j, &index) ||
+           (is_mirrored(view) && cn_view_locate(view, j, i, &index));
+}
+
 static cn_complex entry(const cn_blas_inputs *inputs, size_t number, size_t i, size_t j) {
     const cn_view *view = &inputs->job->views[number];
     const bool hermitian = view->matrix.structure == CLNUM_HERMITIAN;
     size_t index;
     const bool stored = cn_view_locate(view, i, j, &index);
-    if (!stored &&
-        !((hermitian || view->matrix.structure == CLNUM_SYMMETRIC) && cn_view_locate(view, j, i, &index)))
+    if (!stored && !(is_mirrored(view) && cn_view_locate(view, j, i, &index)))
         return (cn_complex){i == j, 0};
     cn_complex value = inputs->read(inputs->data, number, index);
     value.im = hermitian && i == j ? 0 : value.im;
@@ -32,11 +42,18 @@ static long double size_of(cn_complex value) {
     return value.im == 0 ? fabsl(value.re) : sqrtl(value.re * value.re + value.im * value.im);
 }
 
+/* A real number has no imaginary part that an Inf could turn into NaN. */
+static cn_complex product_of(cn_complex a, cn_complex b) {
+    if (a.im == 0)
+        return (cn_complex){a.re * b.re, b.im == 0 ? 0 : a.re * b.im};
+    return b.im == 0 ? (cn_complex){a.re * b.re, a.im * b.re} : cn_complex_product(a, b);
+}
+
 /* What a zero multiplies does not count, even if it is NaN. */
 static void add(sum *total, cn_complex factor, cn_complex a, cn_complex b) {
     if (factor.re == 0 && factor.im == 0)
         return;
-    const cn_complex term = cn_complex_product(factor, cn_complex_product(a, b));
+    const cn_complex term = product_of(factor, product_of(a, b));
     total->value = (cn_complex){total->value.re + term.re, total->value.im + term.im};
     total->magnitude += size_of(term);
     total->terms++;
@@ -96,9 +113,11 @@ static cn_outcome reduction(const cn_blas_inputs *inputs) {
 
 static void add_product(const cn_blas_inputs *inputs, size_t left, size_t right, size_t i, size_t j,
                         sum *total) {
-    for (size_t l = 0; l < inputs->job->views[left].matrix.columns; l++)
-        add(total, value_of(inputs->job, inputs->job->alpha), entry(inputs, left, i, l),
-            entry(inputs, right, l, j));
+    const cn_view *views = inputs->job->views;
+    for (size_t l = 0; l < views[left].matrix.columns; l++)
+        if (exists(&views[left], i, l) && exists(&views[right], l, j))
+            add(total, value_of(inputs->job, inputs->job->alpha), entry(inputs, left, i, l),
+                entry(inputs, right, l, j));
 }
 
 static void add_update(const cn_blas_inputs *inputs, size_t i, size_t j, sum *total) {
@@ -162,8 +181,8 @@ void cn_blas_solution(const cn_blas_inputs *inputs, size_t line, cn_outcome *sol
         }
         const cn_complex diagonal = entry(inputs, 0, i, i);
         const long double square = diagonal.re * diagonal.re + diagonal.im * diagonal.im;
-        solution[i] = (cn_outcome){
-            cn_complex_product(total.value, (cn_complex){diagonal.re / square, -diagonal.im / square}),
-            (long double)(total.terms + 8) * roundoff(job->type) * (1 + total.magnitude)};
+        solution[i] =
+            (cn_outcome){product_of(total.value, (cn_complex){diagonal.re / square, -diagonal.im / square}),
+                         (long double)(total.terms + 8) * roundoff(job->type) * (1 + total.magnitude)};
     }
 }
