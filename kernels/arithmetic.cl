@@ -25,14 +25,12 @@ INLINE element scaled(element factor, element a) {
     return factor.y == 0 ? factor.x * a : multiply(factor, a);
 }
 
-INLINE element reciprocal(element a) {
-    const real size = fmax(fabs(a.x), fabs(a.y));
-    const element unit = a / size;
-    return conjugate(unit) / fma(unit.x, unit.x, unit.y * unit.y) / size;
+INLINE element scaled_add(element factor, element a, element c) {
+    return factor.y == 0 ? fma((element)factor.x, a, c) : multiply_add(factor, a, c);
 }
 
-INLINE element quotient(element a, element divisor, element inverse) {
-    return scaled(inverse, a);
+INLINE bool has_nan(element a) {
+    return isnan(a.x) || isnan(a.y);
 }
 
 #define ONE ((element)(1, 0))
@@ -61,15 +59,16 @@ INLINE element scaled(element factor, element a) {
     return factor * a;
 }
 
-INLINE element reciprocal(element a) {
-    return 1 / a;
+INLINE element scaled_add(element factor, element a, element c) {
+    return fma(factor, a, c);
 }
 
-/* A division, whose slow part can be done before the dividend is known. */
-INLINE element quotient(element a, element divisor, element inverse) {
-    const element first = a * inverse, corrected = fma(fma(-first, divisor, a), inverse, first);
-    return isfinite(corrected) ? corrected : a / divisor;
+INLINE bool has_nan(element a) {
+    return isnan(a);
 }
 
 #define ONE ((element)1)
 #endif
+
+/* The sum of nothing: unlike +0, it changes no number to which it is added. */
+#define NO_TERMS ((element)(-0.0f))

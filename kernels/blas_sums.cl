@@ -95,7 +95,8 @@ typedef partial result;
 
 #define nothing() ((partial)0)
 #define merge(a, b) ((a) + (b))
-#define finish(total) (total)
+/* The reference's sums start from +0. */
+#define finish(total) ((total) + 0)
 #endif
 
 #if CLNUM_CPU && !SUM_WIDE_DOT

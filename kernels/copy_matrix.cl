@@ -13,15 +13,14 @@ KERNEL void copy_matrix(global const element *a, long a_offset, global element *
         const uint at = round * THREADS + thread_index();
         const long i = first + at % TILE, j = first_line + at / TILE;
         tile[at / TILE][at % TILE] =
-            exists(&lines, i, j) && !equals(alpha, 0) ? entry(a + a_offset, &lines, i, j) : 0;
+            exists(&lines, i, j) && !equals(alpha, 0) ? scaled(alpha, entry(a + a_offset, &lines, i, j)) : 0;
     }
     sync_local();
     for (uint at = thread_index(); at < TILE * TILE; at += THREADS) {
         const uint along = transposing ? at / TILE : at % TILE, line = transposing ? at % TILE : at / TILE;
         const long i = first + along, j = first_line + line;
         if (i < lines.length && j < lines.count && (filling || exists(&lines, i, j)))
-            b[b_offset + (transposing ? j + i * b_leading : i + j * b_leading)] =
-                scaled(alpha, tile[line][along]);
+            b[b_offset + (transposing ? j + i * b_leading : i + j * b_leading)] = tile[line][along];
     }
     end_group();
 }

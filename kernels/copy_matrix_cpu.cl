@@ -18,7 +18,7 @@ INLINE void copy_elements(const copy_job *job, long first, long first_line) {
             const bool is_read = exists(lines, i, j) && !equals(job->alpha, 0);
             if (job->filling || exists(lines, i, j))
                 job->b[i * job->along + j * job->across] =
-                    scaled(job->alpha, is_read ? entry(job->a, lines, i, j) : 0);
+                    is_read ? scaled(job->alpha, entry(job->a, lines, i, j)) : 0;
         }
     }
 }
@@ -39,14 +39,16 @@ INLINE void copy_square(const copy_job *job, long first, long first_line) {
     vector rows[SQUARE] = {0};
     if (plain && !equals(job->alpha, 0))
         UNROLL for (int j = 0; j < SQUARE; j++) {
-            rows[j] = conjugate_all_if(lines->conjugate,
-                                       load_vector(job->a + line_start(lines, first_line + j) + first));
+            rows[j] =
+                scale_all(job->alpha,
+                          conjugate_all_if(lines->conjugate,
+                                           load_vector(job->a + line_start(lines, first_line + j) + first)));
         }
     if (job->along != 1)
         transpose(rows);
     global element *to = job->b + first * job->along + first_line * job->across;
     UNROLL for (int j = 0; j < SQUARE; j++) {
-        store_vector(to + j * job->along * job->across, scale_all(job->alpha, rows[j]));
+        store_vector(to + j * job->along * job->across, rows[j]);
     }
 }
 

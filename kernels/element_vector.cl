@@ -40,6 +40,14 @@ INLINE vector scale_all(element factor, vector v) {
 #endif
 }
 
+INLINE vector scale_add_all(element factor, vector v, vector sum) {
+#if CLNUM_COMPLEX
+    if (factor.y == 0)
+        return fma((vector)factor.x, v, sum);
+#endif
+    return multiply_add_all(multiplier_of(factor, false), v, sum);
+}
+
 typedef union elements {
     vector all;
     element of[SQUARE];

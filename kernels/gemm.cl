@@ -78,12 +78,29 @@ INLINE void multiply_slab(element sums[EACH_N][EACH_M], local const chunk *a, lo
     }
 }
 
+/* The row, or column, of a work-item's sum `number`. */
+INLINE int line_of(int number, int threads, uint own) {
+    return (number / CHUNK * threads + own) * CHUNK + number % CHUNK;
+}
+
 INLINE void store_sums(const gemm_tile *tile, element sums[EACH_N][EACH_M], uint down, uint across) {
+#if STRUCTURED
+    element total = 0;
+    UNROLL for (int e = 0; e < EACH_M * EACH_N; e++) {
+        total += sums[e / EACH_M][e % EACH_M];
+    }
+    if (has_nan(total)) {
+        ROLLED for (int e = 0; e < EACH_M * EACH_N; e++) {
+            store_without_gaps(*tile, line_of(e % EACH_M, THREADS_M, down),
+                               line_of(e / EACH_M, THREADS_N, across), 0, tile->depth);
+        }
+        return;
+    }
+#endif
     const bool in_runs = CHUNK > 1 && stores_runs(tile);
     UNROLL for (int j = 0; j < EACH_N; j++) {
         UNROLL for (int i = 0; i < EACH_M / CHUNK; i++) {
-            const int row = (i * THREADS_M + down) * CHUNK,
-                      column = (j / CHUNK * THREADS_N + across) * CHUNK + j % CHUNK;
+            const int row = line_of(i * CHUNK, THREADS_M, down), column = line_of(j, THREADS_N, across);
             chunk run;
             UNROLL for (int r = 0; r < CHUNK; r++) {
                 run.of[r] = sums[j][i * CHUNK + r];

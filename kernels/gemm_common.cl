@@ -9,6 +9,7 @@
 #define LOCATE_TILE(index)                                                                                   \
     locate_tile(index, a + a_offset, b + b_offset, c + c_offset, extra + extra_offset, alpha, beta, &shape)
 
+#define INDEXED (EXTRA == EXTRA_OFFSETS || EXTRA == EXTRA_SWAPPED_OFFSETS)
 #define PARTS (1 + CLNUM_COMPLEX)
 #define CHUNK (16 / (int)sizeof(element))
 
@@ -45,6 +46,9 @@ typedef struct gemm_tile {
     gemm_triangle triangle;
     ulong refusals; /* from this tile's first column on */
     bool is_wanted;
+#if STRUCTURED
+    gemm_bands bands;
+#endif
 } gemm_tile;
 
 INLINE gemm_panel panel_at(global const element *matrix, gemm_strides strides, long first, long depth,
@@ -56,9 +60,13 @@ INLINE gemm_panel panel_at(global const element *matrix, gemm_strides strides, l
 
 /* Where matrix `which`, of A, B and C, starts for an item of the batch. */
 INLINE long item_offset(global const ulong *extra, int which, long item, long stride) {
-    if (EXTRA == EXTRA_OFFSETS || EXTRA == EXTRA_SWAPPED_OFFSETS)
+    if (INDEXED)
         return extra[3 * item + (which < 2 && EXTRA == EXTRA_SWAPPED_OFFSETS ? 1 - which : which)];
     return item * stride;
+}
+
+INLINE bool is_skipped(long offset) {
+    return INDEXED && offset == SKIPPED_ITEM;
 }
 
 INLINE long refusal_index(const gemm_tile *tile, const gemm_shape *shape) {
@@ -84,7 +92,7 @@ INLINE gemm_tile locate_tile(uint index, global const element *a, global const e
                       .product = product,
                       .triangle = shape->triangle};
     tile.depth = equals(alpha, 0) ? 0 : min(shape->slice_depth, shape->k - tile.start);
-    tile.alpha = tile.depth ? alpha : 0;
+    tile.alpha = tile.depth ? alpha : NO_TERMS;
     tile.a = panel_at(a + item_offset(extra, 0, tile.item, shape->a.batch), shape->a, tile.row, tile.start,
                       min(shape->m - tile.row, (long)TILE_ROWS));
     tile.b = panel_at(b + item_offset(extra, 1, tile.item, shape->b.batch), shape->b, tile.column, tile.start,
@@ -94,6 +102,11 @@ INLINE gemm_tile locate_tile(uint index, global const element *a, global const e
     tile.triangle.diagonal += tile.column - tile.row;
     tile.is_wanted = !TRIANGLE || (tile.triangle.sign > 0 ? tile.triangle.diagonal < TILE_ROWS
                                                           : tile.triangle.diagonal > -TILE_COLUMNS);
+    tile.is_wanted &= !is_skipped(item_offset(extra, 2, product, shape->c.batch));
+#if STRUCTURED
+    tile.bands.a = gemm_band_from(shape->bands.a, tile.row, tile.start);
+    tile.bands.b = gemm_band_from(shape->bands.b, tile.column, tile.start);
+#endif
     if (EXTRA == EXTRA_REFUSALS && tile.is_wanted) {
         tile.refusals = extra[refusal_index(&tile, shape)];
         tile.is_wanted = tile.refusals;
@@ -118,10 +131,39 @@ INLINE void store_product(const gemm_tile *tile, int row, int column, element pr
     const bool is_real = CLNUM_COMPLEX && TRIANGLE && tile->triangle.hermitian && off_diagonal == 0;
     global element *to = tile->c + row * tile->row_stride + column * tile->column_stride;
     element value = scaled(tile->alpha, product);
-    if (!equals(tile->beta, 0))
+    if (equals(tile->beta, 0))
+        value += 0; /* the reference's sums start from +0 */
+    else
         value += scaled(tile->beta, is_real ? real_part(*to) : *to);
     *to = is_real ? real_part(value) : value;
 }
+
+#if STRUCTURED
+#include "gemm_band.cl"
+
+/* Inlined among a kernel's loops, what follows can crash the compiler of PoCL 3. */
+#if CLNUM_PTX
+#define COLD INLINE
+#else
+#define COLD static __attribute__((noinline))
+#endif
+
+/* The zeros with which a factor was expanded can spoil a sum only by making it NaN. A kernel that finds one
+ * stores its sums by this plain loop instead, which leaves those zeros out. */
+COLD void store_without_gaps(gemm_tile tile, int row, int column, long start, long end) {
+    if (row >= tile.a.lines || column >= tile.b.lines)
+        return;
+    global const element *a = tile.a.origin + row * tile.a.across,
+                         *b = tile.b.origin + column * tile.b.across;
+    const long2 depths = shared_depths(&tile.bands, row, column, start, end);
+    element sum = 0;
+    ROLLED for (long k = depths.x; k < depths.y; k++) {
+        sum = add_term(&tile.bands, row, column, k, conjugate_if(A_CONJUGATE, a[k * tile.a.along]),
+                       conjugate_if(B_CONJUGATE, b[k * tile.b.along]), sum);
+    }
+    store_product(&tile, row, column, sum);
+}
+#endif
 
 /* Whether the whole tile is stored, down its columns. */
 INLINE bool stores_whole(const gemm_tile *tile) {

@@ -65,7 +65,7 @@ INLINE void multiply_strips(block *products, local const vector *a, local const 
 
 INLINE void store_products(const gemm_tile *tile, global element *to, vector products) {
     products = scale_all(tile->alpha, products);
-    store_vector(to, equals(tile->beta, 0) ? products : products + scale_all(tile->beta, load_vector(to)));
+    store_vector(to, products + (equals(tile->beta, 0) ? 0 : scale_all(tile->beta, load_vector(to))));
 }
 
 /* How far inside the triangle, off its diagonal, the nearest and the furthest corner of a block lie. */
@@ -94,7 +94,7 @@ INLINE void store_edge(const gemm_tile *tile, int row, int column, const block p
 }
 
 INLINE void add_block(const gemm_tile *tile, int row, int column, local const vector *a, local const real *b,
-                      int depth, fetching later) {
+                      long start, int depth, fetching later) {
     global element *c = tile->c + row * tile->row_stride + column * tile->column_stride;
     UNROLL for (int j = 0; j < EACH_N; j++) {
         UNROLL for (int i = 0; i <= EACH_M; i += 64 / sizeof(element)) {
@@ -103,6 +103,18 @@ INLINE void add_block(const gemm_tile *tile, int row, int column, local const ve
     }
     block products;
     multiply_strips(&products, a, b, depth, later);
+#if STRUCTURED
+    vector total = 0;
+    UNROLL for (int e = 0; e < EACH_N * VECTORS; e++) {
+        total += products.vectors[e / VECTORS][e % VECTORS];
+    }
+    if (has_nan(sum_of_elements(total))) {
+        ROLLED for (int e = 0; e < EACH_M * EACH_N; e++) {
+            store_without_gaps(*tile, row + e % EACH_M, column + e / EACH_M, start, start + depth);
+        }
+        return;
+    }
+#endif
     if (!is_whole(tile, row, column, EACH_M, EACH_N)) {
         store_edge(tile, row, column, products);
         return;
@@ -128,7 +140,7 @@ INLINE void add_slab(const gemm_tile *tile, local const element *a_strips, local
             for (int row = 0, column = first + strip * EACH_N; row < tile->a.lines; row += EACH_M)
                 if (depth_inside(tile, row, column, EACH_M, EACH_N).y >= 0)
                     add_block(tile, row, column, (local const vector *)(a_strips + row * TILE_K),
-                              (local const real *)(b_strips + strip * B_STRIP), depth,
+                              (local const real *)(b_strips + strip * B_STRIP), start, depth,
                               share_of(&tile->b, next, number++));
     }
 }

@@ -161,9 +161,12 @@ INLINE void multiply_slab(warp_sums *sums, pipeline *ring, const gemm_tile *tile
 }
 
 /* Sums come down a column first. */
-INLINE element sum_at(const warp_sums *sums, int e, int2 *place) {
+INLINE int2 place_of(int e) {
+    return (int2)(e / 4 % (EACH_M / 16) * 16 + e % 2 * SECOND_ROW, e / 4 / (EACH_M / 16) * 8 + e / 2 % 2);
+}
+
+INLINE element sum_at(const warp_sums *sums, int e) {
     const int r = e % 2 * 2 + e / 2 % 2, i = e / 4 % (EACH_M / 16), j = e / 4 / (EACH_M / 16);
-    *place = (int2)(16 * i + r / 2 * SECOND_ROW, 8 * j + r % 2);
 #if CLNUM_COMPLEX
     return (element)(sums->of[0][i][j][r], sums->of[1][i][j][r]);
 #else
@@ -174,11 +177,21 @@ INLINE element sum_at(const warp_sums *sums, int e, int2 *place) {
 INLINE void store_sums(const gemm_tile *tile, const warp_sums *sums) {
     const int2 first = as_int2(warp_origin() + (uint2)(FIRST_ROW, thread_index() % 4 * 2));
     global element *c = tile->c + first.x + first.y * tile->column_stride;
-    int2 at;
+#if STRUCTURED
+    element total = 0;
+    UNROLL for (int e = 0; e < EACH_M * EACH_N / 32; e++) {
+        total += sum_at(sums, e);
+    }
+    if (has_nan(total)) {
+        ROLLED for (int e = 0; e < EACH_M * EACH_N / 32; e++) {
+            store_without_gaps(*tile, first.x + place_of(e).x, first.y + place_of(e).y, 0, tile->depth);
+        }
+        return;
+    }
+#endif
     if (!stores_runs(tile)) {
         UNROLL for (int e = 0; e < EACH_M * EACH_N / 32; e++) {
-            const element product = sum_at(sums, e, &at);
-            store_product(tile, first.x + at.x, first.y + at.y, product);
+            store_product(tile, first.x + place_of(e).x, first.y + place_of(e).y, sum_at(sums, e));
         }
         return;
     }
@@ -186,18 +199,16 @@ INLINE void store_sums(const gemm_tile *tile, const warp_sums *sums) {
     UNROLL for (int batch = 0; batch < EACH_M * EACH_N / 32; batch += 8) {
         chunk values[8 / CHUNK], old[8 / CHUNK] = {{0}};
         UNROLL for (int e = 0; e < 8; e += CHUNK) {
-            sum_at(sums, batch + e, &at);
+            const int2 at = place_of(batch + e);
             if (!equals(tile->beta, 0))
                 old[e / CHUNK].bits = ((global chunk *)(c + at.x + at.y * tile->column_stride))->bits;
         }
         UNROLL for (int e = 0; e < 8; e++) {
-            element value = scaled(tile->alpha, sum_at(sums, batch + e, &at));
-            if (!equals(tile->beta, 0))
-                value += scaled(tile->beta, old[e / CHUNK].of[e % CHUNK]);
-            values[e / CHUNK].of[e % CHUNK] = value;
+            values[e / CHUNK].of[e % CHUNK] = scaled(tile->alpha, sum_at(sums, batch + e)) +
+                                              scaled(tile->beta, old[e / CHUNK].of[e % CHUNK]);
         }
         UNROLL for (int e = 0; e < 8; e += CHUNK) {
-            sum_at(sums, batch + e, &at);
+            const int2 at = place_of(batch + e);
             ((global chunk *)(c + at.x + at.y * tile->column_stride))->bits = values[e / CHUNK].bits;
         }
     }

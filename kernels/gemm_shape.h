@@ -12,16 +12,45 @@ typedef struct gemm_triangle {
     long sign, diagonal, hermitian;
 } gemm_triangle;
 
+/* Line i of a factor has elements at the depths from i + lowest to i + highest. With `real_diagonal`, the one
+ * at i + diagonal has no imaginary part. */
+typedef struct gemm_band {
+    long lowest, highest, diagonal, real_diagonal;
+} gemm_band;
+
+typedef struct gemm_bands {
+    gemm_band a, b;
+} gemm_bands;
+
+/* The band of the block that starts at this line and depth. */
+static inline gemm_band gemm_band_from(gemm_band band, long line, long depth) {
+    band.lowest += line - depth;
+    band.highest += line - depth;
+    band.diagonal += line - depth;
+    return band;
+}
+
 typedef struct gemm_shape {
     long m, n, k, batch;
     /* k is cut into slices, whose products lie `c.batch` apart like a longer batch. */
     long slices, slice_depth;
     gemm_strides a, b, c; /* C has `across` between rows and `along` between columns */
     gemm_triangle triangle;
-#if !defined __OPENCL_VERSION__ || CUTS_TILES
+#if !defined __OPENCL_VERSION__ || CUTS_TILES || STRUCTURED
     long tile_m, tile_n; /* only for a kernel whose tiles are cut to suit the problem */
 #endif
+#if !defined __OPENCL_VERSION__ || STRUCTURED
+    gemm_bands bands; /* only for factors that were expanded with zeros */
+#endif
 } gemm_shape;
+
+/* How far a matrix lies before and after its element (0, 0). */
+typedef struct gemm_reach {
+    long lowest, highest;
+} gemm_reach;
+
+/* All three offsets of an item that is not to be computed. */
+enum { SKIPPED_ITEM = -1 };
 
 /* What a kernel's `extra` argument is: the offsets of a batch, or where the split product gave up. */
 enum { EXTRA_NONE, EXTRA_OFFSETS, EXTRA_SWAPPED_OFFSETS, EXTRA_REFUSALS };

@@ -20,10 +20,11 @@ INLINE void fetch_matrices(local element *to, global const element *from, global
         const uint item = at / (lines * TILE_K), within = at % (lines * TILE_K);
         const uint line = deep ? within / TILE_K : within % lines,
                    k = deep ? within % TILE_K : within / lines;
-        copy_async(to + item * ITEM_ELEMENTS + SMALL_ADDRESS(line, k, lines, deep),
-                   from + item_offset(extra, which, first + item, strides.batch) + line * strides.across +
-                       k * strides.along,
-                   sizeof(element), sizeof(element));
+        const long offset = item_offset(extra, which, first + item, strides.batch);
+        if (!is_skipped(offset))
+            copy_async(to + item * ITEM_ELEMENTS + SMALL_ADDRESS(line, k, lines, deep),
+                       from + offset + line * strides.across + k * strides.along, sizeof(element),
+                       sizeof(element));
     }
 }
 
@@ -73,15 +74,17 @@ KERNEL void gemm(GEMM_ARGUMENTS) {
 #pragma unroll 4
     for (uint at = thread_index(); at < count * TILE_M * TILE_N; at += THREADS) {
         const uint item = at / (TILE_M * TILE_N), within = at % (TILE_M * TILE_N);
+        const long offset = item_offset(extra, 2, first + item, c_strides.batch);
         const gemm_tile tile = {{.lines = TILE_M},
                                 {.lines = TILE_N},
-                                c + c_offset + item_offset(extra, 2, first + item, c_strides.batch),
+                                c + c_offset + offset,
                                 c_strides.across,
                                 c_strides.along,
                                 TILE_K,
-                                alpha,
+                                multiplied ? alpha : NO_TERMS,
                                 beta};
-        store_product(&tile, within % TILE_M, within / TILE_M, matrices[item * ITEM_ELEMENTS + within]);
+        if (!is_skipped(offset))
+            store_product(&tile, within % TILE_M, within / TILE_M, matrices[item * ITEM_ELEMENTS + within]);
     }
     end_group();
 }

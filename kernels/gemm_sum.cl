@@ -21,6 +21,7 @@ KERNEL void gemm(GEMM_ARGUMENTS) {
     local element parts[THREADS];
     if (!c)
         return;
+    alpha = equals(alpha, 0) ? 0 : ONE;
     const gemm_tile tile = LOCATE_TILE(get_group_id(0));
     const uint thread = thread_index();
 #if LANES > 1

@@ -13,19 +13,24 @@ typedef struct gemv_job {
     long start, end; /* of the slice */
 } gemv_job;
 
-/* The planner keeps a diagonal that is not plainly stored out of the band. */
-INLINE void finish_output(const gemv_job *job, long i, element sum) {
-    if (job->lines.diagonal != DIAGONAL_STORED && i >= job->start && i < job->end)
-        sum = multiply_add(entry(job->a, &job->lines, i, i), job->x[i * job->x_stride], sum);
-    global element *to = job->y + i * job->y_stride;
-    sum = scaled(job->alpha, sum);
-    *to = equals(job->beta, 0) ? sum : sum + scaled(job->beta, *to);
-}
-
 /* The part of the slice, from x to y, that output i needs. */
 INLINE long2 range_of(const gemv_job *job, const blas_lines *lines, bool deep, long i) {
     return (long2)(max(job->start, i + (deep ? lines->lowest : -lines->highest)),
                    min(job->end, i + 1 + (deep ? lines->highest : -lines->lowest)));
+}
+
+/* The planner keeps a diagonal that is not plainly stored out of the band. A beta of zero is added in place
+ * of y: as -0, it leaves the sign of a zero. */
+INLINE void finish_output(const gemv_job *job, long i, element sum) {
+    const long2 range = range_of(job, &job->lines, DEEP, i);
+    const bool in_band = MIRRORED ? job->start < job->end : range.x < range.y,
+               on_diagonal = job->lines.diagonal != DIAGONAL_STORED && i >= job->start && i < job->end;
+    if (on_diagonal)
+        sum =
+            scaled_add(entry(job->a, &job->lines, i, i), job->x[i * job->x_stride], in_band ? sum : NO_TERMS);
+    global element *to = job->y + i * job->y_stride;
+    sum = in_band || on_diagonal ? scaled(job->alpha, sum) : NO_TERMS;
+    *to = sum + (equals(job->beta, 0) ? job->beta : scaled(job->beta, *to));
 }
 
 #if CLNUM_CPU
@@ -43,14 +48,14 @@ INLINE element sum_of_lane(const gemv_job *job, const blas_lines *lines, bool de
                          *x = job->x + at * job->x_stride;
     long step = deep ? lanes : line_start(lines, at + lanes) - line_start(lines, at);
     const long growth = deep ? 0 : lines->curve * lanes * lanes, x_step = lanes * job->x_stride;
-    element sums[2] = {0, 0};
+    element sums[2] = {NO_TERMS, NO_TERMS};
     for (; at < range.y; at += LOADS * lanes) {
         const int skipped = max(range.x - at, 0L), left = min(range.y - at, (long)LOADS * THREADS);
         element of_a[LOADS], of_x[LOADS];
         UNROLL for (int j = 0; j < LOADS; j++, a += step, step += growth, x += x_step) {
             const bool wanted = j * (int)lanes >= skipped && j * (int)lanes < left;
             of_a[j] = wanted ? *a : 0;
-            of_x[j] = wanted ? *x : 0;
+            of_x[j] = wanted ? *x : NO_TERMS;
         }
         UNROLL for (int j = 0; j < LOADS; j++) {
             sums[j % 2] = multiply_add(conjugate_if(lines->conjugate, of_a[j]), of_x[j], sums[j % 2]);

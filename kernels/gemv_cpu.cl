@@ -13,7 +13,7 @@ INLINE void add_along(const gemv_job *job, const blas_lines *lines, global eleme
     for (long i = first; i < end; i += 4) {
         const long from = range_of(job, lines, true, i + 3).x, to = range_of(job, lines, true, i).y;
         const bool together = i + 4 <= end && job->x_stride == 1 && to - from >= 4 * SQUARE;
-        element dots[4] = {0};
+        element dots[4] = {NO_TERMS, NO_TERMS, NO_TERMS, NO_TERMS};
         if (together) {
             global const element *a[4];
             UNROLL for (int j = 0; j < 4; j++) {
@@ -58,7 +58,7 @@ INLINE void do_outputs(const gemv_job *job, long block, long outputs, uint toget
     if (first >= end)
         return;
     for (long i = first; i < end; i++)
-        sums[i - first] = 0;
+        sums[i - first] = NO_TERMS;
     blas_lines image = job->lines;
     image.lowest += image.lowest == 0;
     image.highest -= image.highest == 0;

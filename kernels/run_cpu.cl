@@ -31,7 +31,8 @@ INLINE product_sums added(product_sums a, product_sums b) {
 /* The dot products of x with one line, or with four. Either way, four sums grow side by side. */
 INLINE void dots_of_vectors(element *dots, global const element *const *a, int lines, bool conjugated,
                             global const element *x, long x_stride, long count) {
-    product_sums sums[4] = {0};
+    const product_sums none = {(vector)-0.0f, (vector)-0.0f};
+    product_sums sums[4] = {none, none, none, none};
     long at = 0;
     for (; lines == 1 && at + 4 * SQUARE <= count; at += 4 * SQUARE)
         UNROLL for (int i = 0; i < 4; i++) {
@@ -46,7 +47,7 @@ INLINE void dots_of_vectors(element *dots, global const element *const *a, int l
     UNROLL for (int i = 0; i < lines; i++) {
         if (at < count)
             add_product(&sums[i], lanes < first_new ? (vector)0 : load_vector(a[i] + last),
-                        lanes < first_new ? (vector)0 : load_elements(x + last * x_stride, x_stride));
+                        lanes < first_new ? (vector)-0.0f : load_elements(x + last * x_stride, x_stride));
         dots[i] = total_of(lines > 1 ? sums[i] : added(added(sums[0], sums[1]), added(sums[2], sums[3])),
                            conjugated);
     }
@@ -55,7 +56,7 @@ INLINE void dots_of_vectors(element *dots, global const element *const *a, int l
 /* The sum of a[i] x[i], or of conj(a[i]) x[i]. */
 INLINE element dot_run(global const element *a, bool conjugated, global const element *x, long x_stride,
                        long count) {
-    element sum = 0;
+    element sum = NO_TERMS;
     if (count >= SQUARE && x_stride == 1)
         dots_of_vectors(&sum, &a, 1, conjugated, x, 1, count);
     else if (count >= SQUARE)

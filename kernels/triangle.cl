@@ -1,5 +1,6 @@
 /* A triangular matrix in any storage. An upper one is a lower one with its indices reversed. */
 #include "blas_lines.cl"
+#include "division.cl"
 
 typedef struct triangle {
     global const element *a;
@@ -9,6 +10,12 @@ typedef struct triangle {
 
 INLINE long stored_index(const triangle *t, long i) {
     return t->upper ? t->lines.length - 1 - i : i;
+}
+
+/* Whether T has a diagonal so far below the main one. The zeros that stand for the others must not meet an
+ * Inf. */
+INLINE bool reaches(const triangle *t, int distance) {
+    return !BANDED || distance <= t->lines.highest - t->lines.lowest;
 }
 
 /* Beyond its size, T continues as the identity. */

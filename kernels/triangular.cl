@@ -11,7 +11,7 @@ INLINE void do_column(const triangle *t, global element *b, long stride, element
     for (long turn = 0; turn < n; turn++) {
         const long row = SOLVING ? turn : n - 1 - turn;
         const element diagonal = lower_entry(t, row, row);
-        element sum = 0;
+        element sum = SOLVING ? 0 : NO_TERMS;
         for (long column = max(0L, row - width); column < row; column++)
             sum = multiply_add(lower_entry(t, row, column), b[stored_index(t, column) * stride], sum);
         global element *own = b + stored_index(t, row) * stride;
@@ -52,7 +52,8 @@ INLINE void fetch_panel(element *held, const triangle *t, int first) {
 }
 
 /* The diagonal block: its rows become final, and what later rows need of them becomes known. */
-INLINE void finish_rows(element *sums, const element *given, uint first, local element *shared) {
+INLINE void finish_rows(const triangle *t, element *sums, const element *given, uint first,
+                        local element *shared) {
     UNROLL for (int j = 0; j < EACH; j++) {
         const element diagonal = DIAGONAL(first + j);
         sums[j] =
@@ -60,7 +61,7 @@ INLINE void finish_rows(element *sums, const element *given, uint first, local e
         const element factor = SOLVING ? -sums[j] : given[j];
         KNOWN(j) = factor;
         UNROLL for (int i = 0; i < EACH; i++) {
-            if (i > j)
+            if (i > j && reaches(t, i - j))
                 sums[i] = multiply_add(PANEL(first + i, j), factor, sums[i]);
         }
     }
@@ -74,7 +75,7 @@ INLINE void do_column(const triangle *t, global element *b, long stride, element
     fetch_panel(held, t, 0);
     UNROLL for (uint i = 0; i < EACH; i++) {
         given[i] = b && own + i < n ? scaled(alpha, b[stored_index(t, own + i) * stride]) : 0;
-        sums[i] = SOLVING ? given[i] : 0;
+        sums[i] = SOLVING ? given[i] : NO_TERMS;
     }
     if (thread_index() < ROWS) {
         DIAGONAL(thread_index()) = lower_entry(t, thread_index(), thread_index());
@@ -87,12 +88,13 @@ INLINE void do_column(const triangle *t, global element *b, long stride, element
         sync_local();
         fetch_panel(held, t, first + EACH);
         if (own == first)
-            finish_rows(sums, given, first, shared);
+            finish_rows(t, sums, given, first, shared);
         sync_local();
         if (own > first && own < n) {
             UNROLL for (int e = 0; e < EACH * EACH; e++) {
-                sums[e % EACH] =
-                    multiply_add(PANEL(own + e % EACH, e / EACH), KNOWN(e / EACH), sums[e % EACH]);
+                if (reaches(t, own - first + e % EACH - e / EACH))
+                    sums[e % EACH] =
+                        multiply_add(PANEL(own + e % EACH, e / EACH), KNOWN(e / EACH), sums[e % EACH]);
             }
         }
         sync_local();

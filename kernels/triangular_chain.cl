@@ -50,20 +50,27 @@ typedef struct diagonal_block {
     element below[ROWS][ROWS + 1], diagonal[ROWS], inverse[ROWS], sums[PARTS][ROWS];
 } diagonal_block;
 
-/* Each row's work-item solves TOGETHER rows for itself, which spares it all but one barrier. */
-INLINE element advance(local const diagonal_block *block, uint first, element sum) {
+/* Each row's work-item solves TOGETHER rows for itself, which spares it all but one barrier. With `sound`, it
+ * estimates the quotients, and tells there whether that was good enough: a branch after each would hold up
+ * all later rows. */
+INLINE element advance(const triangle *t, local const diagonal_block *block, uint first, element sum,
+                       bool *sound) {
     const uint row = thread_index();
     element known[TOGETHER];
     UNROLL for (int j = 0; j < TOGETHER; j++) {
         known[j] = block->sums[0][first + j];
     }
     UNROLL for (int j = 0; j < TOGETHER; j++) {
-        known[j] = quotient(known[j], block->diagonal[first + j], block->inverse[first + j]);
+        const element dividend = known[j], divisor = block->diagonal[first + j];
+        known[j] = sound ? estimate(dividend, divisor, block->inverse[first + j]) : divide(dividend, divisor);
+        if (sound)
+            *sound &= is_sound(dividend, known[j]);
         UNROLL for (int i = 0; i < TOGETHER; i++) {
-            if (i > j)
+            if (i > j && reaches(t, i - j))
                 known[i] = multiply_add(block->below[first + j][first + i], -known[j], known[i]);
         }
-        sum = row > first + j    ? multiply_add(block->below[first + j][row], -known[j], sum)
+        sum = row > first + j && reaches(t, row - first - j)
+                  ? multiply_add(block->below[first + j][row], -known[j], sum)
               : row == first + j ? known[j]
                                  : sum;
     }
@@ -100,7 +107,8 @@ KERNEL void triangular_chain(global const element *a, long a_offset, global elem
             solved = await_block(counters, other, &shared);
         UNROLL for (int h = 0; h < HELD; h++) {
             const element known = x[stored_index(&t, first + h * PARTS) * stride];
-            earlier = multiply_add(conjugate_if(lines.conjugate, held[h]), known, earlier);
+            if (!BANDED || is_below_diagonal(&t, row, first + h * PARTS))
+                earlier = multiply_add(conjugate_if(lines.conjugate, held[h]), known, earlier);
         }
     }
     block.sums[part][own_row(&t)] = earlier;
@@ -112,8 +120,11 @@ KERNEL void triangular_chain(global const element *a, long a_offset, global elem
         if (thread - first < TOGETHER)
             block.sums[0][thread] = sum;
         sync_local();
-        if (thread < ROWS)
-            sum = advance(&block, first, sum);
+        if (thread < ROWS) {
+            bool sound = true;
+            const element estimated = advance(&t, &block, first, sum, &sound);
+            sum = sound ? estimated : advance(&t, &block, first, sum, 0);
+        }
     }
     if (has_row)
         x[stored_index(&t, top + thread) * stride] = sum;

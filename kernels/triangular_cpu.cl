@@ -18,7 +18,7 @@ INLINE void do_columns(const triangle *t, global element *b, long stride, long c
         global const element *line = t->a + line_start(lines, j) + from;
         const element diagonal = entry(t->a, lines, j, j);
         element value = b[j * stride];
-        if (t->by_rows)
+        if (t->by_rows && count > 0)
             value -= dot_run(line, lines->conjugate, b + from * stride, stride, count);
         b[j * stride] = value = quotient(value, diagonal, reciprocal(diagonal));
         const run_term term = {-value, line};
@@ -73,10 +73,35 @@ INLINE void move_block(global element *b, long row_stride, long column_stride, i
     }
 }
 
+INLINE void divide_row(local vector *row, const vector dividends[VECTORS], element divisor) {
+#if CLNUM_COMPLEX
+    const element inverse = reciprocal(divisor);
+    vector probe = 0;
+    UNROLL for (int v = 0; v < VECTORS; v++) {
+        row[v] = scale_all(inverse, dividends[v]);
+        probe = fma(row[v], (vector)0, probe);
+    }
+    if (!has_nan(sum_of_elements(probe)))
+        return;
+    UNROLL for (int v = 0; v < VECTORS; v++) {
+        row[v] = dividends[v];
+    }
+    local element *each = (local element *)row;
+    ROLLED for (int e = 0; e < COLUMNS; e++) each[e] = quotient(each[e], divisor, inverse);
+#else
+    UNROLL for (int v = 0; v < VECTORS; v++) {
+        row[v] = dividends[v] / divisor;
+    }
+#endif
+}
+
 INLINE void do_row(const triangle *t, local vector *rows, int turn, element alpha) {
     const long i = stored_index(t, turn), step = t->by_rows ? 1 : t->lines.leading;
     global const element *row = t->a + i * (t->by_rows ? t->lines.leading : 1);
-    vector sums[VECTORS] = {0};
+    vector sums[VECTORS];
+    UNROLL for (int v = 0; v < VECTORS; v++) {
+        sums[v] = SOLVING ? 0.0f : -0.0f;
+    }
     for (long j = t->upper ? i + 1 : 0, end = j + turn; j < end; j++) {
         const multiplier factor = multiplier_of(conjugate_if(t->lines.conjugate, row[j * step]), false);
         UNROLL for (int v = 0; v < VECTORS; v++) {
@@ -86,15 +111,13 @@ INLINE void do_row(const triangle *t, local vector *rows, int turn, element alph
     const element diagonal = entry(t->a, &t->lines, i, i);
     UNROLL for (int v = 0; v < VECTORS; v++) {
         local vector *own = &rows[i * VECTORS + v];
-        if (!SOLVING)
-            *own = scale_all(alpha, sums[v] + scale_all(diagonal, *own));
+        if (SOLVING)
+            sums[v] = scale_all(alpha, *own) - sums[v];
         else
-#if CLNUM_COMPLEX
-            *own = scale_all(reciprocal(diagonal), scale_all(alpha, *own) - sums[v]);
-#else
-            *own = (alpha * *own - sums[v]) / diagonal;
-#endif
+            *own = scale_all(alpha, sums[v] + scale_all(diagonal, *own));
     }
+    if (SOLVING)
+        divide_row(rows + i * VECTORS, sums, diagonal);
 }
 
 INLINE void do_columns(const triangle *t, global element *b, long row_stride, long column_stride,

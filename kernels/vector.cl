@@ -28,7 +28,7 @@ INLINE void do_round(const vector_job *job, long first, long x_stride, long y_st
     UNROLL for (int i = 0; i < EACH; i++) {
         const long at = first + i * THREADS;
         if (OPERATION != VECTOR_SCALE && (whole || at < job->length))
-            job->y[at * y_stride] = OPERATION == VECTOR_ADD ? multiply_add(job->xx, x[i], y[i])
+            job->y[at * y_stride] = OPERATION == VECTOR_ADD ? scaled_add(job->xx, x[i], y[i])
                                     : OPERATION == VECTOR_ROTATE
                                         ? scaled(job->yx, x[i]) + scaled(job->yy, y[i])
                                         : x[i];

@@ -23,13 +23,13 @@ KERNEL void elementwise(global element *x, long x_offset, long x_stride, global 
         if (WRITES_X)
             store_vector(x + at, NEW_X(scale_all, a, b));
         if (WRITES_Y)
-            store_vector(y + at, NEW_Y(scale_all, a, b, multiply_add_all(multiplier_of(xx, false), a, b)));
+            store_vector(y + at, NEW_Y(scale_all, a, b, scale_add_all(xx, a, b)));
     }
     ROLLED for (; at < end; at++) {
         const element a = x[at * x_stride], b = y[at * y_stride];
         if (WRITES_X)
             x[at * x_stride] = NEW_X(scaled, a, b);
         if (WRITES_Y)
-            y[at * y_stride] = NEW_Y(scaled, a, b, multiply_add(xx, a, b));
+            y[at * y_stride] = NEW_Y(scaled, a, b, scaled_add(xx, a, b));
     }
 }

@@ -1,97 +1,7 @@
 /* The one-call routines against their references, with all that must not be read set to NaN. */
-#include "support.h"
+#include "blas_case.h"
 
 #include <float.h>
-
-static cn_complex read_guarded(const void *data, size_t view, size_t index) {
-    return guarded_get((const guarded *)data + view, (ptrdiff_t)index);
-}
-
-static bool is_read(const cn_named_routine *routine, const cn_blas_job *job, size_t view) {
-    const bool has_beta = strchr(routine->arguments, 'b') && job->operation != CN_DO_ROT;
-    if (job->operation == CN_DO_ROT || job->operation == CN_DO_SCAL ||
-        (job->operation == CN_DO_GEMV && !job->views[0].matrix.columns))
-        return true;
-    if (!cn_job_writes(job, view) || routine->structure == CLNUM_TRIANGULAR)
-        return job->alpha.real != 0;
-    return has_beta ? job->beta.real != 0
-                    : job->operation != CN_DO_COPY && job->operation != CN_DO_COPY_MATRIX;
-}
-
-static guarded fill_view(clnum_context *context, cn_blas_job *job, size_t number, bool read) {
-    cn_view *view = &job->views[number];
-    const size_t rows = view->matrix.rows;
-    const guarded data = guarded_create(context, job->type, 0, (ptrdiff_t)cn_view_span(view));
-    const bool changes = job->alpha.real != 0 && job->views[0].matrix.columns;
-    for (size_t i = 0, index; read && i < rows * view->matrix.columns; i++) {
-        const bool diagonal = i % rows == i / rows;
-        cn_complex value = random_value(job->type);
-        if (view->matrix.structure >= CLNUM_TRIANGULAR && cn_job_solves(job))
-            value = diagonal ? (cn_complex){2 + value.re, value.im}
-                             : (cn_complex){value.re / rows, value.im / rows};
-        if (view->matrix.structure == CLNUM_HERMITIAN && diagonal)
-            value.im = changes ? NAN : 0;
-        if (cn_view_locate(view, i % rows, i / rows, &index))
-            guarded_set(&data, (ptrdiff_t)index, value);
-    }
-    guarded_upload(&data);
-    view->matrix.buffer = data.array.buffer;
-    view->matrix.offset = data.array.offset;
-    return data;
-}
-
-static cn_outcome *outcomes_of(const cn_blas_inputs *inputs, size_t number) {
-    const cn_view *view = &inputs->job->views[number];
-    const size_t rows = view->matrix.rows, columns = view->matrix.columns, right = inputs->job->side;
-    cn_outcome *outcomes = calloc(rows * columns + rows + columns + 1, sizeof *outcomes),
-               *line = outcomes + rows * columns;
-    for (size_t l = 0; cn_job_solves(inputs->job) && l < (right ? rows : columns); l++) {
-        cn_blas_solution(inputs, l, line);
-        for (size_t i = 0; i < (right ? columns : rows); i++)
-            outcomes[right ? i * rows + l : l * rows + i] = line[i];
-    }
-    for (size_t i = 0, index; !cn_job_solves(inputs->job) && i < rows * columns; i++)
-        if (cn_view_locate(view, i % rows, i / rows, &index))
-            outcomes[i] = cn_blas_outcome(inputs, number, i % rows, i / rows);
-    return outcomes;
-}
-
-static void check_value(const char *what, size_t at, cn_complex got, cn_outcome right) {
-    if (!(distance_between(got, right.value) <= right.tolerance))
-        ck_abort_msg("%s: element %zu is %Lg%+Lgi, not %Lg%+Lgi", what, at, got.re, got.im, right.value.re,
-                     right.value.im);
-}
-
-static void check_job(clnum_context *context, const cn_named_routine *routine, cn_blas_job job) {
-    char what[200];
-    const clnum_matrix *first = &job.views[0].matrix, *last = &job.views[job.count - 1].matrix;
-    snprintf(what, sizeof what, "%s %s, %zux%zu by rows %d to %zux%zu by rows %d, triangle %d, side %d",
-             routine->name, cn_types[job.type].name, first->rows, first->columns, first->by_rows, last->rows,
-             last->columns, last->by_rows, first->triangle, job.side);
-    guarded data[3] = {{0}}, result = guarded_create(context, cn_job_result_type(&job), 0, 1);
-    for (size_t i = 0; i < job.count; i++)
-        data[i] = fill_view(context, &job, i, is_read(routine, &job, i));
-    guarded_upload(&result);
-    job.result = result.array;
-    OK(cn_job_run(context, &job));
-    guarded_download(&result);
-    const cn_blas_inputs inputs = {&job, read_guarded, data};
-    if (cn_job_has_result(&job))
-        check_value(what, 0, guarded_take(&result, 0), cn_blas_outcome(&inputs, 0, 0, 0));
-    guarded_finish(&result, what);
-    cn_outcome *outcomes[3] = {NULL};
-    for (size_t i = 0; i < job.count; i++)
-        outcomes[i] = cn_job_writes(&job, i) ? outcomes_of(&inputs, i) : NULL;
-    for (size_t i = 0; i < job.count; i++) {
-        const size_t rows = job.views[i].matrix.rows;
-        guarded_download(&data[i]);
-        for (size_t at = 0, index; outcomes[i] && at < rows * job.views[i].matrix.columns; at++)
-            if (cn_view_locate(&job.views[i], at % rows, at / rows, &index))
-                check_value(what, at, guarded_take(&data[i], (ptrdiff_t)index), outcomes[i][at]);
-        free(outcomes[i]);
-        guarded_finish(&data[i], what);
-    }
-}
 
 static void scramble(cn_blas_job *job, bool any_order) {
     static const ptrdiff_t increments[] = {1, 1, 1, 2, -1, -3};
@@ -142,7 +52,11 @@ static void check_routine(clnum_context *context, const cn_named_routine *routin
     job.beta = RANDOM_OF(factors);
     job.rotm[0] = (double)random_below(4) - 2;
     scramble(&job, any_order);
-    check_job(context, routine, job);
+    check_job(context, routine, job, false);
+    /* The reference never multiplies by a factor of zero, but scal and rot do. */
+    if (job.operation >= CN_DO_GEMV ||
+        (!cn_job_has_result(&job) && job.alpha.real != 0 && job.beta.real != 0))
+        check_job(context, routine, job, true);
 }
 
 /* Each type and orientation is a kernel to compile, so by default a family takes only some. $TEST_COUNT asks
@@ -186,7 +100,7 @@ static long double reduced(int family, reduction *routine, clnum_type type, cons
         cn_element_store(type, (cn_complex){values[i], 0}, bytes + (n - 1 - i) * 2 * cn_types[type].bytes);
     cl_mem x, result;
     OK(clnum_buffer_create(context, n ? (2 * n - 1) * cn_types[type].bytes : 0, bytes, &x));
-    OK(clnum_buffer_create(context, 8, NULL, &result));
+    OK(clnum_buffer_create(context, 8, &(cl_long){-1}, &result));
     OK(routine(context, type, (clnum_vector){x, 0, n, -2}, clnum_at(result, 0), NULL));
     OK(clnum_buffer_read(context, result, 0, 8, bytes));
     clnum_buffer_release(x);

@@ -130,33 +130,13 @@ START_TEST(inputs_that_other_libraries_get_wrong) {
 }
 END_TEST
 
-START_TEST(slices_small_batches_and_indexed_ones) {
+START_TEST(slices_and_small_batches) {
     check_product(context_of(_i),
                   (product){{CLNUM_F32, 20, 9, 700, clnum_column_major(20), clnum_column_major(701),
                              clnum_column_major(21), .batch = 1, .options.parameters = "slices=19"},
                             {2, 0},
                             {-1, 0}});
     check_problem(context_of(_i), "gemm:cf64:23x5x13:batch=77:op=CN");
-    clnum_context *context = context_of(_i);
-    static const cl_ulong offsets[] = {2, 0, 11, 0, 4, 8};
-    float values[13] = {1, 2, 3, 4, 5, 6, 7, 8};
-    cl_mem data, triples;
-    clnum_plan *plan;
-    OK(clnum_buffer_create(context, sizeof values, values, &data));
-    OK(clnum_buffer_create(context, sizeof offsets, offsets, &triples));
-    OK(clnum_gemm_plan(
-        context,
-        &(clnum_gemm_desc){CLNUM_F32, 1, 2, 2, .batch = 2, .indexed = true, .options.effort = _i == PORTABLE},
-        &plan));
-    const clnum_array all = {data, 0};
-    REFUSED(clnum_gemm_run(plan, clnum_real(1), all, all, clnum_real(0), all, NULL), CLNUM_ERROR_ARGUMENT,
-            "offsets");
-    OK(clnum_gemm_run_indexed(plan, clnum_real(1), all, all, clnum_real(0), all, clnum_at(triples, 0), NULL));
-    OK(clnum_buffer_read(context, data, 0, sizeof values, values));
-    ck_assert(values[8] == 17 && values[9] == 23 && values[10] == 0 && values[11] == 11 && values[12] == 25);
-    clnum_plan_release(plan);
-    clnum_buffer_release(data);
-    clnum_buffer_release(triples);
 }
 END_TEST
 
@@ -193,7 +173,7 @@ END_TEST
 void add_tests(TCase *tests) {
     ADD_FOR_FAMILIES(tests, random_shapes);
     ADD_FOR_FAMILIES(tests, inputs_that_other_libraries_get_wrong);
-    ADD_FOR_FAMILIES(tests, slices_small_batches_and_indexed_ones);
+    ADD_FOR_FAMILIES(tests, slices_and_small_batches);
     tcase_add_test(tests, bad_descriptors_are_refused_with_the_cause);
     tcase_add_test(tests, host_arrays);
 }

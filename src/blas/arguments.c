@@ -103,10 +103,13 @@ static clnum_status read_matrix(const cn_blas *blas, size_t index, const char *n
     return CLNUM_OK;
 }
 
+/* A zero only says what is not read, so its sign must not reach the output. */
 static clnum_scalar rounded(clnum_scalar value, clnum_type type) {
     if (!cn_types[type].complex_valued)
         value.imaginary = 0;
-    return cn_is_double(type) ? value : (clnum_scalar){(float)value.real, (float)value.imaginary};
+    if (!cn_is_double(type))
+        value = (clnum_scalar){(float)value.real, (float)value.imaginary};
+    return cn_is(value, 0) ? clnum_real(0) : value;
 }
 
 static clnum_status plan_routine(const cn_target *target, const void *problem, cn_schedule *schedule) {

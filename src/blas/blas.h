@@ -63,6 +63,10 @@ static inline bool cn_is_mirrored(const clnum_matrix *matrix) {
     return matrix->structure == CLNUM_SYMMETRIC || matrix->structure == CLNUM_HERMITIAN;
 }
 
+static inline bool cn_is_plain(const clnum_matrix *matrix) {
+    return matrix->structure == CLNUM_GENERAL && matrix->storage == CLNUM_FULL;
+}
+
 static inline cn_source cn_blas_source(const cn_blas *blas, const char *kernel, size_t threads) {
     cn_source source = cn_source_begin(blas->target, blas->schedule->type, kernel);
     cn_source_for_groups(&source, threads, 0);
@@ -87,9 +91,11 @@ cn_matrix cn_without_diagonal(cn_matrix triangle);
 /* The rest of the symmetric or Hermitian matrix of which `triangle` is stored. */
 cn_matrix cn_mirror_image(cn_matrix triangle);
 
+/* Of a whole matrix or a block on its diagonal, as the left factor of a product. */
+gemm_band cn_band_of(const cn_matrix *matrix, bool mirrored);
+
 /* Of a matrix in full storage. */
 cn_factor cn_as_factor(cn_matrix matrix);
-cn_product cn_product_of(clnum_scalar alpha, cn_matrix a, cn_matrix b, clnum_scalar beta, cn_matrix c);
 cn_vector cn_column(cn_matrix matrix);
 
 /* vector.c, gemv.c and copy_matrix.c */
@@ -101,5 +107,16 @@ clnum_status cn_schedule_gemv(const cn_blas *blas, clnum_scalar alpha, cn_matrix
  * `to`. */
 clnum_status cn_schedule_expansion(const cn_blas *blas, clnum_scalar alpha, cn_matrix from, bool mirrored,
                                    size_t row, size_t column, cn_matrix to);
+
+/* level3.c. C = alpha A B + beta C in full storage, where C is a block of the routine's output. Factors that
+ * were expanded with zeros come with their `bands`. */
+clnum_status cn_schedule_update(const cn_blas *blas, clnum_scalar alpha, cn_matrix a, cn_matrix b,
+                                clnum_scalar beta, cn_matrix c, const gemm_bands *bands);
+
+/* The routine's C = beta C. */
+clnum_status cn_schedule_scaling(const cn_blas *blas, clnum_scalar beta);
+
+/* structured.c. The routine's C = alpha A B + beta C, with neither alpha nor a size zero. */
+clnum_status cn_schedule_structured_product(const cn_blas *blas);
 
 #endif

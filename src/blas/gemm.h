@@ -34,14 +34,17 @@ typedef struct cn_product {
     cn_factor a, b, c;
     cn_coefficient alpha, beta;
     gemm_triangle triangle;
+    bool structured; /* a factor was expanded with zeros outside its band, which do not count as terms */
+    gemm_bands bands;
     int extra;
+    cn_place offsets;                  /* of an indexed batch, once checked */
     const clnum_plan_options *options; /* of an explicit plan, which may specialise; else NULL */
 } cn_product;
 
 /* product.c. Both work on the schedule's type. */
 clnum_status cn_schedule_product(const cn_target *target, cn_product product, cn_schedule *schedule);
 
-/* C = beta C plus the sum of `slices` dense m x n matrices for each item. */
+/* C = beta C plus the sum of `slices` dense m x n matrices for each item, which have alpha in them. */
 clnum_status cn_schedule_slice_sum(const cn_target *target, cn_product product, cn_place parts, size_t slices,
                                    cn_schedule *schedule);
 

@@ -11,6 +11,9 @@ enum { MOST_OUTPUT_BYTES = 8192, LEAST_RUN_BYTES = 512, CORE_BYTES = 65536 };
  * lines, or than using one group. */
 enum { MIRRORED_TERMS = 512, ONE_GROUP_TERMS = 128 };
 
+/* As beta: y is not read, and the sums do not start from +0 as the reference's gemv has them. */
+static const clnum_scalar no_terms = {-0.0, -0.0};
+
 typedef struct gemv_layout {
     size_t threads, together, lanes, blocks, slices;
     bool mirrored;
@@ -85,8 +88,9 @@ static clnum_status add_launches(const cn_blas *blas, gemv_layout layout, clnum_
     cn_pass_size(step, cpu ? layout.together : (size_t)__builtin_ctzl(layout.lanes));
     cn_text_printf(&schedule->description, "launch %zu: %zu outputs, %zu in a group, in %zu slices\n",
                    schedule->step_count, y.length, layout.together, layout.slices);
-    const cn_product total = {y.length, 1, .batch = 1, .c = {y.at, {y.stride, 0, 0}, false},
-                              .beta.value = beta};
+    const cn_product total = {
+        y.length,          1, .batch = 1, .c = {y.at, {y.stride, 0, 0}, false}, .alpha.value = alpha,
+        .beta.value = beta};
     schedule->scratch_held = held;
     return sliced ? cn_schedule_slice_sum(blas->target, total, sums.at, layout.slices, schedule) : CLNUM_OK;
 }
@@ -118,15 +122,15 @@ static clnum_status plan_trmv(const cn_blas *blas) {
     if (n > 0 && blas->target->family == CN_CPU) {
         const gemv_layout layout = cpu_layout(blas, &blas->a, false);
         if (layout.blocks * layout.slices == 1)
-            return add_launches(blas, layout, clnum_real(1), blas->a, blas->x, clnum_real(0), blas->x);
+            return add_launches(blas, layout, clnum_real(1), blas->a, blas->x, no_terms, blas->x);
     }
     if (n > 0 && threads > 1 && rows <= cn_min(threads, ONE_GROUP_TERMS))
         return add_launches(blas, (gemv_layout){threads, rows, threads / rows, 1, 1, false}, clnum_real(1),
-                            blas->a, blas->x, clnum_real(0), blas->x);
+                            blas->a, blas->x, no_terms, blas->x);
     const cn_vector copy = {cn_schedule_scratch(blas->schedule, n, cn_types[blas->schedule->type].bytes), n,
                             1};
     CN_TRY(cn_schedule_copy(blas, blas->x, copy));
-    return n ? cn_schedule_gemv(blas, clnum_real(1), blas->a, copy, clnum_real(0), blas->x) : CLNUM_OK;
+    return n ? cn_schedule_gemv(blas, clnum_real(1), blas->a, copy, no_terms, blas->x) : CLNUM_OK;
 }
 
 clnum_status clnum_gemv(clnum_context *context, clnum_type type, clnum_scalar alpha, clnum_matrix a,

@@ -1,37 +1,39 @@
 /* The one-call matrix products: general, with structured factors, and into a triangle. */
 #include "blas/blas.h"
 
-enum { EXPANSION_BYTES = 64 * 1024 * 1024, LEAST_PANEL = 256 };
-
-static clnum_status add_product(const cn_blas *blas, clnum_scalar alpha, cn_matrix a, cn_matrix b,
-                                clnum_scalar beta) {
-    const clnum_matrix *c = blas->routine->c;
-    if (c->structure == CLNUM_GENERAL && c->columns == 1 && !b.lines.conjugate)
-        return cn_schedule_gemv(blas, alpha, a, cn_column(b), beta, cn_column(blas->c));
-    cn_product product = cn_product_of(alpha, a, b, beta, blas->c);
-    if (c->structure != CLNUM_GENERAL)
-        product.triangle =
-            (gemm_triangle){c->triangle == CLNUM_LOWER ? 1 : -1, 0, c->structure == CLNUM_HERMITIAN};
+clnum_status cn_schedule_update(const cn_blas *blas, clnum_scalar alpha, cn_matrix a, cn_matrix b,
+                                clnum_scalar beta, cn_matrix c, const gemm_bands *bands) {
+    const clnum_matrix *output = blas->routine->c;
+    const bool general = !output || output->structure == CLNUM_GENERAL;
+    if (general && cn_columns(&c) == 1 && cn_rows(&c) > 0 && !b.lines.conjugate && !bands)
+        return cn_schedule_gemv(blas, alpha, a, cn_column(b), beta, cn_column(c));
+    cn_product product = {cn_rows(&c),
+                          cn_columns(&c),
+                          cn_columns(&a),
+                          1,
+                          cn_as_factor(a),
+                          cn_as_factor(cn_transposed(b)),
+                          cn_as_factor(c),
+                          .alpha.value = alpha,
+                          .beta.value = beta,
+                          .structured = bands != nullptr,
+                          .bands = bands ? *bands : (gemm_bands){}};
+    if (!general)
+        product.triangle = (gemm_triangle){output->triangle == CLNUM_LOWER ? 1 : -1,
+                                           c.by_rows ? -c.lines.diagonal_at : c.lines.diagonal_at,
+                                           output->structure == CLNUM_HERMITIAN};
     return cn_schedule_product(blas->target, product, blas->schedule);
 }
 
-static bool is_plain(const clnum_matrix *matrix) {
-    return matrix->structure == CLNUM_GENERAL && matrix->storage == CLNUM_FULL;
+static clnum_status add_product(const cn_blas *blas, clnum_scalar alpha, cn_matrix a, cn_matrix b,
+                                clnum_scalar beta) {
+    return cn_schedule_update(blas, alpha, a, b, beta, blas->c, nullptr);
 }
 
-/* Some columns of a matrix, in full storage: where they lie, or expanded into scratch. */
-static clnum_status take_columns(const cn_blas *blas, const clnum_matrix *given, size_t first, size_t count,
-                                 cn_matrix *matrix) {
-    const cn_matrix whole = *matrix;
-    const size_t rows = cn_rows(&whole), leading = cn_round_up(rows, 4);
-    if (is_plain(given)) {
-        *matrix = cn_block(whole, 0, first, rows, count);
-        return CLNUM_OK;
-    }
-    *matrix =
-        cn_dense(cn_schedule_scratch(blas->schedule, leading * count, cn_types[blas->schedule->type].bytes),
-                 rows, count, leading);
-    return cn_schedule_expansion(blas, clnum_real(1), whole, cn_is_mirrored(given), 0, first, *matrix);
+clnum_status cn_schedule_scaling(const cn_blas *blas, clnum_scalar beta) {
+    const cn_matrix *c = &blas->c;
+    return add_product(blas, clnum_real(0), cn_dense(c->at, cn_rows(c), 0, cn_rows(c)),
+                       cn_dense(c->at, 0, cn_columns(c), 1), beta);
 }
 
 static clnum_status check_output(const cn_blas *blas, clnum_structure first, size_t columns,
@@ -55,20 +57,10 @@ static clnum_status plan_gemm(const cn_blas *blas) {
     CN_TRY(cn_check_size("b: the number of rows", b->rows, "the number of columns of a", a->columns));
     if (changes_nothing(blas, blas->alpha, blas->beta))
         return CLNUM_OK;
-    const size_t k = a->columns, lines = (is_plain(a) ? 0 : a->rows) + (is_plain(b) ? 0 : b->columns);
-    const size_t panel =
-        lines ? cn_max(LEAST_PANEL,
-                       cn_power_below(EXPANSION_BYTES / cn_types[blas->schedule->type].bytes / lines))
-              : cn_max(1, k);
-    for (size_t first = 0; first == 0 || first < k; first += panel) {
-        cn_matrix left = blas->a, right = cn_transposed(blas->b);
-        blas->schedule->scratch_held = 0;
-        CN_TRY(take_columns(blas, a, first, cn_min(panel, k - first), &left));
-        CN_TRY(take_columns(blas, b, first, cn_min(panel, k - first), &right));
-        CN_TRY(
-            add_product(blas, blas->alpha, left, cn_transposed(right), first ? clnum_real(1) : blas->beta));
-    }
-    return CLNUM_OK;
+    if (cn_is(blas->alpha, 0) || !a->columns)
+        return cn_schedule_scaling(blas, blas->beta);
+    return cn_is_plain(a) && cn_is_plain(b) ? add_product(blas, blas->alpha, blas->a, blas->b, blas->beta)
+                                            : cn_schedule_structured_product(blas);
 }
 
 static cn_matrix mirrored(cn_matrix matrix, bool hermitian) {
@@ -80,8 +72,9 @@ static clnum_status plan_rank_update(const cn_blas *blas) {
     const clnum_matrix *a = blas->routine->a, *b = blas->routine->b;
     const bool hermitian = blas->routine->c->structure == CLNUM_HERMITIAN;
     CN_TRY(check_output(blas, CLNUM_SYMMETRIC, a->rows, "the number of rows of a"));
-    if (!is_plain(a) || (b && !is_plain(b)))
-        return CN_BAD_ARGUMENT("%s: the matrix must be general and in full storage", is_plain(a) ? "b" : "a");
+    if (!cn_is_plain(a) || (b && !cn_is_plain(b)))
+        return CN_BAD_ARGUMENT("%s: the matrix must be general and in full storage",
+                               cn_is_plain(a) ? "b" : "a");
     if (b) {
         CN_TRY(cn_check_size("b: the number of rows", b->rows, "that of a", a->rows));
         CN_TRY(cn_check_size("b: the number of columns", b->columns, "that of a", a->columns));

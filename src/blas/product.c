@@ -15,6 +15,10 @@ static void define_strides(cn_source *source, const char *name, gemm_strides str
                    strides.batch);
 }
 
+static bool takes_bands(const cn_product *product, const cn_gemm_tiling *tiling) {
+    return product->structured && tiling->method <= CN_GEMM_CPU;
+}
+
 static cn_source product_source(const product_planner *planner, const cn_gemm_tiling *tiling,
                                 const cn_product *product) {
     static const char *const templates[] = {"gemm.cl",       "gemm_fp64_units.cl", "gemm_cpu.cl",
@@ -37,6 +41,8 @@ static cn_source product_source(const product_planner *planner, const cn_gemm_ti
     cn_define(&source, "B_CONJUGATE", conjugates && product->b.conjugate);
     cn_define(&source, "TRIANGLE", product->triangle.sign != 0);
     cn_define(&source, "EXTRA", (size_t)product->extra);
+    if (takes_bands(product, tiling))
+        cn_define(&source, "STRUCTURED", 1);
     if (tiling->stages) {
         cn_define(&source, "STAGES", tiling->stages);
         cn_define(&source, "MMA_K", tiling->mma_k);
@@ -83,7 +89,8 @@ static clnum_status add_launch(const product_planner *planner, const cn_product 
         (long)product->m,     (long)product->n,        (long)product->k,
         (long)product->batch, (long)own.slices,        (long)slice_depth(product, own.slices),
         product->a.strides,   product->b.strides,      product->c.strides,
-        product->triangle,    (long)own.tiling.tile_m, (long)own.tiling.tile_n};
+        product->triangle,    (long)own.tiling.tile_m, (long)own.tiling.tile_n,
+        product->bands};
     cn_step *step;
     CN_TRY(cn_schedule_step(schedule, source, own.groups, own.tiling.threads, &step));
     cn_pass_place(step, product->a.at);
@@ -92,7 +99,10 @@ static clnum_status add_launch(const product_planner *planner, const cn_product 
     cn_pass_place(step, own.extra);
     pass_coefficient(step, &product->alpha, CN_ALPHA, schedule->type);
     pass_coefficient(step, &product->beta, CN_BETA, schedule->type);
-    cn_pass_constant(step, &shape, cuts_tiles ? sizeof shape : offsetof(gemm_shape, tile_m));
+    cn_pass_constant(step, &shape,
+                     takes_bands(product, &own.tiling) ? sizeof shape
+                     : cuts_tiles                      ? offsetof(gemm_shape, bands)
+                                                       : offsetof(gemm_shape, tile_m));
     static const char *const jobs[] = {"products",
                                        "products on the fp64 matrix units",
                                        "products",
@@ -117,7 +127,6 @@ clnum_status cn_schedule_slice_sum(const cn_target *target, cn_product product, 
                                    .threads = cn_usual_threads(target)};
     product.k = slices;
     product.a = product.b = (cn_factor){parts, {1, elements, elements * (long)slices}, false};
-    product.alpha = (cn_coefficient){.value = {1, 0}};
     return add_launch(&planner, &product,
                       (launch){tiling, cn_gemm_tiles(&product, &tiling), 1, {CN_IN_SCRATCH, 0}});
 }
@@ -169,9 +178,9 @@ static clnum_status add_slices(const product_planner *planner, const cn_product 
                                                           : cn_gemm_tiles(product, tiling) * slices;
     CN_TRY(planner->choice.split
                ? add_split_launches(planner, sliced, slices)
-               : add_launch(
-                     planner, &sliced,
-                     (launch){*tiling, groups, slices, {product->extra ? CN_OFFSETS : CN_IN_SCRATCH, 0}}));
+               : add_launch(planner, &sliced,
+                            (launch){*tiling, groups, slices,
+                                     product->extra ? product->offsets : (cn_place){CN_IN_SCRATCH, 0}}));
     if (slices > 1)
         CN_TRY(cn_schedule_slice_sum(planner->target, *product, sliced.c.at, slices, schedule));
     schedule->scratch_held = held;
@@ -186,7 +195,8 @@ static clnum_status add_panels(const product_planner *planner, cn_product first)
         packed_slabs(&first, &split) * SLAB_BYTES <= planner->choice.panel * CN_KIB ||
         (first.batch == 1 && longest <= SPLIT_LINES))
         return add_slices(planner, &first);
-    cn_product second = first;
+    const cn_product whole = first;
+    cn_product second = whole;
     const size_t half = first.batch > 1 ? first.batch / 2 : cn_round_up(longest / 2, SPLIT_LINES);
     struct moves {
         long a, b, c;
@@ -207,6 +217,8 @@ static clnum_status add_panels(const product_planner *planner, cn_product first)
         second.triangle.diagonal += (long)half;
         moves = (struct moves){0, first.b.strides.across, first.c.strides.along};
     }
+    second.bands.a = gemm_band_from(first.bands.a, (long)(whole.m - second.m), (long)(whole.k - second.k));
+    second.bands.b = gemm_band_from(first.bands.b, (long)(whole.n - second.n), (long)(whole.k - second.k));
     second.a.at.shift += (long)half * moves.a;
     second.b.at.shift += (long)half * moves.b;
     second.c.at.shift += (long)half * moves.c;
@@ -220,6 +232,7 @@ static cn_product transposed(cn_product product) {
     other.n = product.m;
     other.a = product.b;
     other.b = product.a;
+    other.bands = (gemm_bands){product.bands.b, product.bands.a};
     other.c.strides = cn_swapped_strides(product.c.strides);
     other.triangle =
         (gemm_triangle){-product.triangle.sign, -product.triangle.diagonal, product.triangle.hermitian};
@@ -228,7 +241,7 @@ static cn_product transposed(cn_product product) {
 }
 
 clnum_status cn_schedule_product(const cn_target *target, cn_product product, cn_schedule *schedule) {
-    if (product.m == 0 || product.n == 0)
+    if (product.m == 0 || product.n == 0 || product.batch == 0)
         return CLNUM_OK;
     /* Kernels write down the columns of C. */
     if (product.n > 1 && (product.m == 1 || cn_is_deep(product.c.strides)))

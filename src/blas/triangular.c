@@ -44,10 +44,17 @@ static triangular_planner choose_kernel(const cn_blas *blas, const cn_matrix *t,
     return planner;
 }
 
+static cn_source begin_source(const triangular_planner *planner, const char *kernel) {
+    cn_source source = cn_blas_source(planner->blas, kernel, planner->threads);
+    /* A single work-item never leaves the band. */
+    cn_define(&source, "BANDED", planner->threads > 1 && planner->blas->routine->a->storage == CLNUM_BANDED);
+    return source;
+}
+
 static clnum_status add_leaf(const triangular_planner *planner, clnum_scalar alpha, cn_matrix t,
                              cn_matrix b) {
     cn_schedule *schedule = planner->blas->schedule;
-    cn_source source = cn_blas_source(planner->blas, "triangular", planner->threads);
+    cn_source source = begin_source(planner, "triangular");
     cn_define(&source, "SOLVING", planner->solving);
     cn_define(&source, "COLUMNS", planner->columns);
     cn_define(&source, "EACH", planner->each);
@@ -71,7 +78,7 @@ static clnum_status add_chain(const triangular_planner *planner, size_t rows, cn
     cn_schedule *schedule = planner->blas->schedule;
     size_t counters;
     CN_TRY(cn_schedule_state(schedule, CN_ONE_CALL_COUNTERS * sizeof(cl_uint), &counters));
-    cn_source source = cn_blas_source(planner->blas, "triangular_chain", planner->threads);
+    cn_source source = begin_source(planner, "triangular_chain");
     cn_define(&source, "ROWS", rows);
     cn_include(&source, "triangular_chain.cl");
     cn_step *step;
@@ -84,13 +91,6 @@ static clnum_status add_chain(const triangular_planner *planner, size_t rows, cn
     return CLNUM_OK;
 }
 
-static clnum_status add_update(const cn_blas *blas, clnum_scalar alpha, cn_matrix a, cn_matrix b,
-                               clnum_scalar beta, cn_matrix c) {
-    if (cn_columns(&c) == 1)
-        return cn_schedule_gemv(blas, alpha, a, cn_column(b), beta, cn_column(c));
-    return cn_schedule_product(blas->target, cn_product_of(alpha, a, b, beta, c), blas->schedule);
-}
-
 static clnum_status add_expanded_product(const cn_blas *blas, clnum_scalar alpha, cn_matrix t, cn_matrix b) {
     cn_schedule *schedule = blas->schedule;
     const size_t n = cn_rows(&t), columns = cn_columns(&b), leading = cn_round_up(n, 4),
@@ -99,9 +99,11 @@ static clnum_status add_expanded_product(const cn_blas *blas, clnum_scalar alpha
         cn_dense(cn_schedule_scratch(schedule, leading * (n + columns), cn_types[schedule->type].bytes), n,
                  n + columns, leading);
     const cn_matrix full = cn_block(both, 0, 0, n, n), copy = cn_block(both, 0, n, n, columns);
+    const cn_matrix across = cn_transposed(copy);
+    const gemm_bands bands = {cn_band_of(&t, false), cn_band_of(&across, false)};
     CN_TRY(cn_schedule_expansion(blas, clnum_real(1), t, false, 0, 0, full));
     CN_TRY(cn_schedule_expansion(blas, clnum_real(1), b, false, 0, 0, copy));
-    CN_TRY(add_update(blas, alpha, full, copy, clnum_real(0), b));
+    CN_TRY(cn_schedule_update(blas, alpha, full, copy, clnum_real(0), b, &bands));
     schedule->scratch_held = held;
     return CLNUM_OK;
 }
@@ -126,11 +128,11 @@ static clnum_status add_triangle(const triangular_planner *planner, clnum_scalar
     const cn_matrix link = cn_block(t, rest_at, free_at, rest_rows, free_rows);
     if (planner->solving) {
         CN_TRY(add_triangle(planner, alpha, free_t, free_b));
-        CN_TRY(add_update(planner->blas, clnum_real(-1), link, free_b, alpha, rest_b));
+        CN_TRY(cn_schedule_update(planner->blas, clnum_real(-1), link, free_b, alpha, rest_b, nullptr));
         return add_triangle(planner, clnum_real(1), rest_t, rest_b);
     }
     CN_TRY(add_triangle(planner, alpha, rest_t, rest_b));
-    CN_TRY(add_update(planner->blas, alpha, link, free_b, clnum_real(1), rest_b));
+    CN_TRY(cn_schedule_update(planner->blas, alpha, link, free_b, clnum_real(1), rest_b, nullptr));
     return add_triangle(planner, alpha, free_t, free_b);
 }
 

@@ -3,6 +3,9 @@
 
 enum { BOTH = 1 << CN_X | 1 << CN_Y };
 
+/* Only rotm can say this. Any other identity is multiplied out, as by the reference. */
+enum { NO_ROTATION = VECTOR_ROTATE + 1 };
+
 /* `factors` are alpha, or the four of a rotation by rows. */
 static clnum_status add_step(const cn_blas *blas, int operation, const clnum_scalar factors[4], cn_vector x,
                              cn_vector y) {
@@ -38,9 +41,7 @@ static clnum_status plan_pair(const cn_blas *blas) {
         blas->schedule->operands[CN_Y].aliasing = CN_MAY_ALIAS;
         blas->schedule->operands[CN_Y].alias = CN_X;
     }
-    const bool identity = cn_is(blas->alpha, 1) && cn_is(blas->beta, 0) && cn_is(routine->scalars[2], 0) &&
-                          cn_is(routine->scalars[3], 1);
-    if (routine->variant == VECTOR_ADD ? cn_is(blas->alpha, 0) : identity)
+    if (routine->variant == NO_ROTATION || (routine->variant == VECTOR_ADD && cn_is(blas->alpha, 0)))
         return CLNUM_OK;
     return add_step(blas, routine->variant, routine->scalars, blas->x, blas->y);
 }
@@ -94,10 +95,10 @@ clnum_status clnum_rotm(clnum_context *context, clnum_type type, clnum_vector x,
     const cn_routine routine = {plan_pair,
                                 type,
                                 BOTH,
-                                VECTOR_ROTATE,
+                                flag == -2 ? NO_ROTATION : VECTOR_ROTATE,
                                 {{has_diagonal ? parameters[1] : 1, 0},
-                                 {has_others ? parameters[3] : flag > 0, 0},
-                                 {has_others ? parameters[2] : -(flag > 0), 0},
+                                 {has_others ? parameters[3] : 1, 0},
+                                 {has_others ? parameters[2] : -1, 0},
                                  {has_diagonal ? parameters[4] : 1, 0}},
                                 .x = &x,
                                 .y = &y};

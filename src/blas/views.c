@@ -57,12 +57,14 @@ cn_factor cn_as_factor(cn_matrix matrix) {
                        matrix.lines.conjugate};
 }
 
-cn_product cn_product_of(clnum_scalar alpha, cn_matrix a, cn_matrix b, clnum_scalar beta, cn_matrix c) {
-    return (cn_product){cn_rows(&c),       cn_columns(&c),
-                        cn_columns(&a),    1,
-                        cn_as_factor(a),   cn_as_factor(cn_transposed(b)),
-                        cn_as_factor(c),   .alpha.value = alpha,
-                        .beta.value = beta};
+gemm_band cn_band_of(const cn_matrix *matrix, bool mirrored) {
+    const blas_lines *lines = &matrix->lines;
+    const long width = lines->highest - lines->lowest;
+    const bool real_diagonal = lines->diagonal != DIAGONAL_STORED;
+    if (mirrored)
+        return (gemm_band){-width, width, 0, real_diagonal};
+    return matrix->by_rows ? (gemm_band){lines->lowest, lines->highest, 0, real_diagonal}
+                           : (gemm_band){-lines->highest, -lines->lowest, 0, real_diagonal};
 }
 
 cn_vector cn_column(cn_matrix matrix) {
