@@ -17,5 +17,6 @@ TEMPLATES += \
     kernels/vector.cl kernels/vector_cpu.cl \
     kernels/division.cl kernels/gemm_band.cl kernels/gemm_narrow.cl kernels/gemm_offsets.cl
 
-SUITES += tests/blas tests/gemm tests/split
+SUITES += tests/blas tests/gemm tests/split tests/blas_special tests/blas_structure tests/gemm_batches
 tests_blas_SOURCES = tests/blas.c tests/blas_case.c tests/blas_case.h
+tests_blas_structure_SOURCES = tests/blas_structure.c tests/blas_case.c tests/blas_case.h
