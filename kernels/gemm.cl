@@ -91,7 +91,7 @@ INLINE void store_sums(const gemm_tile *tile, element sums[EACH_N][EACH_M], uint
     }
     if (has_nan(total)) {
         ROLLED for (int e = 0; e < EACH_M * EACH_N; e++) {
-            store_without_gaps(*tile, line_of(e % EACH_M, THREADS_M, down),
+            store_without_gaps(tile, line_of(e % EACH_M, THREADS_M, down),
                                line_of(e / EACH_M, THREADS_N, across), 0, tile->depth);
         }
         return;

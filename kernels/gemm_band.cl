@@ -6,11 +6,14 @@ INLINE long2 shared_depths(const gemm_bands *bands, long row, long column, long 
                    min(end, min(row + bands->a.highest, column + bands->b.highest) + 1));
 }
 
-INLINE element add_term(const gemm_bands *bands, long row, long column, long k, element a, element b,
-                        element sum) {
-    if (CLNUM_COMPLEX && bands->a.real_diagonal && k == row + bands->a.diagonal)
+/* The depths at which A, and B, has a real element; -1 for none. */
+INLINE long2 real_depths(const gemm_bands *bands, long row, long column) {
+    return (long2)(bands->a.real_diagonal ? row + bands->a.diagonal : -1,
+                   bands->b.real_diagonal ? column + bands->b.diagonal : -1);
+}
+
+INLINE element add_term(long2 real_at, long k, element a, element b, element sum) {
+    if (CLNUM_COMPLEX && k == real_at.x)
         return scaled_add(a, b, sum);
-    if (CLNUM_COMPLEX && bands->b.real_diagonal && k == column + bands->b.diagonal)
-        return scaled_add(b, a, sum);
-    return multiply_add(a, b, sum);
+    return CLNUM_COMPLEX && k == real_at.y ? scaled_add(b, a, sum) : multiply_add(a, b, sum);
 }

@@ -141,27 +141,31 @@ INLINE void store_product(const gemm_tile *tile, int row, int column, element pr
 #if STRUCTURED
 #include "gemm_band.cl"
 
-/* Inlined among a kernel's loops, what follows can crash the compiler of PoCL 3. */
+/* Inlined among a kernel's own loops, this one can crash the compiler of PoCL 3. */
 #if CLNUM_PTX
 #define COLD INLINE
 #else
 #define COLD static __attribute__((noinline))
 #endif
-
-/* The zeros with which a factor was expanded can spoil a sum only by making it NaN. A kernel that finds one
- * stores its sums by this plain loop instead, which leaves those zeros out. */
-COLD void store_without_gaps(gemm_tile tile, int row, int column, long start, long end) {
-    if (row >= tile.a.lines || column >= tile.b.lines)
-        return;
-    global const element *a = tile.a.origin + row * tile.a.across,
-                         *b = tile.b.origin + column * tile.b.across;
-    const long2 depths = shared_depths(&tile.bands, row, column, start, end);
+COLD element sum_of_terms(global const element *a, long a_step, global const element *b, long b_step,
+                          long2 depths, long2 real_at) {
     element sum = 0;
     ROLLED for (long k = depths.x; k < depths.y; k++) {
-        sum = add_term(&tile.bands, row, column, k, conjugate_if(A_CONJUGATE, a[k * tile.a.along]),
-                       conjugate_if(B_CONJUGATE, b[k * tile.b.along]), sum);
+        sum = add_term(real_at, k, conjugate_if(A_CONJUGATE, a[k * a_step]),
+                       conjugate_if(B_CONJUGATE, b[k * b_step]), sum);
     }
-    store_product(&tile, row, column, sum);
+    return sum;
+}
+
+/* The zeros with which a factor was expanded can spoil a sum only by making it NaN. A kernel that finds one
+ * stores its sums by a plain loop instead, which leaves those zeros out. */
+INLINE void store_without_gaps(const gemm_tile *tile, int row, int column, long start, long end) {
+    if (row < tile->a.lines && column < tile->b.lines)
+        store_product(tile, row, column,
+                      sum_of_terms(tile->a.origin + row * tile->a.across, tile->a.along,
+                                   tile->b.origin + column * tile->b.across, tile->b.along,
+                                   shared_depths(&tile->bands, row, column, start, end),
+                                   real_depths(&tile->bands, row, column)));
 }
 #endif
 

@@ -110,7 +110,7 @@ INLINE void add_block(const gemm_tile *tile, int row, int column, local const ve
     }
     if (has_nan(sum_of_elements(total))) {
         ROLLED for (int e = 0; e < EACH_M * EACH_N; e++) {
-            store_without_gaps(*tile, row + e % EACH_M, column + e / EACH_M, start, start + depth);
+            store_without_gaps(tile, row + e % EACH_M, column + e / EACH_M, start, start + depth);
         }
         return;
     }

@@ -184,7 +184,7 @@ INLINE void store_sums(const gemm_tile *tile, const warp_sums *sums) {
     }
     if (has_nan(total)) {
         ROLLED for (int e = 0; e < EACH_M * EACH_N / 32; e++) {
-            store_without_gaps(*tile, first.x + place_of(e).x, first.y + place_of(e).y, 0, tile->depth);
+            store_without_gaps(tile, first.x + place_of(e).x, first.y + place_of(e).y, 0, tile->depth);
         }
         return;
     }

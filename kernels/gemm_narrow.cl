@@ -25,7 +25,8 @@ KERNEL void gemm_narrow(global const element *a, long a_offset, global const ele
         const long2 depths = shared_depths(&bands, row, column, 0, depth);
         element sum = 0;
         ROLLED for (long k = depths.x; k < depths.y; k++) {
-            sum = add_term(&bands, row, column, k, factor_entry(a + a_offset, &of_a, by_rows.x, row, k),
+            sum = add_term(real_depths(&bands, row, column), k,
+                           factor_entry(a + a_offset, &of_a, by_rows.x, row, k),
                            factor_entry(b + b_offset, &of_b, by_rows.y, column, k), sum);
         }
         sum = depths.x < depths.y ? scaled(alpha, sum) : NO_TERMS;
