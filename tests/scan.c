@@ -124,11 +124,8 @@ static void check(clnum_context *context, clnum_scan_desc desc, bool reduction) 
     guarded *const all[] = {&in, &out, &marks, &count, &keys};
     for (size_t i = 0; i < CN_COUNT(all); i++)
         guarded_upload(all[i]);
-    clnum_scan_desc given = desc;
-    given.segment_count = desc.segments == CLNUM_BY_OFFSETS ? desc.segment_count : 0;
-    given.key_type = desc.segments == CLNUM_BY_KEYS ? desc.key_type : CLNUM_DEFAULT_TYPE;
     clnum_plan *plan;
-    OK((reduction ? clnum_reduce_plan : clnum_scan_plan)(context, &given, &plan));
+    OK((reduction ? clnum_reduce_plan : clnum_scan_plan)(context, &desc, &plan));
     for (int run = 0; run < 2; run++)
         OK(clnum_scan_run(
             plan, &(clnum_scan_arrays){in.array, out.array, marks.array, count.array, keys.array}, NULL));

@@ -113,8 +113,6 @@ START_TEST(zeros_that_are_meant) {
 END_TEST
 
 START_TEST(fields_that_would_have_no_effect) {
-    REFUSES("segment_count: it needs", .length = 9, .segment_count = 3);
-    REFUSES("key_type: it needs", .segments = CLNUM_BY_FLAGS, .key_type = CLNUM_I32);
     REFUSES("batch", .segments = CLNUM_BY_FLAGS, .batch = clnum_count(0));
     REFUSES("accumulator: f32 has 4 bytes", .op = CLNUM_CUSTOM, .accumulator = CLNUM_F32, .source = "",
             .accumulator_bytes = 8);

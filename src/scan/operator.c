@@ -113,14 +113,10 @@ static clnum_status check_custom(const clnum_scan_desc *desc) {
     if (!desc->source)
         return CN_BAD_ARGUMENT("source: CLNUM_CUSTOM needs one");
     CN_TRY(check_bytes("accumulator_bytes", desc->accumulator_bytes));
-    const cn_type *input = &cn_types[desc->type], *type = &cn_types[desc->accumulator];
+    const cn_type *type = &cn_types[desc->accumulator];
     if (desc->accumulator && type->bytes != desc->accumulator_bytes)
         return CN_BAD_ARGUMENT("accumulator: %s has %zu bytes, but accumulator_bytes is %zu", type->name,
                                type->bytes, desc->accumulator_bytes);
-    if (desc->type && !desc->map && desc->accumulator_bytes % input->bytes)
-        return CN_BAD_ARGUMENT(
-            "type: without a map the input is accumulators, whose %zu bytes cannot be of %s",
-            desc->accumulator_bytes, input->name);
     return CLNUM_OK;
 }
 
