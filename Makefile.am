@@ -1,5 +1,6 @@
 ACLOCAL_AMFLAGS = -I m4
-AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/include -I$(srcdir)/src -I$(srcdir)/kernels -I$(srcdir)/tools
+AM_CPPFLAGS = -D_GNU_SOURCE -DCL_TARGET_OPENCL_VERSION=120 \
+    -I$(srcdir)/include -I$(srcdir)/src -I$(srcdir)/kernels -I$(srcdir)/tools
 WARNINGS = -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
 if WERROR
 WARNINGS += -Werror
@@ -24,14 +25,11 @@ libclnum_la_LDFLAGS = -version-info 1:0:0 -no-undefined -Wl,--version-script=$(s
 noinst_LTLIBRARIES = libcore.la libtools.la
 libcore_la_LIBADD = $(SYSTEM_LIBS)
 libcore_la_SOURCES = \
-    src/problem/contest.c src/problem/contest.h src/problem/contestant.c src/problem/data.c \
-    src/problem/fft_problem.c src/problem/gemm_problem.c src/problem/list.c src/problem/parse.c \
-    src/problem/problem.h src/problem/routine_problem.c src/problem/routines.c src/problem/routines.h \
-    src/problem/scan_problem.c src/problem/select_problem.c src/reference/blas.c src/reference/blas.h \
-    src/reference/blas_view.c src/reference/host_fft.c src/reference/line.c src/reference/line.h \
-    src/reference/roots.c src/reference/roots.h src/runtime/buffer.c src/runtime/build.c \
-    src/runtime/cache_folder.c src/runtime/call_check.c src/runtime/context.c src/runtime/context.h \
-    src/runtime/defaults.c src/runtime/defaults.h \
+    src/api/blas.c src/api/fft.c src/api/gemm.c src/api/planning.c src/api/planning.h src/api/scan.c \
+    src/reference/blas.c src/reference/blas.h src/reference/blas_view.c src/reference/host_fft.c \
+    src/reference/line.c src/reference/line.h src/reference/roots.c src/reference/roots.h \
+    src/runtime/buffer.c src/runtime/build.c src/runtime/cache_folder.c src/runtime/call_check.c \
+    src/runtime/context.c src/runtime/context.h src/runtime/defaults.c src/runtime/defaults.h \
     src/runtime/device.c src/runtime/device.h src/runtime/disk_cache.c src/runtime/disk_cache.h \
     src/runtime/error.c src/runtime/error.h src/runtime/execute.c src/runtime/extent.c src/runtime/extent.h \
     src/runtime/folder.c src/runtime/folder.h src/runtime/host_run.c src/runtime/inventory.c \
@@ -39,9 +37,12 @@ libcore_la_SOURCES = \
     src/runtime/plan.c src/runtime/plan.h src/runtime/program.c src/runtime/program.h src/runtime/schedule.c \
     src/runtime/schedule.h src/runtime/source.c src/runtime/source.h src/runtime/target.c \
     src/runtime/target.h src/runtime/text.c src/runtime/text.h src/runtime/tokens.c src/runtime/tokens.h \
-    src/runtime/user_code.c src/runtime/user_code.h src/runtime/tuning.c src/runtime/tuning.h \
-    src/runtime/types.c src/runtime/types.h src/runtime/util.h src/tune/effort.c src/tune/effort.h \
-    src/tune/search.c src/tune/search.h
+    src/runtime/tuning.c src/runtime/tuning.h src/runtime/types.c src/runtime/types.h \
+    src/runtime/user_code.c src/runtime/user_code.h src/runtime/util.h src/trial/compare.c src/trial/data.c \
+    src/trial/data.h src/trial/fft_trial.c src/trial/gemm_trial.c src/trial/routine_trial.c \
+    src/trial/scan_trial.c src/trial/select_trial.c src/trial/stopwatch.c src/trial/stopwatch.h \
+    src/trial/testbed.c src/trial/trial.h src/trial/verify.c src/trial/verify.h src/tune/search.c \
+    src/tune/search.h
 nodist_libcore_la_SOURCES = templates.c
 
 TEMPLATES = \
@@ -58,7 +59,11 @@ clnum.f90: scripts/fortran-module include/clnum.h
 
 libtools_la_LIBADD = libcore.la
 libtools_la_SOURCES = \
-    tools/command.h tools/defaults.c tools/options.c tools/report.c tools/tune.c
+    src/problem/contest.c src/problem/contest.h src/problem/contestant.c src/problem/fft_problem.c \
+    src/problem/gemm_problem.c src/problem/list.c src/problem/parse.c src/problem/problem.h \
+    src/problem/routine_problem.c src/problem/routines.c src/problem/routines.h src/problem/scan_problem.c \
+    src/problem/select_problem.c tools/command.h tools/defaults.c tools/options.c tools/report.c \
+    tools/tune.c
 
 bin_PROGRAMS = clnum
 clnum_SOURCES = tools/clnum.c tools/info.c
@@ -82,7 +87,8 @@ check-local:
 	@echo "make check needs these packages:$(missing_for_tests); install them and run configure again" >&2; exit 1
 endif
 TEST_EXTENSIONS = .sh
-SUITES = tests/runtime tests/arrays tests/events tests/cache tests/tuning tests/faults tests/poses tests/fuzz
+SUITES = tests/runtime tests/arrays tests/events tests/verify \
+    tests/cache tests/tuning tests/faults tests/poses tests/fuzz
 TEST_HELPERS =
 SHELL_TESTS = tests/command.sh tests/oclgrind.sh tests/no-fp64.sh tests/install.sh tests/samples.sh
 tests_libsupport_a_SOURCES = tests/support.c tests/support.h tests/guarded.c tests/fft_case.c tests/fft_case.h
@@ -91,10 +97,12 @@ tests_liblayer_a_SOURCES = tests/layer.c tests/layer.h
 LAYERED_LIBS = tests/liblayer.a $(LDADD)
 WRAPPED = $$($(NM) tests/liblayer.a | $(SED) -n 's/.* T __wrap_/-Wl,--wrap=/p')
 tests_events_LDADD = $(LAYERED_LIBS)
+tests_verify_LDADD = $(LAYERED_LIBS)
 tests_faults_LDADD = $(LAYERED_LIBS)
 tests_poses_LDADD = $(LAYERED_LIBS)
 tests_fuzz_LDADD = $(LAYERED_LIBS)
 tests_events_LDFLAGS = $(WRAPPED)
+tests_verify_LDFLAGS = $(WRAPPED)
 tests_faults_LDFLAGS = $(WRAPPED)
 tests_poses_LDFLAGS = $(WRAPPED)
 tests_fuzz_LDFLAGS = $(WRAPPED)
@@ -169,7 +177,7 @@ bench/%.o: bench/%.cu bench/peers.h src/problem/contest.h src/problem/problem.h 
 bench: bench/compare$(EXEEXT)
 
 CLEANFILES = clnum.f90 templates.c $(EXTRA_PROGRAMS) $(CUDA_ADAPTERS:.cu=.o)
-EXTRA_DIST = $(TEMPLATES) $(CUDA_ADAPTERS) src/clnum.map examples/from_fortran.f90 \
+EXTRA_DIST = $(TEMPLATES) $(CUDA_ADAPTERS) src/clnum.map examples/from_fortran.f90 tests/typed_arrays.f90 \
     $(SHELL_TESTS) $(OUTSIDE_TESTS) $(LONG_TESTS) tests/helpers.sh tests/samples.h autogen.sh scripts doc LICENSE \
     README.md
 

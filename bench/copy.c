@@ -56,7 +56,7 @@ static clnum_status prepare(cn_entry *entry) {
     state->chunks = cn_divide_up(entry->problem->bytes, 32);
     CN_TRY(cn_opencl_space.allocate(entry->context, 16 * state->chunks, &state->from));
     CN_TRY(cn_opencl_space.allocate(entry->context, 16 * state->chunks, &state->to));
-    CN_TRY(cn_opencl_space.fill(entry->context, &(cn_data){CLNUM_F32, 4 * state->chunks, {.seed = 1}},
+    CN_TRY(cn_opencl_space.fill(entry->context, &(cn_data){CLNUM_F32, 4 * state->chunks, .pattern.seed = 1},
                                 state->from));
     CN_TRY(clnum_kernel_build(entry->context, CLNUM_U32, source, "copy", &state->kernel));
     CN_TRY(CN_CL(clSetKernelArg, state->kernel, 0, sizeof(cl_mem), &state->from));

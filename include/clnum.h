@@ -10,8 +10,12 @@
 #ifndef CLNUM_H
 #define CLNUM_H
 
+/* Unless the program chose a version, all of OpenCL is declared, so that any header may follow this one. */
 #ifndef CL_TARGET_OPENCL_VERSION
-#define CL_TARGET_OPENCL_VERSION 120
+#define CL_TARGET_OPENCL_VERSION 300
+#ifndef CL_USE_DEPRECATED_OPENCL_1_2_APIS
+#define CL_USE_DEPRECATED_OPENCL_1_2_APIS
+#endif
 #endif
 #include <CL/cl.h>
 #include <stdbool.h>
@@ -261,6 +265,11 @@ CLNUM_API clnum_status clnum_run(clnum_plan *plan, clnum_array input, clnum_arra
 
 /** Runs an FFT, scan or reduction on host arrays of any alignment that C allows, and waits for it. */
 CLNUM_API clnum_status clnum_run_host(clnum_plan *plan, const void *input, void *output);
+
+/** Checks that `count` elements of `type` will do as the host array `name`, such as "input"; SIZE_MAX skips
+ * the count. Real and complex types of one precision pass for each other. For bindings to typed languages. */
+CLNUM_API clnum_status clnum_plan_check_array(const clnum_plan *plan, const char *name, clnum_type type,
+                                              size_t count);
 
 /** Waits for the plan's runs. Fails with CLNUM_ERROR_DATA if any since the last such call found bad offsets
  * in a buffer. Such a run touches nothing outside its arrays. */
@@ -746,6 +755,19 @@ typedef struct clnum_scan_arrays {
  * output. */
 CLNUM_API clnum_status clnum_scan_run(clnum_plan *plan, const clnum_scan_arrays *arrays,
                                       const clnum_events *events);
+
+/** The same arrays in host memory. */
+typedef struct clnum_scan_host_arrays {
+    const void *input;
+    void *output;
+    const void *marks;
+    cl_ulong *count;
+    void *keys;
+} clnum_scan_host_arrays;
+
+/** Runs a scan, reduction or selection on host arrays, and waits for it. Bad offsets give CLNUM_ERROR_DATA.
+ */
+CLNUM_API clnum_status clnum_scan_run_host(clnum_plan *plan, const clnum_scan_host_arrays *arrays);
 
 #ifdef __cplusplus
 }

@@ -8,14 +8,16 @@ typedef struct cn_pattern {
     /* If not 0, the data is half spectra of real rows of this length, whose first and middle terms are then
      * zero: libraries disagree about what a value there that no real data has should do. */
     uint64_t real_row;
-    /* If `diagonal_step` is not 0, the data is a triangle that is well conditioned: every so many numbers are
-     * near 1, and the rest have lost `shift` bits. Packed, it has `packed_elements` elements of
-     * `diagonal_step` numbers each. */
-    uint64_t diagonal_step, packed_elements, shift;
+    /* If `diagonal_step` is not 0, the data is a triangle that is well conditioned: from `diagonal_start`,
+     * every so many numbers are near 1, and the rest have lost `shift` bits. If `packed`, those are only the
+     * elements whose distance from `packed_end` is a triangular number. */
+    uint64_t diagonal_step, diagonal_start, packed, shift;
+    int64_t packed_end;
     /* If not 0, the data is 1 where a segment starts and otherwise 0; or, if `numbered`, the index at which
      * its segment starts. */
     uint64_t mean_segment, numbered;
-    uint64_t coin; /* if not 0, the data is 0 or 1 */
+    uint64_t coin;        /* if not 0, the data is 0 or 1 */
+    uint64_t triple_step; /* if not 0, the data rises by this much after every three numbers */
 } cn_pattern;
 
 RANDOM_FUNCTION uint64_t cn_random_bits(uint64_t seed, uint64_t index) {
@@ -30,6 +32,12 @@ RANDOM_FUNCTION int cn_is_triangular_number(uint64_t number) {
     for (uint64_t bit = 1UL << 30; bit; bit /= 2)
         side += (side + bit) * (side + bit + 1) / 2 <= number ? bit : 0;
     return side * (side + 1) / 2 == number;
+}
+
+RANDOM_FUNCTION int cn_is_on_diagonal(cn_pattern pattern, uint64_t index) {
+    const int64_t distance = pattern.packed_end - (int64_t)(index / pattern.diagonal_step);
+    return index % pattern.diagonal_step == pattern.diagonal_start &&
+           (!pattern.packed || cn_is_triangular_number((uint64_t)(distance < 0 ? -distance : distance)));
 }
 
 /* Segments come in pairs of one total length, so that each has any length from 1 to twice the mean with equal
@@ -49,10 +57,10 @@ RANDOM_FUNCTION int64_t cn_random_number(cn_pattern pattern, uint64_t index, int
     if (pattern.mean_segment)
         return (int64_t)(pattern.numbered ? cn_segment_start(pattern, index)
                                           : cn_segment_start(pattern, index) == index);
+    if (pattern.triple_step)
+        return (int64_t)(index / 3 * pattern.triple_step);
     const int64_t number = (int64_t)cn_random_bits(pattern.seed, index) >> (64 - bits);
-    if (pattern.diagonal_step && index % pattern.diagonal_step == 0 &&
-        (!pattern.packed_elements ||
-         cn_is_triangular_number(pattern.packed_elements - index / pattern.diagonal_step)))
+    if (pattern.diagonal_step && cn_is_on_diagonal(pattern, index))
         return (127L << (bits - 8)) + (number >> 8);
     return pattern.coin ? number & 1 : number >> pattern.shift;
 }

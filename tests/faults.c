@@ -68,7 +68,7 @@ static void live(trial *own, void *output) {
         PERSIST(own, clnum_context_create(&own->desc, &own->context));
     for (size_t i = 0; i < problem->array_count; i++)
         PERSIST(own, clnum_buffer_create(own->context, bytes_of(own, i), NULL, &arrays[i].buffer));
-    PERSIST(own, problem->methods->plan(problem, own->context, &plan));
+    PERSIST(own, cn_problem_plan(problem, own->context, &plan));
     if (problem->operation == CN_FFT || problem->operation == CN_REDUCE)
         use_further_calls(own, plan, arrays, output);
     PERSIST(own, run_on_buffers(own, plan, arrays, output));
@@ -84,7 +84,8 @@ static void create_arrays(trial *own) {
         const cn_data *data = &own->problem.arrays[i];
         char *input = own->inputs[i] = calloc(1, bytes_of(own, i));
         for (size_t at = 0; at < data->count && data->pattern.seed; at++)
-            cn_element_store(data->type, cn_data_element(data, at), input + at * cn_types[data->type].bytes);
+            cn_element_store(data->type, cn_data_element(data, (ptrdiff_t)at),
+                             input + at * cn_types[data->type].bytes);
     }
     for (size_t i = 0; i < CN_COUNT(own->outputs); i++)
         own->outputs[i] = malloc(bytes_of(own, own->problem.output));

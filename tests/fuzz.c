@@ -116,7 +116,7 @@ START_TEST(problems_are_planned_or_refused) {
         layer_start(0);
         clnum_status status = cn_problem_parse(text.bytes, &problem);
         if (status == CLNUM_OK)
-            status = problem.methods->plan(&problem, context, &plan);
+            status = cn_problem_plan(&problem, context, &plan);
         clnum_plan_release(plan);
         layer_stop();
         planned += strstr(clnum_error_message(), "CL_COMPILER_NOT_AVAILABLE") != NULL;

@@ -8,6 +8,7 @@ pose posing;
 static _Thread_local bool watching;
 static _Thread_local long countdown, held, flushes;
 static _Thread_local const char *failed;
+static _Thread_local size_t largest_buffer;
 
 void layer_start(long number) {
     watching = true;
@@ -26,6 +27,12 @@ long layer_held(void) {
 
 long layer_flushes(void) {
     return flushes;
+}
+
+size_t layer_largest_buffer(void) {
+    const size_t bytes = largest_buffer;
+    largest_buffer = 0;
+    return bytes;
 }
 
 static bool fails_now(const char *name) {
@@ -154,6 +161,7 @@ WRAP(void *, clEnqueueMapBuffer,
 }
 
 WRAP(cl_mem, clCreateBuffer, (cl_context a, cl_mem_flags b, size_t bytes, void *d, cl_int *code)) {
+    largest_buffer = cn_max(largest_buffer, bytes);
     if (posing.buffer_bytes && bytes > posing.buffer_bytes)
         return no_object(code, CL_INVALID_BUFFER_SIZE);
     return fails_now("clCreateBuffer") ? no_object(code, CL_MEM_OBJECT_ALLOCATION_FAILURE)
@@ -246,6 +254,7 @@ WRAP(cl_int, clGetDeviceInfo,
         NUMBER(CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV, posing.nvidia_major, cl_uint, 0),
         NUMBER(CL_DEVICE_COMPILER_AVAILABLE, posing.lacks_compiler, cl_bool, CL_FALSE),
         TEXT(CL_DEVICE_VERSION, posing.version, posing.version),
+        TEXT(CL_DRIVER_VERSION, posing.driver, posing.driver),
         TEXT(CL_DEVICE_PROFILE, posing.profile, posing.profile),
         TEXT(CL_DEVICE_VENDOR, posing.vendor, posing.vendor),
         TEXT(CL_DEVICE_EXTENSIONS, posing.extensions, posing.extensions),

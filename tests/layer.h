@@ -18,6 +18,9 @@ long layer_held(void);
 /* This thread's calls of clFlush. */
 long layer_flushes(void);
 
+/* The bytes of the largest buffer that this thread created since it last asked. */
+size_t layer_largest_buffer(void);
+
 /* Zero leaves a fact as the real device has it. Whatever exceeds a posed limit fails. */
 typedef struct pose {
     bool gpu;
@@ -28,7 +31,7 @@ typedef struct pose {
     cl_uint nvidia_major; /* of the compute capability */
     bool only_1_2, builds_nothing;
     bool drops_launches; /* as after a failed event: they are accepted and never run, and their events fail */
-    const char *version, *profile;
+    const char *version, *profile, *driver;
     bool lacks_compiler;
     const char *header; /* what the compiler declares before every program */
 } pose;

@@ -44,6 +44,11 @@ static const struct {
      0,
      1},
     {{true, .group_size = 256, .kernel_group_size = 64, .local_bytes = 32 * CN_KIB}, "portable", 2, 1},
+    /* A compiler may define the types that OpenCL C reserves. */
+    {{true, .header = "typedef float quad, quad2, quad4, complex, imaginary, ulonglong, bool2, float4x4;\n"},
+     "portable",
+     2,
+     1},
     {{true, .buffer_bytes = CN_MIB, .extensions = "cl_amd_fp64"}, "portable", 1, 1},
     /* The self-tests fail, since this compiler knows no PTX. */
     {{true, .extensions = "cl_khr_fp64 cl_nv_device_attribute_query", .nvidia_major = 9}, "portable", 2, 1},

@@ -46,7 +46,7 @@ bool one_in(size_t count) {
 }
 
 cn_complex random_value(clnum_type type) {
-    return cn_data_element(&(cn_data){type, 0, {.seed = seed + 1}}, draws++);
+    return cn_data_element(&(cn_data){type, .pattern.seed = seed + 1}, (ptrdiff_t)draws++);
 }
 
 void check_problem(clnum_context *context, const char *text) {

@@ -43,7 +43,7 @@ static void expect_in_description(clnum_context *context, const char *text, cons
     cn_problem problem;
     clnum_plan *plan;
     OK(cn_problem_parse(text, &problem));
-    OK(problem.methods->plan(&problem, context, &plan));
+    OK(cn_problem_plan(&problem, context, &plan));
     ck_assert_msg(strstr(clnum_plan_description(plan), words) != NULL, "%s lacks \"%s\"",
                   clnum_plan_description(plan), words);
     clnum_plan_release(plan);

@@ -29,7 +29,7 @@ static const char usage[] =
 
 static clnum_status explain(clnum_context *context, const cn_problem *problem, bool with_source) {
     clnum_plan *plan;
-    CN_TRY(problem->methods->plan(problem, context, &plan));
+    CN_TRY(cn_problem_plan(problem, context, &plan));
     char *source = NULL;
     const clnum_status status = with_source ? clnum_plan_source(plan, &source) : CLNUM_OK;
     printf("problem: %s\ndevice: %s\n%s%s", problem->text, clnum_context_device(context)->name,

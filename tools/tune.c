@@ -15,7 +15,8 @@ static void show_progress(const char *change, double seconds, const char *verdic
 static clnum_status tune(clnum_context *context, const cn_problem *problem, double seconds) {
     cn_search_result result;
     fprintf(stderr, "%s, for up to %.0f s\n", problem->text, seconds);
-    CN_TRY(cn_search(context, problem, seconds, show_progress, &result));
+    const cn_trial trial = problem->methods->trial(problem);
+    CN_TRY(cn_search(context, &trial, seconds, show_progress, &result));
     printf("%s: before %.4f ms, ", problem->text, 1e3 * result.before);
     if (*problem->parameters)
         printf("as given %.4f ms, ", 1e3 * result.start);

@@ -1,4 +1,4 @@
-/* Checks the arguments of a one-call routine, declares its operands, and runs it. */
+/* Checks the arguments of a one-call routine, declares its operands, and hands it to its planner. */
 #include "blas/blas.h"
 
 /* Keeps sums and products of a few sizes from overflowing before the extents are checked. */
@@ -34,18 +34,46 @@ clnum_status cn_check_full(const char *name, const clnum_matrix *matrix) {
                : CN_BAD_ARGUMENT("%s: this matrix cannot be banded or packed", name);
 }
 
-static cn_operand *declare(const cn_blas *blas, size_t index, const char *name) {
-    return cn_schedule_operand(blas->schedule, index, name,
-                               blas->routine->written >> index & 1 ? CN_UPDATE : CN_READ,
-                               cn_types[blas->routine->type].bytes);
+/* Each routine's planner, and the names of its arrays in turn. */
+static const struct {
+    cn_routine_planner *plan;
+    char arrays[4];
+} routines[] = {[CN_DO_COPY] = {cn_plan_elementwise, "xy"},
+                [CN_DO_SWAP] = {cn_plan_elementwise, "xy"},
+                [CN_DO_SCAL] = {cn_plan_elementwise, "x"},
+                [CN_DO_AXPY] = {cn_plan_elementwise, "xy"},
+                [CN_DO_ROT] = {cn_plan_elementwise, "xy"},
+                [CN_DO_ROTM] = {cn_plan_elementwise, "xy"},
+                [CN_DO_DOT] = {cn_plan_sum, "xy"},
+                [CN_DO_DOTC] = {cn_plan_sum, "xy"},
+                [CN_DO_WIDE_DOT] = {cn_plan_sum, "xy"},
+                [CN_DO_NRM2] = {cn_plan_sum, "x"},
+                [CN_DO_ASUM] = {cn_plan_sum, "x"},
+                [CN_DO_IAMAX] = {cn_plan_sum, "x"},
+                [CN_DO_GEMV] = {cn_plan_gemv, "axy"},
+                [CN_DO_TRMV] = {cn_plan_trmv, "ax"},
+                [CN_DO_TRSV] = {cn_plan_trsv, "ax"},
+                [CN_DO_GER] = {cn_plan_rank_update, "xya"},
+                [CN_DO_GERC] = {cn_plan_rank_update, "xya"},
+                [CN_DO_SYR] = {cn_plan_rank_update, "xa"},
+                [CN_DO_SYR2] = {cn_plan_rank_update, "xya"},
+                [CN_DO_GEMM] = {cn_plan_product, "abc"},
+                [CN_DO_SYRK] = {cn_plan_rank_k_update, "ac"},
+                [CN_DO_SYR2K] = {cn_plan_rank_k_update, "abc"},
+                [CN_DO_TRMM] = {cn_plan_triangular, "ab"},
+                [CN_DO_TRSM] = {cn_plan_triangular, "ab"},
+                [CN_DO_COPY_MATRIX] = {cn_plan_matrix_copy, "ab"}};
+
+size_t cn_job_operand(const cn_blas_job *job, size_t view) {
+    const char name = routines[job->operation].arrays[view];
+    return (size_t)(name < 'x' ? CN_A + name - 'a' : CN_X + name - 'x');
 }
 
-static cn_vector read_vector(const cn_blas *blas, size_t index, const char *name,
-                             const clnum_vector *vector) {
-    const size_t step = cn_min(cn_magnitude(vector->increment), MAX_SIZE);
-    cn_extent_add(&declare(blas, index, name)->extent, vector->length, (ptrdiff_t)step);
-    const size_t first = vector->increment < 0 && vector->length ? (vector->length - 1) * step : 0;
-    return (cn_vector){{index, (ptrdiff_t)first}, vector->length, vector->increment};
+static cn_vector read_vector(cn_operand *operand, size_t index, const cn_view *vector) {
+    const size_t length = vector->matrix.rows, step = cn_min(cn_magnitude(vector->increment), MAX_SIZE);
+    cn_extent_add(&operand->extent, length, (ptrdiff_t)step);
+    const size_t first = vector->increment < 0 && length ? (length - 1) * step : 0;
+    return (cn_vector){{index, (ptrdiff_t)first}, length, vector->increment};
 }
 
 static clnum_status check_matrix(const char *name, const clnum_matrix *matrix, bool written) {
@@ -65,9 +93,10 @@ static clnum_status check_matrix(const char *name, const clnum_matrix *matrix, b
     return CLNUM_OK;
 }
 
-static clnum_status read_matrix(const cn_blas *blas, size_t index, const char *name,
-                                const clnum_matrix *given, cn_matrix *matrix) {
-    CN_TRY(check_matrix(name, given, blas->routine->written >> index & 1));
+static clnum_status read_matrix(cn_operand *operand, size_t index, const clnum_matrix *given,
+                                cn_matrix *matrix) {
+    const char *name = operand->name;
+    CN_TRY(check_matrix(name, given, operand->access & CN_WRITE));
     const clnum_matrix own = given->by_rows ? clnum_transposed(*given) : *given;
     *matrix = cn_dense((cn_place){index, 0}, own.rows, own.columns, own.leading);
     matrix->by_rows = given->by_rows;
@@ -82,7 +111,7 @@ static clnum_status read_matrix(const cn_blas *blas, size_t index, const char *n
     }
     if (own.structure != CLNUM_GENERAL)
         *(own.triangle == CLNUM_LOWER ? &lines->lowest : &lines->highest) = 0;
-    cn_extent *extent = &declare(blas, index, name)->extent;
+    cn_extent *extent = &operand->extent;
     if (own.storage == CLNUM_PACKED) {
         lines->curve = own.triangle == CLNUM_LOWER ? -1 : 1;
         lines->leading = own.triangle == CLNUM_LOWER ? lines->length : 0;
@@ -112,36 +141,35 @@ static clnum_scalar rounded(clnum_scalar value, clnum_type type) {
     return cn_is(value, 0) ? clnum_real(0) : value;
 }
 
-static clnum_status plan_routine(const cn_target *target, const void *problem, cn_schedule *schedule) {
-    const cn_routine *routine = problem;
-    CN_TRY(cn_blas_check_type(target, routine->type));
-    schedule->signature = CN_ROUTINE;
-    schedule->type = routine->type;
-    cn_blas blas = {target, schedule, routine, rounded(routine->scalars[0], routine->type),
-                    .beta = rounded(routine->scalars[1], routine->type)};
-    if (routine->a)
-        CN_TRY(read_matrix(&blas, CN_A, "a", routine->a, &blas.a));
-    if (routine->b)
-        CN_TRY(read_matrix(&blas, CN_B, "b", routine->b, &blas.b));
-    if (routine->c)
-        CN_TRY(read_matrix(&blas, CN_C, "c", routine->c, &blas.c));
-    if (routine->x)
-        blas.x = read_vector(&blas, CN_X, "x", routine->x);
-    if (routine->y)
-        blas.y = read_vector(&blas, CN_Y, "y", routine->y);
-    CN_TRY(cn_schedule_check_operands(schedule, target));
-    return routine->plan(&blas);
+static clnum_status read_array(cn_blas *blas, size_t view) {
+    static const char *const names[] = {[CN_A] = "a", [CN_B] = "b", [CN_C] = "c", [CN_X] = "x", [CN_Y] = "y"};
+    const cn_view *given = &blas->job->views[view];
+    const size_t index = cn_job_operand(blas->job, view);
+    cn_operand *operand =
+        cn_schedule_typed_operand(blas->schedule, index, names[index],
+                                  cn_job_writes(blas->job, view) ? CN_UPDATE : CN_READ, blas->job->type);
+    if (given->is_vector) {
+        *(index == CN_X ? &blas->x : &blas->y) = read_vector(operand, index, given);
+        return CLNUM_OK;
+    }
+    *(index == CN_A ? &blas->given.a : index == CN_B ? &blas->given.b : &blas->given.c) = &given->matrix;
+    return read_matrix(operand, index, &given->matrix,
+                       index == CN_A   ? &blas->a
+                       : index == CN_B ? &blas->b
+                                       : &blas->c);
 }
 
-clnum_status cn_blas_run(clnum_context *context, const cn_routine *routine, const clnum_events *events) {
-    cn_call call = {CN_ROUTINE, .arrays[CN_RESULT] = routine->result};
-    const clnum_matrix *const matrices[] = {routine->a, routine->b, routine->c};
-    const clnum_vector *const vectors[] = {routine->x, routine->y};
-    for (size_t i = 0; i < CN_COUNT(matrices); i++)
-        if (matrices[i])
-            call.arrays[CN_A + i] = clnum_at(matrices[i]->buffer, matrices[i]->offset);
-    for (size_t i = 0; i < CN_COUNT(vectors); i++)
-        if (vectors[i])
-            call.arrays[CN_X + i] = clnum_at(vectors[i]->buffer, vectors[i]->offset);
-    return cn_run_once(context, plan_routine, routine, &call, events);
+clnum_status cn_plan_routine(const cn_target *target, const void *problem, cn_schedule *schedule) {
+    const cn_blas_job *job = problem;
+    CN_TRY(cn_blas_check_type(target, job->type));
+    if ((unsigned)job->side > CLNUM_RIGHT)
+        return CN_BAD_ARGUMENT("side: %d is not a clnum_side", (int)job->side);
+    schedule->signature = CN_ROUTINE;
+    schedule->type = job->type;
+    cn_blas blas = {target, schedule, job, rounded(job->alpha, job->type),
+                    .beta = rounded(job->beta, job->type)};
+    for (size_t view = 0; view < job->count; view++)
+        CN_TRY(read_array(&blas, view));
+    CN_TRY(cn_schedule_check_operands(schedule, target));
+    return routines[job->operation].plan(&blas);
 }

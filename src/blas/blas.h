@@ -4,6 +4,7 @@
 
 #include "blas/gemm.h"
 #include "blas_lines.h"
+#include "reference/blas.h"
 #include "runtime/types.h"
 
 /* Operands after the matrices. */
@@ -22,32 +23,28 @@ typedef struct cn_matrix {
     blas_lines lines;
 } cn_matrix;
 
-typedef struct cn_blas cn_blas;
-
-/* A routine's arguments as the caller gave them; NULL where it has none. */
-typedef struct cn_routine {
-    clnum_status (*plan)(const cn_blas *blas);
-    clnum_type type;
-    unsigned written; /* a bit for each operand */
-    int variant;
-    clnum_scalar scalars[4];
-    const clnum_matrix *a, *b, *c;
-    const clnum_vector *x, *y;
-    clnum_array result;
-} cn_routine;
-
-struct cn_blas {
+/* A routine that is being planned. */
+typedef struct cn_blas {
     const cn_target *target;
     cn_schedule *schedule;
-    const cn_routine *routine;
+    const cn_blas_job *job;
     clnum_scalar alpha, beta; /* as the type rounds them */
+    struct {
+        const clnum_matrix *a, *b, *c;
+    } given; /* null where the routine has none */
     cn_matrix a, b, c;
     cn_vector x, y;
-};
+} cn_blas;
+
+/* The planner of a cn_blas_job, and those that it chooses from once the arrays are checked. */
+cn_planner cn_plan_routine;
+typedef clnum_status cn_routine_planner(const cn_blas *blas);
+cn_routine_planner cn_plan_elementwise, cn_plan_sum, cn_plan_gemv, cn_plan_trmv, cn_plan_trsv,
+    cn_plan_rank_update, cn_plan_product, cn_plan_rank_k_update, cn_plan_triangular, cn_plan_matrix_copy;
 
 /* arguments.c */
+size_t cn_job_operand(const cn_blas_job *job, size_t view);
 clnum_status cn_blas_check_type(const cn_target *target, clnum_type type);
-clnum_status cn_blas_run(clnum_context *context, const cn_routine *routine, const clnum_events *events);
 clnum_status cn_check_size(const char *what, size_t size, const char *other, size_t expected);
 
 /* Refuses a matrix whose structure is not from `first` to `last`. */

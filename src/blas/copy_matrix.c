@@ -36,17 +36,11 @@ clnum_status cn_schedule_expansion(const cn_blas *blas, clnum_scalar alpha, cn_m
                : CLNUM_OK;
 }
 
-static clnum_status plan_copy(const cn_blas *blas) {
-    const clnum_matrix *a = blas->routine->a, *b = blas->routine->b;
+clnum_status cn_plan_matrix_copy(const cn_blas *blas) {
+    const clnum_matrix *a = blas->given.a, *b = blas->given.b;
     CN_TRY(cn_check_structure("b", b, CLNUM_GENERAL, CLNUM_GENERAL));
     CN_TRY(cn_check_full("b", b));
     CN_TRY(cn_check_size("b: the number of rows", b->rows, "that of a", a->rows));
     CN_TRY(cn_check_size("b: the number of columns", b->columns, "that of a", a->columns));
     return cn_schedule_expansion(blas, blas->alpha, blas->a, cn_is_mirrored(a), 0, 0, blas->b);
-}
-
-clnum_status clnum_copy_matrix(clnum_context *context, clnum_type type, clnum_scalar alpha, clnum_matrix a,
-                               clnum_matrix b, const clnum_events *events) {
-    return cn_blas_run(context, &(cn_routine){plan_copy, type, 1 << CN_B, .scalars = {alpha}, &a, .b = &b},
-                       events);
 }

@@ -3,29 +3,42 @@
 
 #include "runtime/defaults.h"
 #include "runtime/types.h"
-#include "tune/effort.h"
 
-static gemm_strides strides_of(const clnum_layout *layout, size_t rows, size_t columns) {
-    const long batch = cn_stride_of(layout->batch_stride);
-    if (layout->row_stride || layout->column_stride)
-        return (gemm_strides){cn_stride_of(layout->row_stride), cn_stride_of(layout->column_stride), batch};
-    return (gemm_strides){1, (long)rows, layout->batch_stride ? batch : (long)(rows * columns)};
+static cn_factor factor_of(size_t operand, const clnum_layout *layout, size_t rows, size_t columns) {
+    gemm_strides strides = {cn_stride_of(layout->row_stride), cn_stride_of(layout->column_stride),
+                            cn_stride_of(layout->batch_stride)};
+    if (!layout->row_stride && !layout->column_stride)
+        strides =
+            (gemm_strides){1, (long)rows, layout->batch_stride ? strides.batch : (long)(rows * columns)};
+    return (cn_factor){
+        {operand, 0}, operand == CN_B ? cn_swapped_strides(strides) : strides, layout->conjugate};
 }
 
-static cn_factor declare(cn_schedule *schedule, const cn_product *product, size_t index,
-                         const clnum_layout *layout) {
+cn_product cn_gemm_product(const clnum_gemm_desc *desc) {
+    const size_t m = cn_count_or(desc->m, 0), n = cn_count_or(desc->n, 0), k = cn_count_or(desc->k, 0);
+    return (cn_product){m,
+                        n,
+                        k,
+                        cn_count_or(desc->batch, 1),
+                        factor_of(CN_A, &desc->a, m, k),
+                        factor_of(CN_B, &desc->b, k, n),
+                        factor_of(CN_C, &desc->c, m, n),
+                        .alpha.of_run = true,
+                        .beta.of_run = true,
+                        .extra = desc->indexed ? EXTRA_OFFSETS : EXTRA_NONE,
+                        .options = &desc->options};
+}
+
+static void declare(cn_schedule *schedule, const cn_product *product, const cn_factor *factor, size_t across,
+                    size_t along) {
     static const char *const names[] = {"a", "b", "c"};
-    const size_t rows = index == CN_B ? product->k : product->m,
-                 columns = index == CN_A ? product->k : product->n;
-    const size_t items = product->m && product->n ? product->batch : 0;
-    const gemm_strides strides = strides_of(layout, rows, columns);
-    cn_operand *operand = cn_schedule_operand(
-        schedule, index, names[index], index == CN_C ? CN_UPDATE : CN_READ, cn_types[schedule->type].bytes);
+    const size_t index = factor->at.operand, items = product->m && product->n ? product->batch : 0;
+    cn_operand *operand = cn_schedule_typed_operand(schedule, index, names[index],
+                                                    index == CN_C ? CN_UPDATE : CN_READ, schedule->type);
     operand->indirect = product->extra == EXTRA_OFFSETS;
-    cn_extent_add(&operand->extent, rows, strides.across);
-    cn_extent_add(&operand->extent, columns, strides.along);
-    cn_extent_add(&operand->extent, operand->indirect ? cn_min(1, items) : items, strides.batch);
-    return (cn_factor){{index, 0}, index == CN_B ? cn_swapped_strides(strides) : strides, layout->conjugate};
+    cn_extent_add(&operand->extent, across, factor->strides.across);
+    cn_extent_add(&operand->extent, along, factor->strides.along);
+    cn_extent_add(&operand->extent, operand->indirect ? cn_min(1, items) : items, factor->strides.batch);
 }
 
 /* The products read a checked copy of the offsets, which not even a C that lies on the original can change.
@@ -58,7 +71,7 @@ static clnum_status add_offset_check(const cn_target *target, cn_product *produc
     return CLNUM_OK;
 }
 
-static clnum_status plan_gemm(const cn_target *target, const void *problem, cn_schedule *schedule) {
+clnum_status cn_plan_gemm(const cn_target *target, const void *problem, cn_schedule *schedule) {
     const clnum_gemm_desc *desc = problem;
     CN_TRY(CN_CHECK_RESERVED(desc));
     schedule->type = cn_type_or(desc->type, CLNUM_F32);
@@ -66,20 +79,13 @@ static clnum_status plan_gemm(const cn_target *target, const void *problem, cn_s
     if (desc->c.conjugate)
         return CN_BAD_ARGUMENT("c: only a and b can be conjugated");
     schedule->signature = CN_MATRIX_PRODUCT;
-    cn_product product = {cn_count_or(desc->m, 0),
-                          cn_count_or(desc->n, 0),
-                          cn_count_or(desc->k, 0),
-                          cn_count_or(desc->batch, 1),
-                          .alpha.of_run = true,
-                          .beta.of_run = true,
-                          .extra = desc->indexed ? EXTRA_OFFSETS : EXTRA_NONE,
-                          .options = &desc->options};
-    product.a = declare(schedule, &product, CN_A, &desc->a);
-    product.b = declare(schedule, &product, CN_B, &desc->b);
-    product.c = declare(schedule, &product, CN_C, &desc->c);
+    cn_product product = cn_gemm_product(desc);
+    declare(schedule, &product, &product.a, product.m, product.k);
+    declare(schedule, &product, &product.b, product.n, product.k);
+    declare(schedule, &product, &product.c, product.m, product.n);
     if (desc->indexed) {
         cn_extent *triples =
-            &cn_schedule_operand(schedule, CN_OFFSETS, "offsets", CN_READ, sizeof(cl_ulong))->extent;
+            &cn_schedule_typed_operand(schedule, CN_OFFSETS, "offsets", CN_READ, CLNUM_U64)->extent;
         cn_extent_add(triples, 3, 1);
         cn_extent_add(triples, product.batch, 3);
     }
@@ -87,41 +93,4 @@ static clnum_status plan_gemm(const cn_target *target, const void *problem, cn_s
     if (desc->indexed && cn_operand_is_touched(&schedule->operands[CN_C]))
         CN_TRY(add_offset_check(target, &product, schedule));
     return cn_schedule_product(target, product, schedule);
-}
-
-static clnum_status check_indexing(const clnum_plan *plan, bool indexed) {
-    /* The executor names what else is wrong with a plan. */
-    if (!plan || plan->schedule.signature != CN_MATRIX_PRODUCT ||
-        indexed == (plan->schedule.operand_count > CN_OFFSETS))
-        return CLNUM_OK;
-    return indexed ? CN_BAD_ARGUMENT("plan: its descriptor was not indexed")
-                   : CN_BAD_ARGUMENT(
-                         "plan: its descriptor was indexed, so it is run with clnum_gemm_run_indexed");
-}
-
-clnum_status clnum_gemm_plan(clnum_context *context, const clnum_gemm_desc *desc, clnum_plan **plan) {
-    return cn_plan_with_effort(context, plan_gemm, desc, plan);
-}
-
-clnum_status clnum_gemm_run(clnum_plan *plan, clnum_scalar alpha, clnum_array a, clnum_array b,
-                            clnum_scalar beta, clnum_array c, const clnum_events *events) {
-    CN_TRY(check_indexing(plan, false));
-    const cn_call call = {CN_MATRIX_PRODUCT, .arrays = {a, b, c}, .scalars = {alpha, beta}};
-    return cn_plan_run(plan, &call, events);
-}
-
-clnum_status clnum_gemm_run_indexed(clnum_plan *plan, clnum_scalar alpha, clnum_array a, clnum_array b,
-                                    clnum_scalar beta, clnum_array c, clnum_array offsets,
-                                    const clnum_events *events) {
-    CN_TRY(check_indexing(plan, true));
-    const cn_call call = {CN_MATRIX_PRODUCT, .arrays = {a, b, c, offsets}, .scalars = {alpha, beta}};
-    return cn_plan_run(plan, &call, events);
-}
-
-clnum_status clnum_gemm_run_host(clnum_plan *plan, clnum_scalar alpha, const void *a, const void *b,
-                                 clnum_scalar beta, void *c) {
-    CN_TRY(check_indexing(plan, false));
-    cn_call call = {CN_MATRIX_PRODUCT, .scalars = {alpha, beta}};
-    const void *const host[CN_MAX_OPERANDS] = {a, b, c};
-    return cn_plan_run_host(plan, &call, host);
 }

@@ -41,6 +41,10 @@ typedef struct cn_product {
     const clnum_plan_options *options; /* of an explicit plan, which may specialise; else NULL */
 } cn_product;
 
+/* gemm.c: the planner of a clnum_gemm_desc, and the product that one describes. */
+cn_planner cn_plan_gemm;
+cn_product cn_gemm_product(const clnum_gemm_desc *desc);
+
 /* product.c. Both work on the schedule's type. */
 clnum_status cn_schedule_product(const cn_target *target, cn_product product, cn_schedule *schedule);
 

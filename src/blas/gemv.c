@@ -100,8 +100,8 @@ clnum_status cn_schedule_gemv(const cn_blas *blas, clnum_scalar alpha, cn_matrix
     return add_launches(blas, choose_layout(blas, &a, false), alpha, a, x, beta, y);
 }
 
-static clnum_status plan_gemv(const cn_blas *blas) {
-    const clnum_matrix *a = blas->routine->a;
+clnum_status cn_plan_gemv(const cn_blas *blas) {
+    const clnum_matrix *a = blas->given.a;
     CN_TRY(cn_check_size("x: the length", blas->x.length, "the number of columns of a", a->columns));
     CN_TRY(cn_check_size("y: the length", blas->y.length, "the number of rows of a", a->rows));
     if (!a->rows || !a->columns || (cn_is(blas->alpha, 0) && cn_is(blas->beta, 1)))
@@ -113,9 +113,9 @@ static clnum_status plan_gemv(const cn_blas *blas) {
     return cn_schedule_gemv(blas, blas->alpha, cn_mirror_image(blas->a), blas->x, clnum_real(1), blas->y);
 }
 
-static clnum_status plan_trmv(const cn_blas *blas) {
+clnum_status cn_plan_trmv(const cn_blas *blas) {
     const size_t n = blas->x.length;
-    CN_TRY(cn_check_structure("a", blas->routine->a, CLNUM_TRIANGULAR, CLNUM_UNIT_TRIANGULAR));
+    CN_TRY(cn_check_structure("a", blas->given.a, CLNUM_TRIANGULAR, CLNUM_UNIT_TRIANGULAR));
     CN_TRY(cn_check_size("x: the length", n, "the order of a", cn_rows(&blas->a)));
     const size_t threads = cn_usual_threads(blas->target), rows = cn_power_above(n);
     /* One group has read all of x before it writes any. */
@@ -131,16 +131,4 @@ static clnum_status plan_trmv(const cn_blas *blas) {
                             1};
     CN_TRY(cn_schedule_copy(blas, blas->x, copy));
     return n ? cn_schedule_gemv(blas, clnum_real(1), blas->a, copy, no_terms, blas->x) : CLNUM_OK;
-}
-
-clnum_status clnum_gemv(clnum_context *context, clnum_type type, clnum_scalar alpha, clnum_matrix a,
-                        clnum_vector x, clnum_scalar beta, clnum_vector y, const clnum_events *events) {
-    return cn_blas_run(
-        context, &(cn_routine){plan_gemv, type, 1 << CN_Y, .scalars = {alpha, beta}, &a, .x = &x, .y = &y},
-        events);
-}
-
-clnum_status clnum_trmv(clnum_context *context, clnum_type type, clnum_matrix a, clnum_vector x,
-                        const clnum_events *events) {
-    return cn_blas_run(context, &(cn_routine){plan_trmv, type, 1 << CN_X, .a = &a, .x = &x}, events);
 }

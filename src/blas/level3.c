@@ -3,7 +3,7 @@
 
 clnum_status cn_schedule_update(const cn_blas *blas, clnum_scalar alpha, cn_matrix a, cn_matrix b,
                                 clnum_scalar beta, cn_matrix c, const gemm_bands *bands) {
-    const clnum_matrix *output = blas->routine->c;
+    const clnum_matrix *output = blas->given.c;
     const bool general = !output || output->structure == CLNUM_GENERAL;
     if (general && cn_columns(&c) == 1 && cn_rows(&c) > 0 && !b.lines.conjugate && !bands)
         return cn_schedule_gemv(blas, alpha, a, cn_column(b), beta, cn_column(c));
@@ -38,21 +38,20 @@ clnum_status cn_schedule_scaling(const cn_blas *blas, clnum_scalar beta) {
 
 static clnum_status check_output(const cn_blas *blas, clnum_structure first, size_t columns,
                                  const char *their_name) {
-    const clnum_matrix *c = blas->routine->c;
+    const clnum_matrix *c = blas->given.c;
     CN_TRY(cn_check_structure("c", c, first, first ? CLNUM_HERMITIAN : CLNUM_TRIANGULAR));
     CN_TRY(cn_check_full("c", c));
-    CN_TRY(cn_check_size("c: the number of rows", c->rows, "that of a", blas->routine->a->rows));
+    CN_TRY(cn_check_size("c: the number of rows", c->rows, "that of a", blas->given.a->rows));
     return cn_check_size("c: the number of columns", c->columns, their_name, columns);
 }
 
 static bool changes_nothing(const cn_blas *blas, clnum_scalar alpha, clnum_scalar beta) {
-    const cn_routine *routine = blas->routine;
-    return !routine->c->rows || !routine->c->columns ||
-           ((cn_is(alpha, 0) || !routine->a->columns) && cn_is(beta, 1));
+    return !blas->given.c->rows || !blas->given.c->columns ||
+           ((cn_is(alpha, 0) || !blas->given.a->columns) && cn_is(beta, 1));
 }
 
-static clnum_status plan_gemm(const cn_blas *blas) {
-    const clnum_matrix *a = blas->routine->a, *b = blas->routine->b;
+clnum_status cn_plan_product(const cn_blas *blas) {
+    const clnum_matrix *a = blas->given.a, *b = blas->given.b;
     CN_TRY(check_output(blas, CLNUM_GENERAL, b->columns, "that of b"));
     CN_TRY(cn_check_size("b: the number of rows", b->rows, "the number of columns of a", a->columns));
     if (changes_nothing(blas, blas->alpha, blas->beta))
@@ -68,9 +67,9 @@ static cn_matrix mirrored(cn_matrix matrix, bool hermitian) {
     return cn_transposed(matrix);
 }
 
-static clnum_status plan_rank_update(const cn_blas *blas) {
-    const clnum_matrix *a = blas->routine->a, *b = blas->routine->b;
-    const bool hermitian = blas->routine->c->structure == CLNUM_HERMITIAN;
+clnum_status cn_plan_rank_k_update(const cn_blas *blas) {
+    const clnum_matrix *a = blas->given.a, *b = blas->given.b;
+    const bool hermitian = blas->given.c->structure == CLNUM_HERMITIAN;
     CN_TRY(check_output(blas, CLNUM_SYMMETRIC, a->rows, "the number of rows of a"));
     if (!cn_is_plain(a) || (b && !cn_is_plain(b)))
         return CN_BAD_ARGUMENT("%s: the matrix must be general and in full storage",
@@ -86,25 +85,4 @@ static clnum_status plan_rank_update(const cn_blas *blas) {
     CN_TRY(add_product(blas, alpha, blas->a, mirrored(b ? blas->b : blas->a, hermitian), beta));
     alpha.imaginary *= hermitian ? -1 : 1;
     return b ? add_product(blas, alpha, blas->b, mirrored(blas->a, hermitian), clnum_real(1)) : CLNUM_OK;
-}
-
-clnum_status clnum_gemm(clnum_context *context, clnum_type type, clnum_scalar alpha, clnum_matrix a,
-                        clnum_matrix b, clnum_scalar beta, clnum_matrix c, const clnum_events *events) {
-    return cn_blas_run(context,
-                       &(cn_routine){plan_gemm, type, 1 << CN_C, .scalars = {alpha, beta}, &a, &b, .c = &c},
-                       events);
-}
-
-clnum_status clnum_syrk(clnum_context *context, clnum_type type, clnum_scalar alpha, clnum_matrix a,
-                        clnum_scalar beta, clnum_matrix c, const clnum_events *events) {
-    return cn_blas_run(
-        context, &(cn_routine){plan_rank_update, type, 1 << CN_C, .scalars = {alpha, beta}, &a, .c = &c},
-        events);
-}
-
-clnum_status clnum_syr2k(clnum_context *context, clnum_type type, clnum_scalar alpha, clnum_matrix a,
-                         clnum_matrix b, clnum_scalar beta, clnum_matrix c, const clnum_events *events) {
-    return cn_blas_run(
-        context, &(cn_routine){plan_rank_update, type, 1 << CN_C, .scalars = {alpha, beta}, &a, &b, .c = &c},
-        events);
 }

@@ -1,8 +1,6 @@
 /* Updates of rank one and two. */
 #include "blas/blas.h"
 
-enum { MIRRORED, GENERAL, GENERAL_CONJUGATED };
-
 /* Adds alpha x y^T, or alpha x y^H if `conjugated`; with `two_terms`, also the mirror image of that. */
 static clnum_status add_update(const cn_blas *blas, clnum_scalar alpha, cn_vector y, bool conjugated,
                                bool two_terms) {
@@ -34,41 +32,16 @@ static clnum_status add_update(const cn_blas *blas, clnum_scalar alpha, cn_vecto
     return CLNUM_OK;
 }
 
-static clnum_status plan_update(const cn_blas *blas) {
-    const cn_routine *routine = blas->routine;
-    const bool hermitian = routine->a->structure == CLNUM_HERMITIAN, general = routine->variant != MIRRORED;
-    const cn_vector y = routine->y ? blas->y : blas->x;
-    CN_TRY(cn_check_structure("a", routine->a, general ? CLNUM_GENERAL : CLNUM_SYMMETRIC,
+clnum_status cn_plan_rank_update(const cn_blas *blas) {
+    const cn_blas_operation operation = blas->job->operation;
+    const clnum_matrix *a = blas->given.a;
+    const bool hermitian = a->structure == CLNUM_HERMITIAN,
+               general = operation == CN_DO_GER || operation == CN_DO_GERC;
+    const cn_vector y = operation == CN_DO_SYR ? blas->x : blas->y;
+    CN_TRY(cn_check_structure("a", a, general ? CLNUM_GENERAL : CLNUM_SYMMETRIC,
                               general ? CLNUM_GENERAL : CLNUM_HERMITIAN));
-    CN_TRY(cn_check_size("x: the length", blas->x.length, "the number of rows of a", routine->a->rows));
-    CN_TRY(cn_check_size("y: the length", y.length, "the number of columns of a", routine->a->columns));
-    return add_update(blas, hermitian && !routine->y ? clnum_real(blas->alpha.real) : blas->alpha, y,
-                      hermitian || routine->variant == GENERAL_CONJUGATED, !general && routine->y);
-}
-
-clnum_status clnum_ger(clnum_context *context, clnum_type type, clnum_scalar alpha, clnum_vector x,
-                       clnum_vector y, clnum_matrix a, const clnum_events *events) {
-    return cn_blas_run(
-        context, &(cn_routine){plan_update, type, 1 << CN_A, GENERAL, {alpha}, &a, .x = &x, .y = &y}, events);
-}
-
-clnum_status clnum_gerc(clnum_context *context, clnum_type type, clnum_scalar alpha, clnum_vector x,
-                        clnum_vector y, clnum_matrix a, const clnum_events *events) {
-    return cn_blas_run(
-        context,
-        &(cn_routine){plan_update, type, 1 << CN_A, GENERAL_CONJUGATED, {alpha}, &a, .x = &x, .y = &y},
-        events);
-}
-
-clnum_status clnum_syr2(clnum_context *context, clnum_type type, clnum_scalar alpha, clnum_vector x,
-                        clnum_vector y, clnum_matrix a, const clnum_events *events) {
-    return cn_blas_run(context,
-                       &(cn_routine){plan_update, type, 1 << CN_A, MIRRORED, {alpha}, &a, .x = &x, .y = &y},
-                       events);
-}
-
-clnum_status clnum_syr(clnum_context *context, clnum_type type, clnum_scalar alpha, clnum_vector x,
-                       clnum_matrix a, const clnum_events *events) {
-    return cn_blas_run(context, &(cn_routine){plan_update, type, 1 << CN_A, MIRRORED, {alpha}, &a, .x = &x},
-                       events);
+    CN_TRY(cn_check_size("x: the length", blas->x.length, "the number of rows of a", a->rows));
+    CN_TRY(cn_check_size("y: the length", y.length, "the number of columns of a", a->columns));
+    return add_update(blas, hermitian && operation == CN_DO_SYR ? clnum_real(blas->alpha.real) : blas->alpha,
+                      y, hermitian || operation == CN_DO_GERC, operation == CN_DO_SYR2);
 }

@@ -100,8 +100,7 @@ static clnum_status add_panels(const cn_blas *blas, const factor *a, const facto
 }
 
 clnum_status cn_schedule_structured_product(const cn_blas *blas) {
-    const factor a = factor_of(blas->routine->a, blas->a),
-                 b = factor_of(blas->routine->b, cn_transposed(blas->b));
+    const factor a = factor_of(blas->given.a, blas->a), b = factor_of(blas->given.b, cn_transposed(blas->b));
     return cn_min(a.width, b.width) <= MOST_NARROW_TERMS ? add_narrow_product(blas, &a, &b)
                                                          : add_panels(blas, &a, &b);
 }

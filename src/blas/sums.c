@@ -4,67 +4,32 @@
 
 #define OPERATOR(define) "#define " define "\n#include \"blas_sums.cl\"\n"
 
-enum { DOT, CONJUGATE_DOT, WIDE_DOT, MAGNITUDES, SQUARES, LARGEST };
-
-static clnum_status plan_sum(const cn_blas *blas) {
-    static const char *const texts[] = {OPERATOR("CONJUGATED 0"),   OPERATOR("CONJUGATED CLNUM_COMPLEX"),
-                                        OPERATOR("SUM_WIDE_DOT 1"), OPERATOR("SUM_MAGNITUDES 1"),
-                                        OPERATOR("SUM_SQUARES 1"),  OPERATOR("SUM_LARGEST 1")};
-    const clnum_type type = blas->schedule->type;
-    const int kind = blas->routine->variant;
+clnum_status cn_plan_sum(const cn_blas *blas) {
+    const cn_blas_job *job = blas->job;
+    const clnum_type type = job->type;
     const size_t bytes = cn_types[type].bytes, real = cn_types[cn_types[type].part].bytes;
-    const size_t accumulators[] = {bytes, bytes, sizeof(double), real, 3 * real, 2 * sizeof(cl_long)};
-    const size_t results[] = {bytes, bytes, sizeof(double), real, real, sizeof(cl_ulong)};
-    if (blas->routine->y)
+    const struct {
+        const char *text;
+        size_t partial_bytes;
+    } sums[] = {[CN_DO_DOT] = {OPERATOR("CONJUGATED 0"), bytes},
+                [CN_DO_DOTC] = {OPERATOR("CONJUGATED CLNUM_COMPLEX"), bytes},
+                [CN_DO_WIDE_DOT] = {OPERATOR("SUM_WIDE_DOT 1"), sizeof(double)},
+                [CN_DO_NRM2] = {OPERATOR("SUM_SQUARES 1"), 3 * real},
+                [CN_DO_ASUM] = {OPERATOR("SUM_MAGNITUDES 1"), real},
+                [CN_DO_IAMAX] = {OPERATOR("SUM_LARGEST 1"), 2 * sizeof(cl_long)}},
+      *sum = &sums[job->operation];
+    if (job->count == 2)
         CN_TRY(cn_check_size("y: the length", blas->y.length, "that of x", blas->x.length));
-    if (kind == WIDE_DOT)
+    if (job->operation == CN_DO_WIDE_DOT)
         CN_TRY(type == CLNUM_F32 ? cn_target_check_type(blas->target, CLNUM_F64)
                                  : CN_BAD_ARGUMENT("type: a wide dot takes f32"));
-    cn_schedule_operand(blas->schedule, CN_RESULT, "result", CN_WRITE, results[kind]);
-    const cn_reduction reduction = {{type, texts[kind], bytes, .partial_bytes = accumulators[kind]},
+    cn_schedule_typed_operand(blas->schedule, CN_RESULT, "result", CN_WRITE, cn_job_result_type(job));
+    const cn_reduction reduction = {{type, sum->text, bytes, .partial_bytes = sum->partial_bytes},
                                     blas->x.length,
                                     1,
-                                    blas->routine->y ? 2 : 1,
+                                    job->count,
                                     {blas->x.at, blas->y.at},
                                     {CN_RESULT, 0},
                                     .strides = {blas->x.stride, blas->y.stride}};
     return cn_schedule_reduction(blas->target, &reduction, NULL, blas->schedule);
-}
-
-clnum_status clnum_dot(clnum_context *context, clnum_type type, clnum_vector x, clnum_vector y,
-                       clnum_array result, const clnum_events *events) {
-    return cn_blas_run(
-        context, &(cn_routine){plan_sum, type, .variant = DOT, .x = &x, .y = &y, .result = result}, events);
-}
-
-clnum_status clnum_dotc(clnum_context *context, clnum_type type, clnum_vector x, clnum_vector y,
-                        clnum_array result, const clnum_events *events) {
-    return cn_blas_run(
-        context, &(cn_routine){plan_sum, type, .variant = CONJUGATE_DOT, .x = &x, .y = &y, .result = result},
-        events);
-}
-
-clnum_status clnum_wide_dot(clnum_context *context, clnum_type type, clnum_vector x, clnum_vector y,
-                            clnum_array result, const clnum_events *events) {
-    return cn_blas_run(context,
-                       &(cn_routine){plan_sum, type, .variant = WIDE_DOT, .x = &x, .y = &y, .result = result},
-                       events);
-}
-
-clnum_status clnum_asum(clnum_context *context, clnum_type type, clnum_vector x, clnum_array result,
-                        const clnum_events *events) {
-    return cn_blas_run(
-        context, &(cn_routine){plan_sum, type, .variant = MAGNITUDES, .x = &x, .result = result}, events);
-}
-
-clnum_status clnum_nrm2(clnum_context *context, clnum_type type, clnum_vector x, clnum_array result,
-                        const clnum_events *events) {
-    return cn_blas_run(context, &(cn_routine){plan_sum, type, .variant = SQUARES, .x = &x, .result = result},
-                       events);
-}
-
-clnum_status clnum_iamax(clnum_context *context, clnum_type type, clnum_vector x, clnum_array result,
-                         const clnum_events *events) {
-    return cn_blas_run(context, &(cn_routine){plan_sum, type, .variant = LARGEST, .x = &x, .result = result},
-                       events);
 }

@@ -1,8 +1,6 @@
 /* Triangular solves and products: halved recursively, so that nearly all the work is matrix products. */
 #include "blas/blas.h"
 
-enum { SOLVING = 1, ON_THE_RIGHT = 2 };
-
 /* On a GPU, a triangle up to this order multiplies faster as a full matrix, if the copy of B is no larger
  * than this. */
 enum { MOST_EXPANDED_ROWS = 256, MOST_COPIED_BYTES = 64 << 20 };
@@ -16,13 +14,8 @@ typedef struct triangular_planner {
 static triangular_planner choose_kernel(const cn_blas *blas, const cn_matrix *t, bool upper, size_t columns) {
     const cn_target *target = blas->target;
     const size_t bytes = cn_types[blas->schedule->type].bytes;
-    triangular_planner planner = {blas,
-                                  blas->routine->variant & SOLVING,
-                                  upper,
-                                  cn_usual_threads(target),
-                                  1,
-                                  1,
-                                  columns > 1 ? 16 : 128};
+    triangular_planner planner = {blas, cn_job_solves(blas->job), upper, cn_usual_threads(target), 1,
+                                  1,    columns > 1 ? 16 : 128};
     if (target->family == CN_CPU && (columns > 1 || !planner.solving)) {
         planner.columns = 8 * target->vector_bytes / bytes;
         planner.rows = cn_min(cn_types[blas->schedule->type].complex_valued ? 48 : 96,
@@ -47,7 +40,7 @@ static triangular_planner choose_kernel(const cn_blas *blas, const cn_matrix *t,
 static cn_source begin_source(const triangular_planner *planner, const char *kernel) {
     cn_source source = cn_blas_source(planner->blas, kernel, planner->threads);
     /* A single work-item never leaves the band. */
-    cn_define(&source, "BANDED", planner->threads > 1 && planner->blas->routine->a->storage == CLNUM_BANDED);
+    cn_define(&source, "BANDED", planner->threads > 1 && planner->blas->given.a->storage == CLNUM_BANDED);
     return source;
 }
 
@@ -137,16 +130,16 @@ static clnum_status add_triangle(const triangular_planner *planner, clnum_scalar
 }
 
 static clnum_status plan_on(const cn_blas *blas, cn_matrix b, const char *size_name) {
-    const bool right = blas->routine->variant & ON_THE_RIGHT;
+    const bool right = blas->job->side == CLNUM_RIGHT;
     const cn_matrix t = right ? cn_transposed(blas->a) : blas->a;
-    CN_TRY(cn_check_structure("a", blas->routine->a, CLNUM_TRIANGULAR, CLNUM_UNIT_TRIANGULAR));
+    CN_TRY(cn_check_structure("a", blas->given.a, CLNUM_TRIANGULAR, CLNUM_UNIT_TRIANGULAR));
     CN_TRY(cn_check_size(size_name, cn_rows(&b), "the order of a", cn_rows(&t)));
     if (cn_rows(&b) == 0 || cn_columns(&b) == 0)
         return CLNUM_OK;
     if (cn_is(blas->alpha, 0))
         return cn_schedule_expansion(blas, blas->alpha, b, false, 0, 0, b);
     const triangular_planner planner =
-        choose_kernel(blas, &t, (blas->routine->a->triangle == CLNUM_UPPER) != right, cn_columns(&b));
+        choose_kernel(blas, &t, (blas->given.a->triangle == CLNUM_UPPER) != right, cn_columns(&b));
     const size_t chained_rows = cn_types[blas->schedule->type].bytes < 16 ? 64 : 32;
     if (planner.solving && cn_columns(&b) == 1 && cn_is(blas->alpha, 1) && blas->target->groups_progress &&
         planner.threads >= chained_rows)
@@ -154,40 +147,17 @@ static clnum_status plan_on(const cn_blas *blas, cn_matrix b, const char *size_n
     return add_triangle(&planner, blas->alpha, t, b);
 }
 
-static clnum_status plan_for_vector(const cn_blas *blas) {
+clnum_status cn_plan_trsv(const cn_blas *blas) {
     cn_matrix row = cn_dense(blas->x.at, 1, blas->x.length, 0);
     row.lines.leading = blas->x.stride;
     return plan_on(blas, cn_transposed(row), "x: the length");
 }
 
-static clnum_status plan_for_matrix(const cn_blas *blas) {
-    CN_TRY(cn_check_full("a", blas->routine->a));
-    CN_TRY(cn_check_full("b", blas->routine->b));
-    CN_TRY(cn_check_structure("b", blas->routine->b, CLNUM_GENERAL, CLNUM_GENERAL));
-    if (blas->routine->variant & ON_THE_RIGHT)
+clnum_status cn_plan_triangular(const cn_blas *blas) {
+    CN_TRY(cn_check_full("a", blas->given.a));
+    CN_TRY(cn_check_full("b", blas->given.b));
+    CN_TRY(cn_check_structure("b", blas->given.b, CLNUM_GENERAL, CLNUM_GENERAL));
+    if (blas->job->side == CLNUM_RIGHT)
         return plan_on(blas, cn_transposed(blas->b), "b: the number of columns");
     return plan_on(blas, blas->b, "b: the number of rows");
-}
-
-clnum_status clnum_trsv(clnum_context *context, clnum_type type, clnum_matrix a, clnum_vector x,
-                        const clnum_events *events) {
-    return cn_blas_run(
-        context, &(cn_routine){plan_for_vector, type, 1 << CN_X, SOLVING, {{1, 0}}, &a, .x = &x}, events);
-}
-
-clnum_status clnum_trmm(clnum_context *context, clnum_type type, clnum_side side, clnum_scalar alpha,
-                        clnum_matrix a, clnum_matrix b, const clnum_events *events) {
-    return cn_blas_run(
-        context,
-        &(cn_routine){plan_for_matrix, type, 1 << CN_B, side ? ON_THE_RIGHT : 0, {alpha}, &a, .b = &b},
-        events);
-}
-
-clnum_status clnum_trsm(clnum_context *context, clnum_type type, clnum_side side, clnum_scalar alpha,
-                        clnum_matrix a, clnum_matrix b, const clnum_events *events) {
-    return cn_blas_run(
-        context,
-        &(cn_routine){
-            plan_for_matrix, type, 1 << CN_B, SOLVING | (side ? ON_THE_RIGHT : 0), {alpha}, &a, .b = &b},
-        events);
 }

@@ -1,11 +1,6 @@
 /* The element-wise routines of level 1. */
 #include "blas/blas.h"
 
-enum { BOTH = 1 << CN_X | 1 << CN_Y };
-
-/* Only rotm can say this. Any other identity is multiplied out, as by the reference. */
-enum { NO_ROTATION = VECTOR_ROTATE + 1 };
-
 /* `factors` are alpha, or the four of a rotation by rows. */
 static clnum_status add_step(const cn_blas *blas, int operation, const clnum_scalar factors[4], cn_vector x,
                              cn_vector y) {
@@ -31,76 +26,43 @@ static clnum_status add_step(const cn_blas *blas, int operation, const clnum_sca
 }
 
 clnum_status cn_schedule_copy(const cn_blas *blas, cn_vector from, cn_vector to) {
-    return add_step(blas, VECTOR_COPY, blas->routine->scalars, from, to);
+    return add_step(blas, VECTOR_COPY, (clnum_scalar[4]){}, from, to);
 }
 
-static clnum_status plan_pair(const cn_blas *blas) {
-    const cn_routine *routine = blas->routine;
+static clnum_status add_rotation(const cn_blas *blas) {
+    const cn_blas_job *job = blas->job;
+    if (job->operation == CN_DO_ROT) {
+        const clnum_scalar c = job->beta, s = job->alpha;
+        return add_step(blas, VECTOR_ROTATE, (clnum_scalar[]){c, s, {-s.real, s.imaginary}, c}, blas->x,
+                        blas->y);
+    }
+    /* The flag says which entries are implied. Only it can name the identity: any other is multiplied out, as
+     * by the reference. */
+    const double flag = job->rotm[0], *h = job->rotm + 1;
+    if (flag == -2)
+        return CLNUM_OK;
+    const bool has_diagonal = flag != 0, has_others = flag <= 0;
+    const clnum_scalar factors[] = {{has_diagonal ? h[0] : 1, 0},
+                                    {has_others ? h[2] : 1, 0},
+                                    {has_others ? h[1] : -1, 0},
+                                    {has_diagonal ? h[3] : 1, 0}};
+    return add_step(blas, VECTOR_ROTATE, factors, blas->x, blas->y);
+}
+
+clnum_status cn_plan_elementwise(const cn_blas *blas) {
+    const clnum_scalar factors[4] = {blas->job->alpha};
+    if (blas->job->operation == CN_DO_SCAL)
+        return add_step(blas, VECTOR_SCALE, factors, blas->x, blas->x);
     CN_TRY(cn_check_size("y: the length", blas->y.length, "that of x", blas->x.length));
     if (blas->x.stride == blas->y.stride) {
         blas->schedule->operands[CN_Y].aliasing = CN_MAY_ALIAS;
         blas->schedule->operands[CN_Y].alias = CN_X;
     }
-    if (routine->variant == NO_ROTATION || (routine->variant == VECTOR_ADD && cn_is(blas->alpha, 0)))
-        return CLNUM_OK;
-    return add_step(blas, routine->variant, routine->scalars, blas->x, blas->y);
-}
-
-static clnum_status plan_scaling(const cn_blas *blas) {
-    return add_step(blas, VECTOR_SCALE, blas->routine->scalars, blas->x, blas->x);
-}
-
-clnum_status clnum_copy(clnum_context *context, clnum_type type, clnum_vector x, clnum_vector y,
-                        const clnum_events *events) {
-    return cn_blas_run(context, &(cn_routine){plan_pair, type, 1 << CN_Y, VECTOR_COPY, .x = &x, .y = &y},
-                       events);
-}
-
-clnum_status clnum_swap(clnum_context *context, clnum_type type, clnum_vector x, clnum_vector y,
-                        const clnum_events *events) {
-    return cn_blas_run(context, &(cn_routine){plan_pair, type, BOTH, VECTOR_SWAP, .x = &x, .y = &y}, events);
-}
-
-clnum_status clnum_scal(clnum_context *context, clnum_type type, clnum_scalar alpha, clnum_vector x,
-                        const clnum_events *events) {
-    return cn_blas_run(context, &(cn_routine){plan_scaling, type, 1 << CN_X, .scalars = {alpha}, .x = &x},
-                       events);
-}
-
-clnum_status clnum_axpy(clnum_context *context, clnum_type type, clnum_scalar alpha, clnum_vector x,
-                        clnum_vector y, const clnum_events *events) {
-    return cn_blas_run(
-        context, &(cn_routine){plan_pair, type, 1 << CN_Y, VECTOR_ADD, {alpha}, .x = &x, .y = &y}, events);
-}
-
-clnum_status clnum_rot(clnum_context *context, clnum_type type, clnum_vector x, clnum_vector y, double c,
-                       clnum_scalar s, const clnum_events *events) {
-    return cn_blas_run(context,
-                       &(cn_routine){plan_pair,
-                                     type,
-                                     BOTH,
-                                     VECTOR_ROTATE,
-                                     {{c, 0}, s, {-s.real, s.imaginary}, {c, 0}},
-                                     .x = &x,
-                                     .y = &y},
-                       events);
-}
-
-clnum_status clnum_rotm(clnum_context *context, clnum_type type, clnum_vector x, clnum_vector y,
-                        const double parameters[5], const clnum_events *events) {
-    CN_REQUIRE(parameters);
-    /* The flag says which entries are implied. */
-    const double flag = parameters[0];
-    const bool has_diagonal = flag != -2 && flag != 0, has_others = flag != -2 && flag <= 0;
-    const cn_routine routine = {plan_pair,
-                                type,
-                                BOTH,
-                                flag == -2 ? NO_ROTATION : VECTOR_ROTATE,
-                                {{has_diagonal ? parameters[1] : 1, 0},
-                                 {has_others ? parameters[3] : 1, 0},
-                                 {has_others ? parameters[2] : -1, 0},
-                                 {has_diagonal ? parameters[4] : 1, 0}},
-                                .x = &x,
-                                .y = &y};
-    return cn_blas_run(context, &routine, events);
+    switch (blas->job->operation) {
+    case CN_DO_COPY: return cn_schedule_copy(blas, blas->x, blas->y);
+    case CN_DO_SWAP: return add_step(blas, VECTOR_SWAP, factors, blas->x, blas->y);
+    case CN_DO_AXPY:
+        return cn_is(blas->alpha, 0) ? CLNUM_OK : add_step(blas, VECTOR_ADD, factors, blas->x, blas->y);
+    default: return add_rotation(blas);
+    }
 }

@@ -39,9 +39,11 @@ typedef struct cn_side {
 /* A checked descriptor. Its dimensions are the transformed axes, slowest first, then the batch. */
 typedef struct cn_fft_problem {
     const clnum_fft_desc *desc;
+    clnum_type precision;
     size_t rank, dimensions;
     size_t lengths[CN_MAX_DIMENSIONS]; /* of the transform */
-    size_t input_lengths[CN_MAX_DIMENSIONS], output_lengths[CN_MAX_DIMENSIONS];
+    size_t input_lengths[CN_MAX_DIMENSIONS], output_lengths[CN_MAX_DIMENSIONS],
+        filter_lengths[CN_MAX_DIMENSIONS];
     clnum_fft_kind kinds[CLNUM_MAX_RANK];
     cn_side input, output, filter;
     int filtering; /* FILTER_NONE, or how a convolution applies its filter */
@@ -177,9 +179,12 @@ static inline bool cn_fft_uses_further_arrays(const cn_fft_planner *planner) {
 /* The cn_planner of transforms, for a clnum_fft_desc, and of convolutions, for a clnum_convolution_desc. */
 cn_planner cn_plan_fft, cn_plan_convolution;
 
-/* problem.c: checks the descriptor and declares the operands. `convolution` may be NULL. */
-clnum_status cn_fft_read_problem(cn_fft_planner *planner, const clnum_fft_desc *desc,
+/* problem.c: checks the descriptor, and fills a zeroed problem. `convolution` may be NULL. */
+clnum_status cn_fft_read_problem(cn_fft_problem *problem, const clnum_fft_desc *desc,
                                  const clnum_convolution_desc *convolution);
+
+/* operands.c */
+clnum_status cn_fft_declare_operands(cn_fft_planner *planner);
 
 extern const char *const cn_fft_kind_names[CLNUM_DST4 + 1];
 

@@ -1,8 +1,6 @@
-/* The FFT's public functions, and the order in which the planner's parts run. */
+/* The order in which the FFT planner's parts run, and the launches that come of them. */
 #include "fft/fft.h"
-#include "runtime/defaults.h"
 #include "runtime/types.h"
-#include "tune/effort.h"
 
 #include <stdlib.h>
 
@@ -111,13 +109,12 @@ static clnum_status add_launches(cn_fft_planner *planner) {
 
 static clnum_status plan_passes(cn_fft_planner *planner, const clnum_fft_desc *desc,
                                 const clnum_convolution_desc *convolution) {
-    const clnum_type precision = cn_type_or(desc->precision, CLNUM_F32);
-    if (precision != CLNUM_F32 && precision != CLNUM_F64)
-        return CN_BAD_ARGUMENT("precision: must be CLNUM_F32 or CLNUM_F64");
+    CN_TRY(cn_fft_read_problem(&planner->problem, desc, convolution));
+    const clnum_type precision = planner->problem.precision;
     CN_TRY(cn_target_check_type(planner->target, precision));
     planner->schedule->type = planner->tables.precision = precision;
     planner->point_bytes = 2 * cn_types[precision].bytes;
-    CN_TRY(cn_fft_read_problem(planner, desc, convolution));
+    CN_TRY(cn_fft_declare_operands(planner));
     CN_TRY(cn_fft_choose_tuning(planner, &desc->options));
     if (planner->problem.is_empty)
         return CLNUM_OK;
@@ -142,36 +139,4 @@ clnum_status cn_plan_fft(const cn_target *target, const void *problem, cn_schedu
 clnum_status cn_plan_convolution(const cn_target *target, const void *problem, cn_schedule *schedule) {
     const clnum_convolution_desc *convolution = problem;
     return run_planner(target, &convolution->fft, convolution, schedule);
-}
-
-clnum_status clnum_fft_plan(clnum_context *context, const clnum_fft_desc *desc, clnum_plan **plan) {
-    return cn_plan_with_effort(context, cn_plan_fft, desc, plan);
-}
-
-clnum_status clnum_convolution_plan(clnum_context *context, const clnum_convolution_desc *desc,
-                                    clnum_plan **plan) {
-    return cn_plan_with_effort(context, cn_plan_convolution, desc, plan);
-}
-
-clnum_status clnum_fft_run(clnum_plan *plan, const clnum_fft_arrays *arrays, const clnum_events *events) {
-    CN_REQUIRE(arrays);
-    const cn_call call = {CN_INPUT_OUTPUT, .arrays = {[CN_INPUT] = arrays->input,
-                                                      [CN_OUTPUT] = arrays->output,
-                                                      [CN_INPUT_IMAGINARY] = arrays->input_imaginary,
-                                                      [CN_OUTPUT_IMAGINARY] = arrays->output_imaginary,
-                                                      [CN_FILTER] = arrays->filter,
-                                                      [CN_HOOK_DATA] = arrays->hook_data}};
-    return cn_plan_run(plan, &call, events);
-}
-
-clnum_status clnum_fft_run_host(clnum_plan *plan, const clnum_fft_host_arrays *arrays) {
-    CN_REQUIRE(arrays);
-    cn_call call = {CN_INPUT_OUTPUT, .opaque_bytes = arrays->hook_data_bytes};
-    const void *const host[CN_MAX_OPERANDS] = {[CN_INPUT] = arrays->input,
-                                               [CN_OUTPUT] = arrays->output,
-                                               [CN_INPUT_IMAGINARY] = arrays->input_imaginary,
-                                               [CN_OUTPUT_IMAGINARY] = arrays->output_imaginary,
-                                               [CN_FILTER] = arrays->filter,
-                                               [CN_HOOK_DATA] = arrays->hook_data};
-    return cn_plan_run_host(plan, &call, host);
 }

@@ -1,8 +1,6 @@
-/* Checks an FFT descriptor, fills in its defaults, and declares the arrays that a run must supply. */
+/* Checks an FFT descriptor and fills in its defaults. */
 #include "fft/fft.h"
 #include "runtime/defaults.h"
-#include "runtime/types.h"
-#include "runtime/user_code.h"
 
 #include <math.h>
 #include <string.h>
@@ -173,56 +171,13 @@ static clnum_status read_layouts(cn_fft_problem *problem) {
     return CLNUM_OK;
 }
 
-static cn_operand *declare(cn_fft_planner *planner, size_t index, const char *name, cn_access access,
-                           const cn_side *side, const size_t *lengths) {
-    const size_t bytes = planner->point_bytes / (side->port.storage == STORAGE_INTERLEAVED ? 1 : 2);
-    cn_operand *operand = cn_schedule_operand(planner->schedule, index, name, access, bytes);
-    for (size_t i = 0; i < planner->problem.dimensions; i++)
-        cn_extent_add(&operand->extent, lengths[i], side->strides[i]);
-    return operand;
-}
-
-static void declare_data(cn_fft_planner *planner) {
-    const cn_fft_problem *problem = &planner->problem;
-    const clnum_fft_desc *desc = problem->desc;
-    const cn_access input_access = desc->in_place ? CN_UPDATE : CN_READ;
-    for (size_t part = 0; part < 2; part++) {
-        const size_t input = part ? CN_INPUT_IMAGINARY : CN_INPUT;
-        if (!part || desc->input.split)
-            declare(planner, input, part ? "input_imaginary" : "input", input_access, &problem->input,
-                    problem->input_lengths);
-        if (!part || problem->output.port.storage == STORAGE_SPLIT) {
-            cn_operand *output =
-                declare(planner, part ? CN_OUTPUT_IMAGINARY : CN_OUTPUT, part ? "output_imaginary" : "output",
-                        CN_UPDATE, &problem->output, problem->output_lengths);
-            output->aliasing = desc->in_place ? CN_MUST_ALIAS : CN_DISTINCT;
-            output->alias = input;
-        }
-    }
-}
-
-static clnum_status declare_hook_data(const clnum_fft_desc *desc, cn_schedule *schedule) {
-    if (!desc->load_hook && !desc->store_hook)
-        return CLNUM_OK;
-    bool for_load = false, for_store = false;
-    if (desc->load_hook)
-        CN_TRY(cn_user_code_needs_pointer(desc->load_hook, "load_hook", &for_load));
-    if (desc->store_hook)
-        CN_TRY(cn_user_code_needs_pointer(desc->store_hook, "store_hook", &for_store));
-    cn_operand *data = cn_schedule_operand(schedule, CN_HOOK_DATA, "hook_data", CN_READ, 1);
-    data->opaque = true;
-    data->optional = !for_load && !for_store;
-    return CLNUM_OK;
-}
-
-static clnum_status read_convolution(cn_fft_planner *planner, const clnum_convolution_desc *convolution) {
-    cn_fft_problem *problem = &planner->problem;
+static clnum_status read_convolution(cn_fft_problem *problem, const clnum_convolution_desc *convolution) {
     const clnum_fft_desc *desc = problem->desc;
     CN_TRY(CN_CHECK_RESERVED(convolution));
     if (desc->kind > CLNUM_R2C || desc->inverse || desc->norm)
         return CN_BAD_ARGUMENT(
             "a convolution's kind must be CLNUM_C2C or CLNUM_R2C, without inverse or norm");
-    size_t filter_lengths[CN_MAX_DIMENSIONS] = {0};
+    size_t *filter_lengths = problem->filter_lengths;
     for (size_t i = 0; i < problem->dimensions; i++)
         filter_lengths[i] = i < problem->rank || convolution->filter_per_item ? problem->lengths[i] : 1;
     for (size_t i = 0; i < problem->rank; i++) {
@@ -241,26 +196,24 @@ static clnum_status read_convolution(cn_fft_planner *planner, const clnum_convol
     for (size_t i = problem->rank; i < problem->dimensions && !convolution->filter_per_item; i++)
         problem->filter.strides[i] = 0;
     problem->filtering = convolution->correlate ? FILTER_CALLER_CONJUGATE : FILTER_CALLER;
-    declare(planner, CN_FILTER, "filter", CN_READ, &problem->filter, filter_lengths);
     return CLNUM_OK;
 }
 
-clnum_status cn_fft_read_problem(cn_fft_planner *planner, const clnum_fft_desc *desc,
+clnum_status cn_fft_read_problem(cn_fft_problem *problem, const clnum_fft_desc *desc,
                                  const clnum_convolution_desc *convolution) {
-    cn_fft_problem *problem = &planner->problem;
     problem->desc = desc;
+    problem->precision = cn_type_or(desc->precision, CLNUM_F32);
+    if (problem->precision != CLNUM_F32 && problem->precision != CLNUM_F64)
+        return CN_BAD_ARGUMENT("precision: must be CLNUM_F32 or CLNUM_F64");
     CN_TRY(CN_CHECK_RESERVED(desc));
     CN_TRY(read_lengths(problem));
     CN_TRY(read_kinds(problem));
     const size_t last = problem->rank - 1;
     if (convolution)
-        CN_TRY(read_convolution(planner, convolution));
+        CN_TRY(read_convolution(problem, convolution));
     else if (desc->kind == CLNUM_R2C || desc->kind == CLNUM_C2R)
         (desc->kind == CLNUM_R2C ? problem->output_lengths : problem->input_lengths)[last] =
             problem->lengths[last] / 2 + 1;
     CN_TRY(read_scale(problem));
-    CN_TRY(read_layouts(problem));
-    declare_data(planner);
-    CN_TRY(declare_hook_data(desc, planner->schedule));
-    return cn_schedule_check_operands(planner->schedule, planner->target);
+    return read_layouts(problem);
 }

@@ -1,31 +1,26 @@
 #include "problem/contest.h"
 
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
-enum { WINDOW_BYTES = 16384 };
-
-/* A round lasts about this long, but has at least 20 calls where a call is under a millisecond. */
-static const double round_seconds = 0.004;
-
-double cn_seconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
+typedef struct contestant {
+    cn_entry entry;
+    cn_result *result;
+    bool owns_arrays, prepared;
+    cn_stopwatch watch;
+} contestant;
 
 static bool shares_input(const cn_problem *problem, size_t array) {
     return problem->in_place && array == problem->output;
 }
 
 /* Libraries of one space work on the same arrays. */
-static clnum_status find_arrays(cn_contestant *all, cn_contestant *own) {
+static clnum_status find_arrays(contestant *all, contestant *own) {
     const cn_space *space = own->result->library->space;
     const cn_problem *problem = own->entry.problem;
-    for (const cn_contestant *other = all; other < own; other++)
+    for (const contestant *other = all; other < own; other++)
         if (other->prepared && other->result->library->space == space) {
             memcpy(own->entry.arrays, other->entry.arrays, sizeof own->entry.arrays);
             return CLNUM_OK;
@@ -42,7 +37,8 @@ static clnum_status find_arrays(cn_contestant *all, cn_contestant *own) {
     return CLNUM_OK;
 }
 
-static clnum_status fill_arrays(const cn_contestant *own) {
+static clnum_status fill_arrays(void *subject) {
+    const contestant *own = subject;
     const cn_space *space = own->result->library->space;
     const cn_problem *problem = own->entry.problem;
     for (size_t i = 0; i < problem->array_count; i++)
@@ -51,52 +47,39 @@ static clnum_status fill_arrays(const cn_contestant *own) {
     return space->finish(own->entry.context);
 }
 
-static clnum_status time_calls(cn_contestant *own, size_t calls, double *seconds) {
-    const cn_library *library = own->result->library;
-    const double start = cn_seconds();
-    for (size_t i = 0; i < calls; i++)
-        CN_TRY(library->run(&own->entry));
-    CN_TRY(library->space->finish(own->entry.context));
-    *seconds = (cn_seconds() - start) / (double)calls;
-    return CLNUM_OK;
+static clnum_status run(void *subject) {
+    contestant *own = subject;
+    return own->result->library->run(&own->entry);
 }
 
-static clnum_status judge(const cn_contestant *own, const cn_expectation *expected) {
+static clnum_status finish(void *subject) {
+    const contestant *own = subject;
+    return own->result->library->space->finish(own->entry.context);
+}
+
+/* Peers promise other bounds, and only their main output; they only have to be computing the same thing. */
+static clnum_status judge(const contestant *own, const cn_expectation *expected) {
     const cn_problem *problem = own->entry.problem;
-    const cn_data *output = &problem->arrays[problem->output];
-    const size_t bytes = cn_types[output->type].bytes;
-    unsigned char window[WINDOW_BYTES];
-    size_t first = 0, held = 0;
-    long double wrong = 0, whole = 0;
-    bool within = true;
-    for (const cn_sample *sample = expected->samples; sample < expected->samples + expected->count;
-         sample++) {
-        if (sample->index - first >= held) {
-            first = sample->index;
-            held = cn_min(WINDOW_BYTES / bytes, output->count - first);
-            CN_TRY(own->result->library->space->read(own->entry.context, own->entry.arrays[problem->output],
-                                                     first * bytes, held * bytes, window));
-        }
-        const cn_complex right = sample->value;
-        cn_complex got = cn_element_value(output->type, window + (sample->index - first) * bytes);
-        got.re -= own->result->library->conduct == CN_COUNTS_FROM_ONE && output->type == CLNUM_U64;
-        const long double distance =
-            got.re == right.re ? fabsl(got.im - right.im) : hypotl(got.re - right.re, got.im - right.im);
-        within &= distance <= sample->tolerance;
-        wrong += distance * distance;
-        whole += isinf(right.re) ? 0 : right.re * right.re + right.im * right.im;
-    }
     cn_result *result = own->result;
-    result->error = wrong == 0 ? 0 : (double)sqrtl(wrong / whole);
+    const cn_library *library = result->library;
+    const bool is_peer = library != &cn_clnum_library;
+    const clnum_type type = problem->arrays[problem->output].type;
+    cn_deviation deviation = {};
+    for (size_t i = 0; i < problem->array_count; i++)
+        if (!is_peer || i == problem->output)
+            CN_TRY(cn_compare(own->entry.context, expected, problem->operands[i], &problem->arrays[i],
+                              library->space->read, own->entry.arrays[i],
+                              library->conduct == CN_COUNTS_FROM_ONE && type == CLNUM_U64, &deviation));
+    result->error = cn_deviation_norm(&deviation);
     result->bound = expected->norm_bound;
-    /* Peers promise other bounds; they only have to be computing the same thing. */
-    const double plausible = cn_types[output->type].floating ? 2e4 * cn_unit_roundoff(output->type) : 0;
-    result->right = result->library == &cn_clnum_library ? within && result->error <= result->bound
-                                                         : result->error <= plausible;
+    const double plausible = cn_types[type].floating ? 2e4 * cn_unit_roundoff(type) : 0;
+    result->right = is_peer ? result->error <= plausible : cn_is_within(&deviation, expected, 1);
     return CLNUM_OK;
 }
 
-clnum_status cn_enter(cn_contestant *all, cn_contestant *own, cn_expectation *expected) {
+/* Prepares `own` and judges its result. It borrows the arrays of one before it in `all`, and fills `expected`
+ * if that is empty. */
+static clnum_status enter(contestant *all, contestant *own, cn_expectation *expected) {
     const cn_library *library = own->result->library;
     CN_TRY(find_arrays(all, own));
     own->prepared = true;
@@ -104,41 +87,18 @@ clnum_status cn_enter(cn_contestant *all, cn_contestant *own, cn_expectation *ex
     CN_TRY(library->prepare(&own->entry));
     const double planning = cn_seconds() - start;
     CN_TRY(fill_arrays(own));
-    CN_TRY(time_calls(own, 1, &own->result->plan_seconds));
+    CN_TRY(cn_time_calls(&own->watch, 1, &own->result->plan_seconds));
     own->result->plan_seconds += planning;
     if (library->conduct == CN_ONLY_COPIES) {
         own->result->right = true;
         return CLNUM_OK;
     }
     if (expected->count == 0) {
-        const clnum_status status = own->entry.problem->methods->expect(own->entry.problem, expected);
+        const clnum_status status = cn_problem_expect(own->entry.problem, expected);
         expected->count = status == CLNUM_OK ? expected->count : 0;
         CN_TRY(status);
     }
     return judge(own, expected);
-}
-
-clnum_status cn_time_round(cn_contestant *own, size_t round) {
-    double once;
-    /* Data that a call overwrites would drift towards infinity, or hold another library's leavings. */
-    CN_TRY(fill_arrays(own));
-    CN_TRY(time_calls(own, 1, &once));
-    if (round == 0)
-        own->calls = (size_t)fmax(once < 1.05e-3 ? 20
-                                  : once < 0.02  ? 3
-                                                 : 1,
-                                  round_seconds / fmax(once, 1e-5));
-    return time_calls(own, own->calls, &own->times[round]);
-}
-
-static int compare_times(const void *a, const void *b) {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
-double cn_median_time(const cn_contestant *own) {
-    double times[CN_ROUNDS];
-    qsort(memcpy(times, own->times, sizeof times), CN_ROUNDS, sizeof *times, compare_times);
-    return times[CN_ROUNDS / 2];
 }
 
 /* A library's threads may spin for a while after its last call, on cores that the next one needs. The kernel
@@ -159,7 +119,7 @@ static void record(cn_result *result, clnum_status status) {
         snprintf(result->message, sizeof result->message, "%s", clnum_error_message());
 }
 
-void cn_leave(cn_contestant *own) {
+static void leave(contestant *own) {
     const cn_library *library = own->result->library;
     library->space->finish(own->entry.context);
     if (own->prepared)
@@ -167,21 +127,22 @@ void cn_leave(cn_contestant *own) {
     for (size_t i = 0; i < CN_MAX_ARRAYS && own->owns_arrays; i++)
         if (own->entry.arrays[i] && !shares_input(own->entry.problem, i))
             library->space->release(own->entry.arrays[i]);
-    own->result->seconds = own->result->right ? cn_median_time(own) : 0;
+    own->result->seconds = own->result->right ? cn_median_time(&own->watch) : 0;
 }
 
 size_t cn_contest(clnum_context *context, const cn_problem *problem, const cn_library *const *libraries,
                   size_t count, bool timed, cn_result *results) {
-    cn_contestant all[CN_MAX_LIBRARIES];
+    contestant all[CN_MAX_LIBRARIES];
     cn_expectation expected = {0};
     size_t entered = 0;
     for (size_t i = 0; i < count; i++) {
         if (!libraries[i]->serves(problem))
             continue;
         results[entered] = (cn_result){.library = libraries[i]};
-        all[entered] =
-            (cn_contestant){.entry = {.problem = problem, .context = context}, .result = &results[entered]};
-        record(&results[entered], cn_enter(all, &all[entered], &expected));
+        all[entered] = (contestant){.entry = {.problem = problem, .context = context},
+                                    .result = &results[entered],
+                                    .watch = {fill_arrays, run, finish, .subject = &all[entered]}};
+        record(&results[entered], enter(all, &all[entered], &expected));
         entered++;
     }
     for (size_t round = 0; round < CN_ROUNDS && timed; round++)
@@ -189,10 +150,10 @@ size_t cn_contest(clnum_context *context, const cn_problem *problem, const cn_li
             if (results[i].right) {
                 if (entered > 1 && clnum_context_device(context)->type & CL_DEVICE_TYPE_CPU)
                     let_threads_settle();
-                record(&results[i], cn_time_round(&all[i], round));
+                record(&results[i], cn_time_round(&all[i].watch, round));
             }
     for (size_t i = entered; i-- > 0;)
-        cn_leave(&all[i]);
+        leave(&all[i]);
     free(expected.samples);
     return entered;
 }

@@ -3,6 +3,7 @@
 #define CN_CONTEST_H
 
 #include "problem/problem.h"
+#include "trial/stopwatch.h"
 
 /* Where a library keeps its arrays: OpenCL buffers, host memory or CUDA memory. */
 typedef struct cn_space {
@@ -10,7 +11,7 @@ typedef struct cn_space {
     void (*release)(void *array);
     /* With the data's pattern, or with all bits set if it has no seed. */
     clnum_status (*fill)(clnum_context *context, const cn_data *data, void *array);
-    clnum_status (*read)(clnum_context *context, void *array, size_t offset, size_t bytes, void *host);
+    cn_reader *read;
     clnum_status (*finish)(clnum_context *context);
 } cn_space;
 
@@ -53,25 +54,5 @@ typedef struct cn_result {
 /* Fills a result for each library that serves the problem, and returns their number. */
 size_t cn_contest(clnum_context *context, const cn_problem *problem, const cn_library *const *libraries,
                   size_t count, bool timed, cn_result *results);
-
-double cn_seconds(void);
-
-/* The parts of a contest. */
-enum { CN_ROUNDS = 5 };
-
-typedef struct cn_contestant {
-    cn_entry entry;
-    cn_result *result;
-    bool owns_arrays, prepared;
-    size_t calls;
-    double times[CN_ROUNDS];
-} cn_contestant;
-
-/* Prepares `own` and judges its result. It borrows the arrays of one before it in `all`, and fills `expected`
- * if that is empty. */
-clnum_status cn_enter(cn_contestant *all, cn_contestant *own, cn_expectation *expected);
-clnum_status cn_time_round(cn_contestant *own, size_t round);
-double cn_median_time(const cn_contestant *own);
-void cn_leave(cn_contestant *own);
 
 #endif

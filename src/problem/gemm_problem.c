@@ -1,11 +1,7 @@
 /* Matrix products as problems. */
 #include "problem/problem.h"
 
-#include <math.h>
 #include <string.h>
-
-/* Multiplications that a check may spend. */
-enum { CHECKED_PRODUCTS = 1 << 22 };
 
 static clnum_status parse(cn_words *words, cn_problem *problem) {
     if (!cn_types[problem->type].floating)
@@ -52,9 +48,8 @@ static clnum_gemm_desc describe(const cn_problem *problem) {
                              .options = cn_problem_options(problem)};
 }
 
-static clnum_status plan(const cn_problem *problem, clnum_context *context, clnum_plan **made) {
-    const clnum_gemm_desc desc = describe(problem);
-    return clnum_gemm_plan(context, &desc, made);
+static cn_trial trial_of(const cn_problem *problem) {
+    return (cn_trial){&cn_gemm_trials, .gemm = describe(problem), .alpha = clnum_real(1)};
 }
 
 static clnum_status run(const cn_problem *problem, clnum_context *context, clnum_plan *made,
@@ -63,35 +58,4 @@ static clnum_status run(const cn_problem *problem, clnum_context *context, clnum
     return clnum_gemm_run(made, clnum_real(1), arrays[0], arrays[1], clnum_real(0), arrays[2], NULL);
 }
 
-static cn_complex entry(const cn_data *data, const clnum_layout *layout, size_t item, size_t row,
-                        size_t column) {
-    const cn_complex value =
-        cn_data_element(data, item * (size_t)layout->batch_stride + row * (size_t)layout->row_stride +
-                                  column * (size_t)layout->column_stride);
-    return layout->conjugate ? cn_conjugate(value) : value;
-}
-
-static clnum_status expect(const cn_problem *problem, cn_expectation *expected) {
-    const clnum_gemm_desc desc = describe(problem);
-    const size_t outputs = problem->arrays[2].count;
-    const size_t count = cn_min(outputs, cn_max(8, cn_min(4096, CHECKED_PRODUCTS / cn_max(1, desc.k))));
-    const double roundoff = cn_unit_roundoff(desc.type) * (cn_types[desc.type].complex_valued ? 2 : 1);
-    /* A plain loop's error on random data is near 0.3 sqrt(k) roundoffs; few outputs give no such average. */
-    expected->norm_bound = count >= 1000 ? roundoff * (1 + 0.5 * sqrt((double)desc.k)) : INFINITY;
-    for (size_t i = 0; i < count; i++) {
-        const size_t index = cn_sample_index(i, count, outputs);
-        const size_t row = index % desc.m, column = index / desc.m % desc.n, item = index / desc.m / desc.n;
-        cn_complex sum = {0, 0};
-        long double magnitude = 0;
-        for (size_t l = 0; l < desc.k; l++) {
-            const cn_complex term = cn_complex_product(entry(&problem->arrays[0], &desc.a, item, row, l),
-                                                       entry(&problem->arrays[1], &desc.b, item, l, column));
-            sum = (cn_complex){sum.re + term.re, sum.im + term.im};
-            magnitude += sqrtl(term.re * term.re + term.im * term.im);
-        }
-        CN_TRY(cn_expect(expected, index, sum, (long double)(desc.k + 8) * roundoff * magnitude));
-    }
-    return CLNUM_OK;
-}
-
-const cn_problem_class cn_gemm_problems = {parse, plan, run, expect};
+const cn_problem_class cn_gemm_problems = {parse, trial_of, run};

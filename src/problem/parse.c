@@ -1,6 +1,6 @@
 /* The syntax that all problems share. */
+#include "api/planning.h"
 #include "problem/problem.h"
-#include "runtime/text.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -89,8 +89,9 @@ clnum_status cn_problem_add_array(cn_problem *problem, clnum_type type, size_t c
     size_t elements;
     if (__builtin_mul_overflow(count, batch, &elements) || elements > SIZE_MAX / 1024)
         return CN_BAD_ARGUMENT("the number of elements overflows");
+    problem->operands[problem->array_count] = problem->array_count;
     problem->arrays[problem->array_count] =
-        (cn_data){type, elements, {.seed = is_read ? problem->array_count + 1 : 0}};
+        (cn_data){type, elements, .pattern.seed = is_read ? problem->array_count + 1 : 0};
     problem->output = problem->array_count++;
     problem->bytes += elements * cn_types[type].bytes;
     return CLNUM_OK;
@@ -99,6 +100,19 @@ clnum_status cn_problem_add_array(cn_problem *problem, clnum_type type, size_t c
 clnum_plan_options cn_problem_options(const cn_problem *problem) {
     return (clnum_plan_options){.effort = problem->quick ? CLNUM_EFFORT_QUICK : CLNUM_EFFORT_DEFAULT,
                                 .parameters = problem->parameters};
+}
+
+clnum_status cn_problem_plan(const cn_problem *problem, clnum_context *context, clnum_plan **plan) {
+    const cn_trial trial = problem->methods->trial(problem);
+    return cn_plan_job(context, &trial, plan);
+}
+
+clnum_status cn_problem_expect(const cn_problem *problem, cn_expectation *expected) {
+    const cn_trial trial = problem->methods->trial(problem);
+    cn_data arrays[CN_TRIAL_ARRAYS] = {};
+    for (size_t i = 0; i < problem->array_count; i++)
+        arrays[problem->operands[i]] = problem->arrays[i];
+    return trial.methods->expect(&trial, arrays, expected);
 }
 
 static clnum_status split_words(char *text, cn_words *words) {

@@ -1,52 +1,11 @@
-/* Problems as the `clnum` command and the benchmarks name them, with their test data and expected results. */
+/* Problems as the `clnum` command and the benchmarks name them: trials on dense arrays. */
 #ifndef CN_PROBLEM_H
 #define CN_PROBLEM_H
 
 #include "problem/routines.h"
-#include "runtime/types.h"
-
-#define RANDOM_FUNCTION static inline
-#include "random.h"
+#include "trial/trial.h"
 
 enum { CN_MAX_PROBLEM_TEXT = 512, CN_MAX_WORDS = 32, CN_MAX_ARRAYS = 4 };
-
-/* An array of a problem. One without a seed is only written, and starts out poisoned. */
-typedef struct cn_data {
-    clnum_type type;
-    size_t count;
-    cn_pattern pattern;
-} cn_data;
-
-long double cn_data_number(const cn_data *data, size_t index);
-cn_complex cn_data_element(const cn_data *data, size_t index);
-
-/* The bits of a number that are random, and what they are multiplied by. */
-int cn_random_width(clnum_type type);
-double cn_random_unit(clnum_type type);
-
-cn_complex cn_element_value(clnum_type type, const void *element);
-void cn_element_store(clnum_type type, cn_complex value, void *element);
-double cn_unit_roundoff(clnum_type type);
-
-/* Some elements of the right output. */
-typedef struct cn_sample {
-    size_t index;
-    cn_complex value;
-    long double tolerance;
-} cn_sample;
-
-typedef struct cn_expectation {
-    cn_sample *samples;
-    size_t count;
-    double norm_bound; /* on the relative L2 error */
-} cn_expectation;
-
-/* Sample i of `count` rising indices below `total`, of which the last is the last. */
-static inline size_t cn_sample_index(size_t i, size_t count, size_t total) {
-    return i + 1 == count ? total - 1 : i * (total / count) + cn_random_bits(0, i) % (total / count);
-}
-
-clnum_status cn_expect(cn_expectation *expected, size_t index, cn_complex value, long double tolerance);
 
 typedef enum cn_operation {
     CN_FFT,
@@ -68,10 +27,9 @@ typedef struct cn_words {
 
 typedef struct cn_problem_class {
     clnum_status (*parse)(cn_words *words, cn_problem *problem);
-    clnum_status (*plan)(const cn_problem *problem, clnum_context *context, clnum_plan **plan);
+    cn_trial (*trial)(const cn_problem *problem);
     clnum_status (*run)(const cn_problem *problem, clnum_context *context, clnum_plan *plan,
                         const clnum_array *arrays);
-    clnum_status (*expect)(const cn_problem *problem, cn_expectation *expected);
 } cn_problem_class;
 
 extern const cn_problem_class cn_fft_problems, cn_gemm_problems, cn_scan_problems, cn_select_problems,
@@ -92,12 +50,17 @@ struct cn_problem {
     cn_blas_job job; /* without buffers */
     size_t array_count, output;
     cn_data arrays[CN_MAX_ARRAYS];
+    size_t operands[CN_MAX_ARRAYS]; /* which of the plan's each array is */
     double flops;
     size_t bytes; /* that must be read and written */
 };
 
 clnum_status cn_problem_parse(const char *text, cn_problem *problem);
 clnum_plan_options cn_problem_options(const cn_problem *problem);
+
+/* A one-call routine's plan is only for its description. */
+clnum_status cn_problem_plan(const cn_problem *problem, clnum_context *context, clnum_plan **plan);
+clnum_status cn_problem_expect(const cn_problem *problem, cn_expectation *expected);
 
 /* For parsers. Each names what is wrong. */
 clnum_status cn_parse_choice(cn_words *words, size_t at, const char *what, const char *const *names,

@@ -1,12 +1,10 @@
 /* The one-call BLAS routines as problems. */
+#include "blas/blas.h"
 #include "problem/problem.h"
-#include "runtime/context.h"
 
-#include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
-enum { DEFAULT_WIDTH = 32, CHECKED_TERMS = 1 << 20, MOST_SAMPLES = 4096 };
+enum { DEFAULT_WIDTH = 32 };
 
 static size_t letters_in(const char *text, const char *letters) {
     size_t count = 0;
@@ -25,20 +23,16 @@ static bool is_updated(const cn_blas_job *job) {
 static clnum_status add_array(cn_problem *problem, size_t number) {
     const cn_blas_job *job = &problem->job;
     const clnum_matrix *matrix = &job->views[number].matrix;
-    const bool last = number + 1 == job->count, parts = cn_types[job->type].complex_valued;
+    const bool last = number + 1 == job->count;
     const size_t before = problem->bytes;
     CN_TRY(cn_problem_add_array(problem, job->type, cn_view_span(&job->views[number]), 1,
                                 !last || is_updated(job) || !job->views[0].matrix.columns));
     size_t bytes = problem->bytes - before;
     bytes /= matrix->structure != CLNUM_GENERAL && matrix->storage == CLNUM_FULL ? 2 : 1;
     problem->bytes = before + (cn_job_writes(job, number) && is_updated(job) ? 2 * bytes : bytes);
-    if (matrix->structure == CLNUM_TRIANGULAR) {
-        cn_pattern *pattern = &problem->arrays[number].pattern;
-        const bool packed = matrix->storage == CLNUM_PACKED;
-        pattern->diagonal_step = (packed ? 1 : matrix->leading + (matrix->storage == CLNUM_FULL)) << parts;
-        pattern->packed_elements = packed ? problem->arrays[number].count : 0;
-        pattern->shift = 3 + (uint64_t)log2((double)matrix->leading) / 2;
-    }
+    if (matrix->structure == CLNUM_TRIANGULAR)
+        cn_condition_triangle(matrix, &problem->arrays[number]);
+    problem->operands[number] = cn_job_operand(job, number);
     return CLNUM_OK;
 }
 
@@ -84,8 +78,15 @@ static clnum_status parse(cn_words *words, cn_problem *problem) {
                         (routine->structure == CLNUM_TRIANGULAR && !strchr(routine->arguments, 'W'));
     problem->flops = (cn_types[job->type].complex_valued ? 8.0 : 2.0) / (1 + halved) * (double)output->rows *
                      (double)output->columns * (double)terms_of(job);
-    return cn_job_has_result(job) ? cn_problem_add_array(problem, cn_job_result_type(job), 1, 1, false)
-                                  : CLNUM_OK;
+    if (cn_job_has_result(job)) {
+        CN_TRY(cn_problem_add_array(problem, cn_job_result_type(job), 1, 1, false));
+        problem->operands[job->count] = CN_RESULT;
+    }
+    return CLNUM_OK;
+}
+
+static cn_trial trial_of(const cn_problem *problem) {
+    return (cn_trial){&cn_routine_trials, .routine = problem->job};
 }
 
 static clnum_status run(const cn_problem *problem, clnum_context *context, clnum_plan *made,
@@ -98,52 +99,4 @@ static clnum_status run(const cn_problem *problem, clnum_context *context, clnum
     return cn_job_run(context, &job);
 }
 
-/* The plan is only for its description. */
-static clnum_status plan(const cn_problem *problem, clnum_context *context, clnum_plan **made) {
-    context->workspace.captured = made;
-    const clnum_status status = cn_job_run(context, &problem->job);
-    context->workspace.captured = NULL;
-    return status;
-}
-
-static cn_complex read_data(const void *data, size_t view, size_t index) {
-    return cn_data_element((const cn_data *)data + view, index);
-}
-
-static clnum_status expect_last_solution(const cn_blas_inputs *inputs, cn_expectation *expected) {
-    const cn_view *view = &inputs->job->views[1];
-    const size_t rows = view->matrix.rows, column = view->matrix.columns - 1;
-    cn_outcome *solution = calloc(rows, sizeof *solution);
-    if (!solution)
-        return CN_OUT_OF_MEMORY();
-    cn_blas_solution(inputs, column, solution);
-    clnum_status status = CLNUM_OK;
-    for (size_t i = 0; i < rows && status == CLNUM_OK; i++)
-        status = cn_expect(expected, column * rows + i, solution[i].value, solution[i].tolerance);
-    free(solution);
-    return status;
-}
-
-static clnum_status expect(const cn_problem *problem, cn_expectation *expected) {
-    const cn_blas_job *job = &problem->job;
-    const cn_blas_inputs inputs = {job, read_data, problem->arrays};
-    const cn_view *view = &job->views[job->count - 1];
-    const size_t rows = view->matrix.rows, outputs = cn_job_has_result(job) ? 1 : rows * view->matrix.columns;
-    expected->norm_bound = INFINITY;
-    if (cn_job_solves(job) && outputs)
-        return expect_last_solution(&inputs, expected);
-    const size_t count = cn_min(
-        outputs, cn_max(16, cn_min(MOST_SAMPLES, CHECKED_TERMS / cn_max(1, job->views[0].matrix.columns))));
-    for (size_t i = 0; i < count; i++) {
-        const size_t at = cn_sample_index(i, count, outputs);
-        size_t index = 0;
-        if (!cn_job_has_result(job) && !cn_view_locate(view, at % rows, at / rows, &index))
-            continue;
-        const cn_outcome outcome =
-            cn_blas_outcome(&inputs, job->count - 1, at % cn_max(1, rows), at / cn_max(1, rows));
-        CN_TRY(cn_expect(expected, index, outcome.value, outcome.tolerance));
-    }
-    return CLNUM_OK;
-}
-
-const cn_problem_class cn_routine_problems = {parse, plan, run, expect};
+const cn_problem_class cn_routine_problems = {parse, trial_of, run};

@@ -1,7 +1,7 @@
 /* Selections of a random half, flagged by bytes, as problems. */
 #include "problem/problem.h"
 
-enum { FLAGS = 2, SAMPLED_OUTPUTS = 4096 };
+enum { FLAGS = 2 };
 
 static clnum_status parse(cn_words *words, cn_problem *problem) {
     CN_TRY(cn_parse_shape(words, 2, 0, problem));
@@ -19,11 +19,9 @@ static clnum_status parse(cn_words *words, cn_problem *problem) {
     return CLNUM_OK;
 }
 
-static clnum_status plan(const cn_problem *problem, clnum_context *context, clnum_plan **made) {
-    return clnum_select_plan(context,
-                             &(clnum_select_desc){problem->type, problem->shape[0], problem->partition,
-                                                  .options = cn_problem_options(problem)},
-                             made);
+static cn_trial trial_of(const cn_problem *problem) {
+    return (cn_trial){&cn_selection_trials, .select = {problem->type, problem->shape[0], problem->partition,
+                                                       .options = cn_problem_options(problem)}};
 }
 
 static clnum_status run(const cn_problem *problem, clnum_context *context, clnum_plan *made,
@@ -33,18 +31,4 @@ static clnum_status run(const cn_problem *problem, clnum_context *context, clnum
                           NULL);
 }
 
-static clnum_status expect(const cn_problem *problem, cn_expectation *expected) {
-    const size_t n = problem->shape[0], sampled = cn_power_below(n / SAMPLED_OUTPUTS) - 1;
-    const cn_pattern flags = problem->arrays[FLAGS].pattern;
-    size_t position = 0;
-    for (int kept = 1; kept >= !problem->partition; kept--)
-        for (size_t i = 0; i < n; i++) {
-            const bool taken = (cn_random_number(flags, i, 8) != 0) == kept;
-            if (((i & sampled) == 0 || n - i < SAMPLED_OUTPUTS) && taken)
-                CN_TRY(cn_expect(expected, position, cn_data_element(&problem->arrays[0], i), 0));
-            position += taken;
-        }
-    return CLNUM_OK;
-}
-
-const cn_problem_class cn_select_problems = {parse, plan, run, expect};
+const cn_problem_class cn_select_problems = {parse, trial_of, run};

@@ -18,7 +18,8 @@ static build_options options_of(const cn_source *source) {
     return options;
 }
 
-cn_text cn_program_key(const clnum_context *context, const cn_source *source) {
+/* Everything that affects the binary built from `source`; it ends with the expanded source. */
+static cn_text key_of(const clnum_context *context, const cn_source *source) {
     const clnum_device_info *device = context->device;
     const build_options options = options_of(source);
     cn_text key = {0};
@@ -28,6 +29,28 @@ cn_text cn_program_key(const clnum_context *context, const cn_source *source) {
     key.failed |= source->text.failed;
     cn_source_expand(cn_text_string(&source->text), &key);
     return key;
+}
+
+static cn_text verdict_key(const clnum_context *context, const cn_source *source) {
+    cn_text key = key_of(context, source);
+    cn_text_printf(&key, "verdict on %s", source->kernel);
+    return key;
+}
+
+cn_verdict cn_verdict_load(const clnum_context *context, const cn_source *source) {
+    cn_text key = verdict_key(context, source);
+    size_t length = 0;
+    unsigned char *stored = cn_disk_cache_load(&context->disk, &key, &length);
+    const cn_verdict verdict = stored && length == 1 && *stored < CN_UNTRIED ? *stored : CN_UNTRIED;
+    free(stored);
+    cn_text_free(&key);
+    return verdict;
+}
+
+void cn_verdict_store(const clnum_context *context, const cn_source *source, cn_verdict verdict) {
+    cn_text key = verdict_key(context, source);
+    cn_disk_cache_store(&context->disk, &key, &(unsigned char){verdict}, 1);
+    cn_text_free(&key);
 }
 
 static clnum_status compile(const clnum_context *context, const cn_source *source, cl_program program) {
@@ -172,7 +195,7 @@ static void store_cached(const clnum_context *context, cl_program program, const
 
 clnum_status cn_program_build(clnum_context *context, const cn_source *source, const cn_step *step,
                               cn_cached_program *entry) {
-    cn_text key = cn_program_key(context, source);
+    cn_text key = key_of(context, source);
     entry->program = load_cached(context, source, &key);
     const bool cached = entry->program;
     clnum_status status = cached ? CLNUM_OK : from_source(context, source, &entry->program);

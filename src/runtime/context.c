@@ -5,6 +5,7 @@
 #include "runtime/device.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 const char *clnum_version(void) {
     return PACKAGE_VERSION;
@@ -87,6 +88,34 @@ static clnum_status find_device(const clnum_context_desc *desc, cl_device_id *de
     return status;
 }
 
+static bool is_tested_driver(const clnum_context *context) {
+    static const struct {
+        const char *platform, *version, *device;
+        cl_device_type type;
+    } tested[] = {{"NVIDIA CUDA", "580.", "H100", CL_DEVICE_TYPE_GPU},
+                  {"NVIDIA CUDA", "580.", "H200", CL_DEVICE_TYPE_GPU},
+                  {"Portable Computing Language", "3.1", "", CL_DEVICE_TYPE_CPU},
+                  {"Portable Computing Language", "5.0", "", CL_DEVICE_TYPE_CPU},
+                  {"Portable Computing Language", "7.1", "", CL_DEVICE_TYPE_CPU},
+                  {"Oclgrind", "", "", CL_DEVICE_TYPE_ALL}};
+    const clnum_device_info *device = context->device;
+    for (size_t i = 0; i < CN_COUNT(tested); i++)
+        if (strcmp(context->platform->name, tested[i].platform) == 0 && device->type & tested[i].type &&
+            strncmp(device->driver_version, tested[i].version, strlen(tested[i].version)) == 0 &&
+            strstr(device->name, tested[i].device))
+            return true;
+    return false;
+}
+
+static clnum_status decide_on_verifying(clnum_context *context) {
+    const char *setting = getenv("CLNUM_VERIFY");
+    const bool is_auto = !setting || !*setting || strcasecmp(setting, "auto") == 0;
+    context->verifies = is_auto ? !is_tested_driver(context) : strcasecmp(setting, "always") == 0;
+    if (!is_auto && !context->verifies && strcasecmp(setting, "never") != 0)
+        return CN_BAD_ARGUMENT("CLNUM_VERIFY: \"%s\" is not auto, always or never", setting);
+    return CLNUM_OK;
+}
+
 clnum_status clnum_context_create(const clnum_context_desc *desc, clnum_context **context) {
     static const clnum_context_desc defaults;
     CN_REQUIRE(context);
@@ -100,6 +129,7 @@ clnum_status clnum_context_create(const clnum_context_desc *desc, clnum_context 
     if (!desc->no_disk_cache && cn_count_or(desc->cache_bytes, 1) != 0)
         cn_disk_cache_locate(&(*context)->disk, desc->cache_directory, desc->cache_bytes);
     cn_tuning_open(&(*context)->tuning, desc->tuning_directory, (*context)->device->name);
+    CN_TRY(keep_if_ok(decide_on_verifying(*context), context));
     return keep_if_ok(cn_target_choose(*context, desc->kernels), context);
 }
 

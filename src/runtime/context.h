@@ -15,7 +15,6 @@ typedef struct cn_workspace {
     cl_mem scratch, counters;
     size_t scratch_bytes;
     cl_event last_run;
-    clnum_plan **captured; /* if set, a routine leaves its plan here and does not run: for `clnum explain` */
 } cn_workspace;
 
 void cn_workspace_free(cn_workspace *workspace);
@@ -26,6 +25,7 @@ struct clnum_context {
     cl_command_queue queue;
     cl_command_queue planning_queue; /* planning never waits behind the caller's work */
     bool adopted, out_of_order;
+    bool verifies; /* new programs are checked against the references */
     clnum_device_info *device;
     clnum_platform_info *platform;
     cn_target target;

@@ -51,11 +51,15 @@ static cl_int set_argument(const clnum_plan *plan, const cn_call *call, const cn
     return clSetKernelArg(step->kernel, position, argument->bytes, value);
 }
 
+static cl_command_queue queue_of(const clnum_plan *plan, const cn_call *call) {
+    return call->queue ? call->queue : plan->context->queue;
+}
+
 static clnum_status launch(const clnum_plan *plan, const cn_call *call, cn_step *step, clnum_events order) {
     for (cl_uint i = 0; i < step->argument_count; i++)
         CN_TRY(cn_opencl(set_argument(plan, call, step, i), "clSetKernelArg"));
     const size_t items = step->groups * step->threads;
-    CN_TRY(CN_CL(clEnqueueNDRangeKernel, plan->context->queue, step->kernel, 1, NULL, &items, &step->threads,
+    CN_TRY(CN_CL(clEnqueueNDRangeKernel, queue_of(plan, call), step->kernel, 1, NULL, &items, &step->threads,
                  order.wait_count, order.wait_count ? order.wait : NULL, order.done));
     step->launches++;
     return CLNUM_OK;
@@ -127,8 +131,9 @@ static clnum_status enqueue(clnum_plan *plan, const cn_call *call, clnum_events 
         return order.done || order.wait_count ? enqueue_marker(plan, order) : CLNUM_OK;
     clnum_context *context = plan->context;
     pthread_mutex_lock(&context->launch_lock);
-    const clnum_status status =
-        context->out_of_order ? enqueue_out_of_order(plan, call, order) : enqueue_in_order(plan, call, order);
+    const clnum_status status = context->out_of_order && !call->queue
+                                    ? enqueue_out_of_order(plan, call, order)
+                                    : enqueue_in_order(plan, call, order);
     pthread_mutex_unlock(&context->launch_lock);
     return status;
 }

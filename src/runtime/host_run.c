@@ -1,6 +1,7 @@
 /* Runs a plan on host arrays. A device that shares host memory uses them without a copy, unless they are less
  * aligned than OpenCL C's types: C puts a `double complex` at any multiple of 8. */
 #include "runtime/plan.h"
+#include "runtime/types.h"
 
 #include <string.h>
 
@@ -136,4 +137,36 @@ clnum_status clnum_run_host(clnum_plan *plan, const void *input, void *output) {
     cn_call call = {CN_INPUT_OUTPUT, .fuller_forms = "clnum_fft_run_host or clnum_scan_run_host"};
     const void *const host[CN_MAX_OPERANDS] = {[CN_INPUT] = input, [CN_OUTPUT] = output};
     return cn_plan_run_host(plan, &call, host);
+}
+
+static clnum_status check_typed_array(const cn_operand *operand, const cn_type *given, size_t count) {
+    const cn_type *own = &cn_types[operand->type];
+    /* Some languages have no unsigned integers. */
+    const bool is_alike =
+        own->floating ? given->part == own->part : !given->floating && given->bytes == own->bytes;
+    if (operand->type && !is_alike)
+        return CN_BAD_ARGUMENT("%s: the array is of %s, but the plan's is of %s", operand->name, given->name,
+                               own->name);
+    const size_t needed = cn_divide_up(cn_extent_bytes(&operand->extent), given->bytes);
+    if (count != SIZE_MAX && operand->extent.lowest < 0)
+        return CN_BAD_ARGUMENT(
+            "%s: negative strides reach before the array; pass the element whose indices are zero",
+            operand->name);
+    if (count < needed)
+        return CN_BAD_ARGUMENT("%s: the array has %zu elements of %s, but the plan needs %zu", operand->name,
+                               count, given->name, needed);
+    return CLNUM_OK;
+}
+
+clnum_status clnum_plan_check_array(const clnum_plan *plan, const char *name, clnum_type type, size_t count) {
+    CN_REQUIRE(plan);
+    CN_REQUIRE(name);
+    if (type == CLNUM_DEFAULT_TYPE || (unsigned)type >= CN_TYPE_COUNT)
+        return CN_BAD_ARGUMENT("%d is not the type of an element", (int)type);
+    for (size_t i = 0; i < plan->schedule.operand_count; i++) {
+        const cn_operand *operand = &plan->schedule.operands[i];
+        if (operand->access != CN_UNUSED && strcmp(operand->name, name) == 0)
+            return operand->extent.empty ? CLNUM_OK : check_typed_array(operand, &cn_types[type], count);
+    }
+    return CN_BAD_ARGUMENT("plan: it has no array `%s`, and is run with another function", name);
 }

@@ -4,7 +4,6 @@
 #include "runtime/source.h"
 
 #include <CL/cl_ext.h>
-#include <stdlib.h>
 
 enum { TEST_THREADS = 128, PASSED = 0x600d };
 
@@ -62,19 +61,14 @@ static bool passes(clnum_context *context, clnum_context **sandbox, self_test te
     cn_define(&source, "TESTS_BF16", source.needs_sm_90a);
     cn_include(&source, "self_test.cl");
 
-    cn_text key = cn_program_key(context, &source);
-    cn_text_add(&key, "verdict");
-    size_t length = 0;
-    unsigned char *stored = cn_disk_cache_load(&context->disk, &key, &length);
-    bool passed = stored && length == 1 && *stored;
-    if (!stored && (*sandbox || cn_context_open(context->device->id, sandbox) == CLNUM_OK)) {
+    const cn_verdict verdict = cn_verdict_load(context, &source);
+    bool passed = verdict == CN_RIGHT;
+    if (verdict == CN_UNTRIED && (*sandbox || cn_context_open(context->device->id, sandbox) == CLNUM_OK)) {
         const clnum_status status = run_test(*sandbox, &source, &passed);
         /* Other failures, such as a full GPU, may not recur. */
         if (status == CLNUM_OK || status == CLNUM_ERROR_BUILD)
-            cn_disk_cache_store(&context->disk, &key, &(unsigned char){passed}, 1);
+            cn_verdict_store(context, &source, passed ? CN_RIGHT : CN_WRONG);
     }
-    free(stored);
-    cn_text_free(&key);
     cn_text_free(&source.text);
     return passed;
 }

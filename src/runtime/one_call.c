@@ -41,12 +41,10 @@ static clnum_status run_in_workspace(clnum_plan *plan, const cn_call *call, cons
     return status;
 }
 
-clnum_status cn_run_once(clnum_context *context, cn_planner *planner, const void *problem,
-                         const cn_call *call, const clnum_events *events) {
+clnum_status cn_run_once(clnum_context *context, cn_planner *planner, cn_examiner *examine,
+                         const void *problem, const cn_call *call, const clnum_events *events) {
     if (!context)
         return CN_BAD_ARGUMENT("context is NULL");
-    if (context->workspace.captured)
-        return cn_plan_create(context, planner, problem, context->workspace.captured);
     clnum_plan plan;
     plan.context = context;
     plan.scratch = NULL;
@@ -55,6 +53,8 @@ clnum_status cn_run_once(clnum_context *context, cn_planner *planner, const void
     cn_schedule_init(&plan.schedule);
     plan.schedule.description.failed = true; /* nobody will read it, and so nothing is formatted */
     clnum_status status = cn_plan_build(&plan, planner, problem);
+    if (status == CLNUM_OK && context->verifies)
+        status = examine(&plan, problem);
     if (status == CLNUM_OK && (plan.schedule.scratch_bytes || plan.schedule.has_state)) {
         pthread_mutex_lock(&context->workspace.lock);
         status = run_in_workspace(&plan, call, events);

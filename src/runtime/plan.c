@@ -79,8 +79,8 @@ clnum_status cn_plan_create(clnum_context *context, cn_planner *planner, const v
                             clnum_plan **plan) {
     if (plan)
         *plan = NULL;
-    if (!context || !problem || !plan)
-        return CN_BAD_ARGUMENT("cannot plan: %s is NULL", !context ? "context" : !problem ? "desc" : "plan");
+    if (!context || !plan)
+        return CN_BAD_ARGUMENT("cannot plan: %s is NULL", !context ? "context" : "plan");
     clnum_plan *created = calloc(1, sizeof *created);
     if (!created)
         return CN_OUT_OF_MEMORY();

@@ -28,6 +28,7 @@ typedef struct cn_call {
     cn_signature signature;
     clnum_array arrays[CN_MAX_OPERANDS];
     clnum_scalar scalars[CN_MAX_SCALARS];
+    cl_command_queue queue;   /* one in order, in place of the context's */
     size_t opaque_bytes;      /* of an opaque operand on the host */
     const char *fuller_forms; /* if the caller could give only an input and an output: what takes more */
 } cn_call;
@@ -42,10 +43,11 @@ clnum_status cn_refuse_missing(const cn_operand *operand, size_t index, const cn
 clnum_status cn_plan_run(clnum_plan *plan, const cn_call *call, const clnum_events *events);
 
 /* Plans, runs and forgets, with the context's scratch. The planner may make no table but one of these
- * counters, which its kernels leave at zero. */
+ * counters, which its kernels leave at zero. `examine` may refuse the plan, whose kernels are then built. */
 enum { CN_ONE_CALL_COUNTERS = 2 };
-clnum_status cn_run_once(clnum_context *context, cn_planner *planner, const void *problem,
-                         const cn_call *call, const clnum_events *events);
+typedef clnum_status cn_examiner(const clnum_plan *plan, const void *problem);
+clnum_status cn_run_once(clnum_context *context, cn_planner *planner, cn_examiner *examine,
+                         const void *problem, const cn_call *call, const clnum_events *events);
 
 /* Runs with the operands at `host` in place of call->arrays, and waits. */
 clnum_status cn_plan_run_host(clnum_plan *plan, cn_call *call, const void *const host[CN_MAX_OPERANDS]);

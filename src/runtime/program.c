@@ -1,5 +1,6 @@
 /* The in-memory cache of programs. */
 #include "runtime/context.h"
+#include "runtime/schedule.h"
 #include "runtime/types.h"
 
 #include <string.h>
@@ -71,7 +72,7 @@ static void insert(cn_program_cache *cache, const cn_cached_program *entry) {
 
 static clnum_status build_and_insert(clnum_context *context, const cn_source *source,
                                      const struct cn_step *step, uint64_t hash, cl_kernel *kernel) {
-    cn_cached_program entry = {.hash = hash};
+    cn_cached_program entry = {.hash = hash, .verdict = CN_UNTRIED};
     cn_text_add(&entry.text, source->text.data);
     clnum_status status = cn_text_status(&entry.text);
     if (status == CLNUM_OK)
@@ -102,6 +103,28 @@ clnum_status cn_program_kernel(clnum_context *context, const cn_source *source, 
         status = build_and_insert(context, source, step, hash, kernel);
     pthread_mutex_unlock(&cache->build_lock);
     return status;
+}
+
+/* Returns the verdict in memory, after setting it unless `verdict` is CN_UNTRIED. */
+static cn_verdict exchange_verdict(cn_program_cache *cache, cl_kernel kernel, cn_verdict verdict) {
+    pthread_mutex_lock(&cache->lock);
+    for (cn_cached_program *entry = cache->entries; entry < cache->entries + cache->count; entry++)
+        if (entry->kernel == kernel)
+            verdict = entry->verdict = verdict == CN_UNTRIED ? entry->verdict : verdict;
+    pthread_mutex_unlock(&cache->lock);
+    return verdict;
+}
+
+cn_verdict cn_program_verdict(clnum_context *context, const cn_step *step) {
+    const cn_verdict known = exchange_verdict(&context->programs, step->kernel, CN_UNTRIED);
+    return known != CN_UNTRIED
+               ? known
+               : exchange_verdict(&context->programs, step->kernel, cn_verdict_load(context, &step->source));
+}
+
+void cn_program_record(clnum_context *context, const cn_step *step, cn_verdict verdict) {
+    exchange_verdict(&context->programs, step->kernel, verdict);
+    cn_verdict_store(context, &step->source, verdict);
 }
 
 clnum_status clnum_kernel_build(clnum_context *context, clnum_type type, const char *source, const char *name,

@@ -8,11 +8,15 @@
 
 enum { CN_CACHED_PROGRAMS = 256 };
 
+/* What came of running a program on test data. */
+typedef enum cn_verdict : unsigned char { CN_WRONG, CN_RIGHT, CN_UNTRIED } cn_verdict;
+
 typedef struct cn_cached_program {
     uint64_t hash, last_use;
     cn_text text;
     cl_program program;
     cl_kernel kernel; /* shared by plans; NULL for a caller's program */
+    cn_verdict verdict;
 } cn_cached_program;
 
 typedef struct cn_program_cache {
@@ -33,8 +37,13 @@ struct cn_step;
 clnum_status cn_program_kernel(clnum_context *context, const cn_source *source, const struct cn_step *step,
                                cl_kernel *kernel);
 
-/* Everything that affects the binary built from `source`; it ends with the expanded source. */
-cn_text cn_program_key(const clnum_context *context, const cn_source *source);
+/* The verdict on a step's program, from memory or else from the disk cache; and the keeping of it in both. */
+cn_verdict cn_program_verdict(clnum_context *context, const struct cn_step *step);
+void cn_program_record(clnum_context *context, const struct cn_step *step, cn_verdict verdict);
+
+/* On disk, a verdict has the key of its binary. */
+cn_verdict cn_verdict_load(const clnum_context *context, const cn_source *source);
+void cn_verdict_store(const clnum_context *context, const cn_source *source, cn_verdict verdict);
 
 /* Fills entry->program, and entry->kernel if there is a step, from the disk cache or the compiler. */
 clnum_status cn_program_build(clnum_context *context, const cn_source *source, const struct cn_step *step,

@@ -39,11 +39,19 @@ cn_operand *cn_schedule_operand(cn_schedule *schedule, size_t index, const char 
         schedule->operands[schedule->operand_count++].access = CN_UNUSED;
     cn_operand *operand = &schedule->operands[index];
     operand->name = name;
+    operand->type = CLNUM_DEFAULT_TYPE;
     operand->access = access;
     operand->aliasing = CN_DISTINCT;
     operand->alias = 0;
     operand->optional = operand->indirect = operand->opaque = false;
     cn_extent_init(&operand->extent, element_bytes);
+    return operand;
+}
+
+cn_operand *cn_schedule_typed_operand(cn_schedule *schedule, size_t index, const char *name, cn_access access,
+                                      clnum_type type) {
+    cn_operand *operand = cn_schedule_operand(schedule, index, name, access, cn_types[type].bytes);
+    operand->type = type;
     return operand;
 }
 

@@ -17,6 +17,7 @@ typedef enum cn_aliasing { CN_DISTINCT, CN_MAY_ALIAS, CN_MUST_ALIAS } cn_aliasin
 
 typedef struct cn_operand {
     const char *name;
+    clnum_type type; /* unset if the caller's code defines it */
     cn_access access;
     bool optional; /* a run may leave its buffer NULL */
     bool indirect; /* the device adds offsets, so the extent says nothing about overlap */
@@ -114,6 +115,10 @@ static inline size_t cn_operand_alignment(const cn_operand *operand) {
 /* Declares operand `index` as a single element; the caller adds its dimensions. */
 cn_operand *cn_schedule_operand(cn_schedule *schedule, size_t index, const char *name, cn_access access,
                                 size_t element_bytes);
+
+/* The same for elements of a type. */
+cn_operand *cn_schedule_typed_operand(cn_schedule *schedule, size_t index, const char *name, cn_access access,
+                                      clnum_type type);
 
 /* Refuses operands whose size overflows or exceeds the device, and written ones that overlap themselves. */
 clnum_status cn_schedule_check_operands(const cn_schedule *schedule, const cn_target *target);

@@ -1,8 +1,7 @@
-/* The public functions of scans, reductions and selections: their descriptors and operands. */
+/* Reads the descriptors of scans, reductions and selections, and declares their operands. */
 #include "runtime/defaults.h"
 #include "runtime/types.h"
 #include "scan/scan.h"
-#include "tune/effort.h"
 
 /* Shorter lines are each reduced by one work-item. */
 enum { SHORT_LINE = 64 };
@@ -12,6 +11,9 @@ static cn_operand *declare(cn_schedule *schedule, size_t index, const char *name
     cn_operand *operand = cn_schedule_operand(schedule, index, name, access, bytes);
     cn_extent_add(&operand->extent, length, stride);
     operand->optional = index >= CN_MARK_COUNT;
+    /* Marks are only bits. */
+    if (index >= CN_MARKS)
+        operand->type = bytes == 1 ? CLNUM_U8 : bytes == 2 ? CLNUM_U16 : bytes == 4 ? CLNUM_U32 : CLNUM_U64;
     return operand;
 }
 
@@ -21,15 +23,14 @@ static clnum_lines filled_in(clnum_lines lines, size_t length) {
                : (clnum_lines){1, (ptrdiff_t)length};
 }
 
-/* The sizes and layouts that are meant: from here on, zero is zero. */
-static clnum_scan_desc with_defaults(const clnum_scan_desc *given, int task) {
+clnum_scan_desc cn_scan_without_defaults(const clnum_scan_desc *given, bool is_scan) {
     clnum_scan_desc desc = *given;
     desc.length = cn_count_or(desc.length, 0);
     desc.batch = cn_count_or(desc.batch, 1);
     desc.segment_count = cn_count_or(desc.segment_count, 0);
     desc.input = filled_in(desc.input, desc.length);
     /* A reduction's results have one stride, which either field can give. */
-    if (task != TASK_SCAN && !desc.output.stride)
+    if (!is_scan && !desc.output.stride)
         desc.output.stride = desc.output.line_stride;
     desc.output = filled_in(desc.output, desc.length);
     return desc;
@@ -39,22 +40,18 @@ static clnum_status read_segments(const clnum_scan_desc *desc, cn_scan *scan, cn
     if ((unsigned)desc->segments > CLNUM_BY_KEYS)
         return CN_BAD_ARGUMENT("segments: %d is not a clnum_segments", (int)desc->segments);
     const bool offsets = desc->segments == CLNUM_BY_OFFSETS, keys = desc->segments == CLNUM_BY_KEYS;
-    if (desc->segment_count && !offsets)
-        return CN_BAD_ARGUMENT("segment_count: it needs segments = CLNUM_BY_OFFSETS");
-    if (desc->key_type && !keys)
-        return CN_BAD_ARGUMENT("key_type: it needs segments = CLNUM_BY_KEYS");
     if (!desc->segments)
         return CLNUM_OK;
     if (desc->batch != 1 || desc->reproducible)
         return CN_BAD_ARGUMENT("segments: they go with neither a batch nor `reproducible`");
     const clnum_type key_type = cn_type_or(desc->key_type, CLNUM_F32);
-    if ((unsigned)key_type >= CN_TYPE_COUNT || key_type == CLNUM_CF64)
+    if (keys && ((unsigned)key_type >= CN_TYPE_COUNT || key_type == CLNUM_CF64))
         return CN_BAD_ARGUMENT("key_type: it must be a type of at most 8 bytes");
     if (desc->segment_count == SIZE_MAX)
         return CN_BAD_ARGUMENT("segment_count: the array's size overflows");
     scan->marks = offsets ? MARKS_OFFSETS : keys ? MARKS_KEYS : MARKS_FLAGS;
     scan->mark_bytes = offsets ? sizeof(cl_ulong) : keys ? cn_types[key_type].bytes : 1;
-    scan->shape.segments = (long)desc->segment_count;
+    scan->shape.segments = offsets ? (long)desc->segment_count : 0;
     if (offsets)
         CN_TRY(cn_schedule_fault_flag(
             schedule, "marks: an offset is less than the one before it, or exceeds the length"));
@@ -81,6 +78,12 @@ static void declare_data(const clnum_scan_desc *desc, cn_scan *scan, cn_schedule
         lines, in.line_stride);
     cn_operand *output =
         declare(schedule, CN_OUTPUT, "output", CN_WRITE, operation->result_bytes, outputs, out.stride);
+    const bool custom = desc->op == CLNUM_CUSTOM,
+               finds_index = desc->op == CLNUM_ARGMIN || desc->op == CLNUM_ARGMAX;
+    if (!desc->item_bytes && (!custom || desc->map))
+        schedule->operands[CN_INPUT].type = cn_type_or(desc->type, CLNUM_F32);
+    if (!custom)
+        output->type = finds_index ? CLNUM_U64 : operation->type;
     scan->shape = (scan_shape){
         (long)desc->length, (long)lines,
         in.stride,          in.line_stride,
@@ -127,18 +130,18 @@ static clnum_status plan_with_text(const cn_target *target, const clnum_scan_des
 
 static clnum_status plan_task(const cn_target *target, const clnum_scan_desc *given, int task,
                               cn_schedule *schedule) {
-    const clnum_scan_desc desc = with_defaults(given, task);
+    const clnum_scan_desc desc = cn_scan_without_defaults(given, task == TASK_SCAN);
     cn_text text = {0};
     const clnum_status status = plan_with_text(target, &desc, task, &text, schedule);
     cn_text_free(&text);
     return status;
 }
 
-static clnum_status plan_scan(const cn_target *target, const void *problem, cn_schedule *schedule) {
+clnum_status cn_plan_scan(const cn_target *target, const void *problem, cn_schedule *schedule) {
     return plan_task(target, problem, TASK_SCAN, schedule);
 }
 
-static clnum_status plan_reduction(const cn_target *target, const void *problem, cn_schedule *schedule) {
+clnum_status cn_plan_reduction(const cn_target *target, const void *problem, cn_schedule *schedule) {
     const clnum_scan_desc *desc = problem;
     return plan_task(target, desc, desc->segments ? TASK_SEGMENT_RESULTS : TASK_RESULT, schedule);
 }
@@ -153,6 +156,8 @@ static clnum_status select_with_text(const cn_target *target, const clnum_select
     CN_TRY(cn_read_selection(target, desc, text, &scan.operation));
     declare(schedule, CN_INPUT, "input", CN_READ, scan.operation.item_bytes, desc->length, 1);
     declare(schedule, CN_OUTPUT, "output", CN_WRITE, scan.operation.item_bytes, desc->length, 1);
+    if (!desc->item_bytes)
+        schedule->operands[CN_INPUT].type = schedule->operands[CN_OUTPUT].type = desc->type;
     if (!desc->predicate)
         declare(schedule, CN_MARKS, "marks", CN_READ, 1, desc->length, 1);
     declare(schedule, CN_MARK_COUNT, "count", CN_WRITE, sizeof(cl_ulong), 1, 1);
@@ -163,7 +168,7 @@ static clnum_status select_with_text(const cn_target *target, const clnum_select
     return cn_schedule_scan(target, &scan, &desc->options, schedule);
 }
 
-static clnum_status plan_selection(const cn_target *target, const void *problem, cn_schedule *schedule) {
+clnum_status cn_plan_selection(const cn_target *target, const void *problem, cn_schedule *schedule) {
     clnum_select_desc desc = *(const clnum_select_desc *)problem;
     desc.type = cn_type_or(desc.type, CLNUM_F32);
     desc.length = cn_count_or(desc.length, 0);
@@ -171,23 +176,4 @@ static clnum_status plan_selection(const cn_target *target, const void *problem,
     const clnum_status status = select_with_text(target, &desc, &text, schedule);
     cn_text_free(&text);
     return status;
-}
-
-clnum_status clnum_scan_plan(clnum_context *context, const clnum_scan_desc *desc, clnum_plan **plan) {
-    return cn_plan_with_effort(context, plan_scan, desc, plan);
-}
-
-clnum_status clnum_reduce_plan(clnum_context *context, const clnum_scan_desc *desc, clnum_plan **plan) {
-    return cn_plan_with_effort(context, plan_reduction, desc, plan);
-}
-
-clnum_status clnum_select_plan(clnum_context *context, const clnum_select_desc *desc, clnum_plan **plan) {
-    return cn_plan_with_effort(context, plan_selection, desc, plan);
-}
-
-clnum_status clnum_scan_run(clnum_plan *plan, const clnum_scan_arrays *arrays, const clnum_events *events) {
-    CN_REQUIRE(arrays);
-    const cn_call call = {CN_INPUT_OUTPUT, .arrays = {arrays->input, arrays->output, arrays->marks,
-                                                      arrays->count, arrays->keys}};
-    return cn_plan_run(plan, &call, events);
 }

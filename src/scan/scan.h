@@ -19,6 +19,12 @@ typedef struct cn_operator {
     bool vectorisable; /* it works on vectors of the input's type */
 } cn_operator;
 
+/* plan.c: the planners of a clnum_scan_desc, and of a clnum_select_desc. */
+cn_planner cn_plan_scan, cn_plan_reduction, cn_plan_selection;
+
+/* The sizes and layouts that are meant: in the result, zero is zero. */
+clnum_scan_desc cn_scan_without_defaults(const clnum_scan_desc *given, bool is_scan);
+
 /* As in problem text. */
 extern const char *const cn_operator_names[CLNUM_CUSTOM + 1];
 

@@ -1,12 +1,13 @@
-/* The search for a problem's fastest parameters. */
+/* The search for a descriptor's fastest parameters. */
 #ifndef CN_SEARCH_H
 #define CN_SEARCH_H
 
-#include "problem/contest.h"
+#include "trial/stopwatch.h"
+#include "trial/trial.h"
 
 typedef struct cn_search_result {
-    /* Seconds of a call: as plans were made before, with the problem's own parameters, and with the best that
-     * were found. */
+    /* Seconds of a call: as plans were made before, with the descriptor's own parameters, and with the best
+     * that were found. */
     double before, start, after;
     size_t tried;
     bool improved; /* on what plans had before */
@@ -15,9 +16,9 @@ typedef struct cn_search_result {
 /* Hears of each candidate. `seconds` is 0 if it was not timed. */
 typedef void cn_progress(const char *change, double seconds, const char *verdict);
 
-/* Starts from the problem's parameters, and starts no candidate after `seconds`. Each improvement on what
+/* Starts from the descriptor's parameters, and starts no candidate after `seconds`. Each improvement on what
  * plans had before is stored at once, so an interruption loses nothing. `progress` may be NULL. */
-clnum_status cn_search(clnum_context *context, const cn_problem *problem, double seconds,
-                       cn_progress *progress, cn_search_result *result);
+clnum_status cn_search(clnum_context *context, const cn_trial *trial, double seconds, cn_progress *progress,
+                       cn_search_result *result);
 
 #endif

@@ -1,0 +1,25 @@
+/* Times a call in rounds, so that several subjects can take turns. */
+#ifndef CN_STOPWATCH_H
+#define CN_STOPWATCH_H
+
+#include "runtime/error.h"
+
+enum { CN_ROUNDS = 5 };
+
+typedef struct cn_stopwatch {
+    /* Restores the data and waits; starts a call; waits for all calls. */
+    clnum_status (*refill)(void *subject), (*run)(void *subject), (*finish)(void *subject);
+    void *subject;
+    size_t calls;            /* in a round */
+    double times[CN_ROUNDS]; /* of a call */
+} cn_stopwatch;
+
+double cn_seconds(void);
+
+/* The time of one of `calls` that end in one wait. */
+clnum_status cn_time_calls(const cn_stopwatch *watch, size_t calls, double *seconds);
+
+clnum_status cn_time_round(cn_stopwatch *watch, size_t round);
+double cn_median_time(const cn_stopwatch *watch);
+
+#endif
