@@ -1,5 +1,5 @@
 #!/bin/bash
-# A real device without double precision: rusticl on llvmpipe.
+# A real device without double precision, whose driver miscompiles: rusticl on llvmpipe.
 # shellcheck source=tests/helpers.sh
 . "$(dirname "$0")/helpers.sh"
 
@@ -8,3 +8,9 @@ unset CLNUM_KERNELS
 ./clnum info | grep llvmpipe >/dev/null || skip "mesa-opencl-icd is not installed"
 expect 0 ' 0 failed' ./clnum check fft:f32:c2c:1024:batch=3 gemm:f32:40x30x20 scan:i32:sum:100000 reduce:f32:max:1000
 expect 1 'needs double precision' ./clnum check fft:f64:c2c:1024
+
+# Mesa 22.3 gets `(long)i < 8` wrong for an int i. Whatever the version, a wrong result must not come back.
+./clnum check fft:f32:dct2:15 reduce:f32:argmax:30000 >"$work/output" 2>&1 || true
+cat "$work/output"
+grep -q '^ok .*dct2:15' "$work/output" || fail "the cosine transform did not fall back"
+grep -Eq '^ok .*argmax|miscompiles' "$work/output" || fail "the reduction is neither right nor refused"
