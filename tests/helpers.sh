@@ -11,9 +11,17 @@ fail() {
     exit 1
 }
 
+# CI installs all that the tests need, so there a skip is a fault.
 skip() {
+    [ -z "${CI:-}" ] || fail "$*"
     echo "skipped: $*"
     exit 77
+}
+
+need() {
+    for program in "$@"; do
+        command -v "$program" >/dev/null || skip "$program is not installed"
+    done
 }
 
 # expect STATUS PATTERN COMMAND...: the command exits with STATUS and prints a line that matches PATTERN.

@@ -17,36 +17,46 @@ expect 0 '^bin 5 holds 1024$' ./first_fft
 expect 0 '^clnum ' prefix/bin/clnum --version
 ! nm -D --defined-only prefix/lib/libclnum.so | grep -vi ' clnum_' || fail "internal symbols are exported"
 
-languages=CXX
-if command -v gfortran >/dev/null; then
-    languages+=' Fortran'
-    module=$(pkg-config --define-prefix --variable=fortran_module clnum)
-    gfortran -std=f2018 -Wall -Werror "$module" "$sources/examples/from_fortran.f90" "${flags[@]}" -o from_fortran
-    expect 0 '^wave numbers: 5 3$' ./from_fortran
-    expect 0 '^square: 7 15 10 22$' ./from_fortran
-    sed -n 's/^typedef struct \(.*\) {$/\1/p' prefix/include/clnum.h >types
-    { echo 'use clnum' && sed 's/.*/print "(i0)", storage_size(&()) \/ 8/' types && echo end; } >sizes.f90
-    { echo 'int main(void) {' && sed 's/.*/printf("%zu\\n", sizeof(&));/' types && echo '}'; } >sizes.c
-    gfortran sizes.f90 -o fortran_sizes
-    "${compiler[@]}" -include stdio.h -include prefix/include/clnum.h sizes.c -o c_sizes
-    diff <(./fortran_sizes) <(./c_sizes) || fail "the module's types differ from the header's"
-fi
+# The header, in the oldest languages that it promises and beside other headers in either order.
+read -ra includes < <(pkg-config --define-prefix --cflags clnum)
+strict=(-Wall -Wextra -Wpedantic -Werror -fsyntax-only "${includes[@]}")
+old_call='cl_command_queue f(void) { return clCreateCommandQueue(0, 0, 0, 0); }'
+printf '#include <complex.h>\n#include <clnum.h>\n#include <CL/cl_ext.h>\n%s\n' "$old_call" |
+    "${compiler[@]}" -std=c11 "${strict[@]}" -xc -
+need c++ cmake gfortran
+for order in 'clnum.h CL/opencl.hpp' 'CL/opencl.hpp clnum.h'; do
+    for version in 120 200 300; do
+        # shellcheck disable=SC2086
+        printf '#include <%s>\n' $order | c++ -std=c++17 -DCL_HPP_TARGET_OPENCL_VERSION=$version \
+            -DCL_HPP_MINIMUM_OPENCL_VERSION=$version "${strict[@]}" -xc++ -
+    done
+done
 
-command -v cmake >/dev/null && command -v c++ >/dev/null || exit 0
+module=$(pkg-config --define-prefix --variable=fortran_module clnum)
+gfortran -std=f2018 -Wall -Werror "$module" "$sources/examples/from_fortran.f90" "${flags[@]}" -o from_fortran
+expect 0 '^wave numbers: 5 3$' ./from_fortran
+expect 0 '^square: 7 15 10 22$' ./from_fortran
+sed -n 's/^typedef struct \(.*\) {$/\1/p' prefix/include/clnum.h >types
+{ echo 'use clnum' && sed 's/.*/print "(i0)", storage_size(&()) \/ 8/' types && echo end; } >sizes.f90
+{ echo 'int main(void) {' && sed 's/.*/printf("%zu\\n", sizeof(&));/' types && echo '}'; } >sizes.c
+gfortran sizes.f90 -o fortran_sizes
+"${compiler[@]}" -include stdio.h -include prefix/include/clnum.h sizes.c -o c_sizes
+diff <(./fortran_sizes) <(./c_sizes) || fail "the module's types differ from the header's"
+gfortran -std=f2018 -Wall -Werror "$sources/tests/typed_arrays.f90" "$module" "${flags[@]}" -o typed_arrays
+expect 0 '^all as expected$' ./typed_arrays
+
 cat >CMakeLists.txt <<END
 cmake_minimum_required(VERSION 4.4)
-project(outside C $languages)
+project(outside C CXX Fortran)
 find_package(clnum REQUIRED)
 link_libraries(clnum::clnum m)
 add_executable(first_fft "$sources/examples/first_fft.c")
 add_executable(version version.cpp)
-if(CMAKE_Fortran_COMPILER_LOADED)
-    add_executable(from_fortran "$sources/examples/from_fortran.f90" \${clnum_FORTRAN_MODULE})
-endif()
+add_executable(from_fortran "$sources/examples/from_fortran.f90" \${clnum_FORTRAN_MODULE})
 END
 printf '#include <clnum.h>\n#include <cstdio>\nint main() { std::puts(clnum_version()); }\n' >version.cpp
 cmake -B cmake -DCMAKE_PREFIX_PATH="$work/prefix" .
 MAKEFLAGS='' cmake --build cmake
 expect 0 '^[0-9]+\.' cmake/version
 expect 0 '^bin 5 ' cmake/first_fft
-[ "$languages" = CXX ] || expect 0 '^square: 7 ' cmake/from_fortran
+expect 0 '^square: 7 ' cmake/from_fortran
