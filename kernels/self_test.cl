@@ -1,6 +1,7 @@
 /* Tests what the nvidia family uses beyond the OpenCL specification. data[i] starts as i; each work-item that
  * gets the right answers leaves PASSED there. */
 #define PASSED 0x600d
+#define PATIENCE (1 << 22)
 
 #if CLNUM_DOUBLE
 #define MMA_K 8
@@ -54,11 +55,21 @@ typedef uint state;
 #include "progress.cl"
 #include "warp.cl"
 
-/* Copies to both ends of a large local array, and scans what arrives. */
+/* Whether `count` groups finish, within a wait that is far longer than they need. */
+INLINE bool sees_finished(global uint *finished, global uint *failures, uint count) {
+    for (uint tries = 0; tries < PATIENCE; tries++)
+        if (read_counter(finished) == count || read_counter(failures))
+            return true;
+    return false;
+}
+
+/* Copies to both ends of a large local array, and scans what arrives. There are more groups than the device
+ * holds at once, and each waits for all that started before it. Three zeroed counters follow the data. */
 KERNEL void test_primitives(global uint *data) {
     local uint memory[(LOCAL_BYTES - 128) / 4] ALIGNED;
     local group_exchange exchange;
-    const uint thread = thread_index();
+    global uint *tickets = data + THREADS, *finished = tickets + 1, *failures = tickets + 2;
+    const uint thread = thread_index(), ticket = draw_ticket(tickets, memory + THREADS);
     local uint *end = memory + (LOCAL_BYTES - 128) / 4 - THREADS;
     copy_async(end + thread, data + thread, 4, 4);
     if (thread < THREADS / 4)
@@ -70,8 +81,10 @@ KERNEL void test_primitives(global uint *data) {
     const uint before = scan_group(end[thread], &total, &exchange);
     const bool right = before == thread * (thread - 1) / 2 && total == THREADS * (THREADS - 1) / 2 &&
                        memory[thread] == (thread % 4 < 2 ? thread : 0);
-    announce(data);
-    await_count(data, 1);
-    data[thread] = right ? PASSED : 0;
+    if (!right || (thread == 0 && !sees_finished(finished, failures, ticket)))
+        atomic_inc(failures);
+    announce(finished);
+    if (ticket == get_num_groups(0) - 1)
+        data[thread] = read_counter(failures) ? 0 : PASSED;
 }
 #endif

@@ -5,12 +5,12 @@
 
 #include <CL/cl_ext.h>
 
-enum { TEST_THREADS = 128, PASSED = 0x600d };
+enum { TEST_THREADS = 128, COUNTERS = 3, PASSED = 0x600d };
 
 typedef struct self_test {
     const char *kernel;
     clnum_type type;
-    size_t local_bytes;
+    size_t local_bytes, groups;
 } self_test;
 
 /* Major * 10 + minor; 0 for another vendor's device. */
@@ -24,11 +24,11 @@ static unsigned compute_capability(const clnum_device_info *device) {
 }
 
 /* Runs a test kernel; each work-item reports PASSED or not. */
-static clnum_status run_test(clnum_context *sandbox, const cn_source *source, bool *passed) {
-    cl_uint verdicts[TEST_THREADS];
+static clnum_status run_test(clnum_context *sandbox, const cn_source *source, size_t groups, bool *passed) {
+    cl_uint verdicts[TEST_THREADS + COUNTERS] = {};
     for (cl_uint i = 0; i < TEST_THREADS; i++)
         verdicts[i] = i;
-    const size_t threads = TEST_THREADS;
+    const size_t threads = TEST_THREADS, items = groups * threads;
     cl_mem buffer = NULL;
     cl_kernel kernel = NULL;
     clnum_status status = clnum_buffer_create(sandbox, sizeof verdicts, verdicts, &buffer);
@@ -38,7 +38,7 @@ static clnum_status run_test(clnum_context *sandbox, const cn_source *source, bo
         status = CN_CL(clSetKernelArg, kernel, 0, sizeof(cl_mem), &buffer);
     if (status == CLNUM_OK)
         status =
-            CN_CL(clEnqueueNDRangeKernel, sandbox->queue, kernel, 1, NULL, &threads, &threads, 0, NULL, NULL);
+            CN_CL(clEnqueueNDRangeKernel, sandbox->queue, kernel, 1, NULL, &items, &threads, 0, NULL, NULL);
     if (status == CLNUM_OK)
         status = clnum_buffer_read(sandbox, buffer, 0, sizeof verdicts, verdicts);
     *passed = status == CLNUM_OK;
@@ -64,7 +64,7 @@ static bool passes(clnum_context *context, clnum_context **sandbox, self_test te
     const cn_verdict verdict = cn_verdict_load(context, &source);
     bool passed = verdict == CN_RIGHT;
     if (verdict == CN_UNTRIED && (*sandbox || cn_context_open(context->device->id, sandbox) == CLNUM_OK)) {
-        const clnum_status status = run_test(*sandbox, &source, &passed);
+        const clnum_status status = run_test(*sandbox, &source, test.groups, &passed);
         /* Other failures, such as a full GPU, may not recur. */
         if (status == CLNUM_OK || status == CLNUM_ERROR_BUILD)
             cn_verdict_store(context, &source, passed ? CN_RIGHT : CN_WRONG);
@@ -83,16 +83,17 @@ void cn_target_try_nvidia(clnum_context *context) {
     const size_t local_bytes = (data_centre ? 226 : capability == 80 ? 162 : 98) * CN_KIB;
     cn_target *target = &context->target;
     clnum_context *sandbox = NULL;
-    if (passes(context, &sandbox, (self_test){"test_primitives", CLNUM_U32, local_bytes})) {
+    if (passes(context, &sandbox,
+               (self_test){"test_primitives", CLNUM_U32, local_bytes, 4 * target->compute_units})) {
         target->family = CN_NVIDIA;
         target->inline_ptx = target->groups_progress = true;
         target->local_bytes = local_bytes;
         target->cache_bytes = (data_centre ? 50 : capability == 80 ? 40 : 4) * CN_MIB;
         target->fp64_matrix_units =
-            data_centre && passes(context, &sandbox, (self_test){"test_fp64_matrix_units", CLNUM_F64, 16});
+            data_centre && passes(context, &sandbox, (self_test){"test_fp64_matrix_units", CLNUM_F64, 16, 1});
         target->bf16_matrix_units =
             capability == 90 &&
-            passes(context, &sandbox, (self_test){"test_bf16_matrix_units", CLNUM_F32, 16});
+            passes(context, &sandbox, (self_test){"test_bf16_matrix_units", CLNUM_F32, 16, 1});
     }
     clnum_context_release(sandbox);
 }
