@@ -120,6 +120,10 @@ START_TEST(callers_build_their_own_kernels) {
     cl_kernel kernel;
     REFUSED(clnum_kernel_build(context, CLNUM_F32, "kernel void f(void) { nonsense; }", "f", &kernel),
             CLNUM_ERROR_BUILD, "nonsense");
+    char noisy[2000] = "";
+    for (int line = 0; line < 15; line++)
+        snprintf(noisy + strlen(noisy), 100, "void function_%d(void) { unknown_%d; }\n", line, line);
+    REFUSED(clnum_kernel_build(context, CLNUM_F32, noisy, "f", &kernel), CLNUM_ERROR_BUILD, "unknown_14");
     const char *source = "kernel void size(global int *x) { x[get_global_id(0)] = sizeof(real2); }";
     REFUSED(clnum_kernel_build(context, CLNUM_F64, source, "other", &kernel), CLNUM_ERROR_ARGUMENT, "other");
     OK(clnum_kernel_build(context, CLNUM_F64, source, "size", &kernel));
@@ -128,6 +132,30 @@ START_TEST(callers_build_their_own_kernels) {
     clEnqueueNDRangeKernel(clnum_context_queue(context), kernel, 1, NULL, &(size_t){LENGTH}, NULL, 0, NULL,
                            NULL);
     ck_assert_int_eq(last_of(context, buffer), 16);
+    clReleaseKernel(kernel);
+}
+END_TEST
+
+/* With portable primitives. The second time, the count of finished groups stays one short. */
+START_TEST(the_self_test_notices_a_group_that_stalls) {
+    enum { ITEMS = 128, GROUPS = 6 };
+    clnum_context *context = context_of(PORTABLE);
+    cl_uint data[ITEMS + 3] = {[ITEMS + 1] = _i ? CL_UINT_MAX : 0};
+    for (cl_uint i = 0; i < ITEMS; i++)
+        data[i] = i;
+    cl_kernel kernel;
+    cl_mem buffer;
+    OK(clnum_kernel_build(context, CLNUM_U32,
+                          "#define THREADS 128\n#define LOCAL_BYTES 4096\n"
+                          "#include \"common.cl\"\n#include \"self_test.cl\"",
+                          "test_primitives", &kernel));
+    OK(clnum_buffer_create(context, sizeof data, data, &buffer));
+    clSetKernelArg(kernel, 0, sizeof(cl_mem), &buffer);
+    clEnqueueNDRangeKernel(context->queue, kernel, 1, nullptr, &(size_t){ITEMS * GROUPS}, &(size_t){ITEMS}, 0,
+                           nullptr, nullptr);
+    OK(clnum_buffer_read(context, buffer, 0, sizeof data, data));
+    ck_assert_uint_eq(data[ITEMS - 1], _i ? 0 : 0x600d);
+    clnum_buffer_release(buffer);
     clReleaseKernel(kernel);
 }
 END_TEST
@@ -254,6 +282,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, fp64_is_detected_in_each_form);
     tcase_add_test(tests, buffers_map_and_refuse_bad_ranges);
     tcase_add_test(tests, callers_build_their_own_kernels);
+    tcase_add_loop_test(tests, the_self_test_notices_a_group_that_stalls, 0, 2);
     tcase_add_test(tests, foreign_and_short_arguments_write_nothing);
     tcase_add_test(tests, contexts_come_and_go);
     tcase_add_test(tests, events_order_an_out_of_order_queue);

@@ -1,20 +1,52 @@
 #include "runtime/error.h"
 
 #include <CL/cl_ext.h>
+#include <pthread.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 
-/* Long enough for the useful start of a build log. */
-static _Thread_local char message[8192];
+/* Thread-local variables come out of every thread's stack, so longer messages go to the heap. */
+static thread_local char message[512];
+static thread_local bool is_long;
+
+/* Enough for the useful start of a build log. */
+static constexpr size_t LONG_BYTES = 8192;
+static pthread_key_t long_message;
+static bool has_key;
+
+static void create_key(void) {
+    has_key = pthread_key_create(&long_message, free) == 0;
+}
+
+/* This thread's; null if there is no memory. */
+static char *long_buffer(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, create_key);
+    char *buffer = has_key ? pthread_getspecific(long_message) : nullptr;
+    if (has_key && !buffer && (buffer = malloc(LONG_BYTES)) &&
+        pthread_setspecific(long_message, buffer) != 0) {
+        free(buffer);
+        return nullptr;
+    }
+    return buffer;
+}
 
 const char *clnum_error_message(void) {
-    return message;
+    const char *buffer = is_long ? long_buffer() : nullptr;
+    return buffer ? buffer : message;
 }
 
 void cn_set_message(const char *format, ...) {
     va_list values;
     va_start(values, format);
-    vsnprintf(message, sizeof message, format, values);
+    is_long = (size_t)vsnprintf(message, sizeof message, format, values) >= sizeof message;
+    va_end(values);
+    char *buffer = is_long ? long_buffer() : nullptr;
+    if (!buffer)
+        return;
+    va_start(values, format);
+    vsnprintf(buffer, LONG_BYTES, format, values);
     va_end(values);
 }
 
