@@ -33,7 +33,8 @@ bool is_product(const cn_problem *problem) {
 bool is_scan_or_reduction(const cn_problem *problem) {
     const clnum_operator op = problem->op;
     return (problem->operation == CN_SCAN || problem->operation == CN_REDUCE) &&
-           (op == CLNUM_SUM || op == CLNUM_MIN || op == CLNUM_MAX) && !problem->columns;
+           (op == CLNUM_SUM || op == CLNUM_MIN || op == CLNUM_MAX) && !problem->columns &&
+           !(problem->operation == CN_REDUCE && problem->segment);
 }
 
 int host_cores(void) {

@@ -412,12 +412,13 @@ typedef struct clnum_layout {
     bool conjugate; /**< Read the conjugate of each element. */
 } clnum_layout;
 
+/** Beware in a batch: the batch stride is zero, so every item has the same matrix until you set it. */
 static inline clnum_layout clnum_column_major(ptrdiff_t leading_dimension) {
     const clnum_layout layout = {1, leading_dimension, 0, false};
     return layout;
 }
 
-/** Also the transpose of a column-major matrix. */
+/** Also the transpose of a column-major matrix. Its batch stride is zero too. */
 static inline clnum_layout clnum_row_major(ptrdiff_t leading_dimension) {
     const clnum_layout layout = {leading_dimension, 1, 0, false};
     return layout;
@@ -438,7 +439,7 @@ typedef struct clnum_gemm_desc {
     clnum_type type;
     size_t m, n, k;
     clnum_layout a, b, c;
-    size_t batch; /**< Default: 1. */
+    size_t batch; /**< Default: 1; clnum_count(0) means none. */
     bool indexed; /**< The matrices of the batch lie at offsets that clnum_gemm_run_indexed is given. */
     clnum_plan_options options;
     uint64_t reserved[8];
@@ -453,7 +454,8 @@ CLNUM_API clnum_status clnum_gemm_run(clnum_plan *plan, clnum_scalar alpha, clnu
                                       clnum_scalar beta, clnum_array c, const clnum_events *events);
 
 /** Enqueues an indexed batch. `offsets` holds three cl_ulong for each product, which are added to the offsets
- *  of a, b and c. They are not checked: they must keep the matrices in their buffers, and each C apart. */
+ *  of a, b and c. They must keep each C apart. A product whose matrices would leave their buffers is skipped,
+ * and clnum_plan_finish reports it. */
 CLNUM_API clnum_status clnum_gemm_run_indexed(clnum_plan *plan, clnum_scalar alpha, clnum_array a,
                                               clnum_array b, clnum_scalar beta, clnum_array c,
                                               clnum_array offsets, const clnum_events *events);
@@ -656,8 +658,9 @@ CLNUM_API clnum_status clnum_copy_matrix(clnum_context *context, clnum_type type
 
 /* ---- Scans and reductions ---- */
 
-/** Integers wrap. A NaN wins in the minimum and maximum. CLNUM_ARGMIN and CLNUM_ARGMAX give a cl_ulong: the
- * index of the first NaN or else of the first extreme, within its line, and all bits set for no elements. */
+/** Integers wrap. A NaN wins in the minimum and maximum, and -0 is below +0. CLNUM_ARGMIN and CLNUM_ARGMAX
+ * give a cl_ulong: the index of the first NaN or else of the first extreme, within its line, and all bits set
+ * for no elements. */
 typedef enum clnum_operator {
     CLNUM_SUM,
     CLNUM_PRODUCT,
@@ -682,7 +685,7 @@ typedef enum clnum_segments {
 } clnum_segments;
 
 /** Element i of line b lies at i * stride + b * line_stride. If both are zero, lines are dense and follow one
- * another. */
+ * another, whatever the other side's layout is. */
 typedef struct clnum_lines {
     ptrdiff_t stride, line_stride;
 } clnum_lines;
@@ -697,11 +700,12 @@ typedef struct clnum_scan_desc {
     /** The type in which to combine, and of the output. Default: `type`. */
     clnum_type accumulator;
     const void *initial; /**< One accumulator, copied at planning, that comes before each line or segment. */
-    size_t batch;        /**< Lines. Default: 1. */
-    clnum_lines input, output; /**< A reduction's results lie `output.stride` apart. */
-    clnum_segments segments;   /**< Of a single line. */
-    size_t segment_count;
-    clnum_type key_type;
+    size_t batch;        /**< Lines. Default: 1; clnum_count(0) means none. */
+    clnum_lines input,
+        output; /**< A reduction's results lie `output.stride` apart, else `output.line_stride`. */
+    clnum_segments segments; /**< Of a single line. */
+    size_t segment_count;    /**< By offsets. */
+    clnum_type key_type;     /**< By keys. */
     /** With CLNUM_CUSTOM: OpenCL C that defines the type `accumulator`, of `accumulator_bytes` (at most 128),
      * and `accumulator identity(void)` and `accumulator combine(accumulator a, accumulator b)`. */
     const char *source;
@@ -746,8 +750,8 @@ CLNUM_API clnum_status clnum_select_plan(clnum_context *context, const clnum_sel
 typedef struct clnum_scan_arrays {
     clnum_array input, output;
     clnum_array marks; /**< Flags, offsets or keys. */
-    clnum_array count; /**< Optional; a cl_ulong that receives the number of kept elements, or of segments by
-                          flags or keys. */
+    clnum_array count; /**< Optional; a cl_ulong that receives the number of kept elements, or of a
+                          reduction's segments by flags or keys. */
     clnum_array keys;  /**< Optional; receives each segment's key, in a reduction by keys. */
 } clnum_scan_arrays;
 

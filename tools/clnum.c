@@ -19,7 +19,7 @@ static const char usage[] =
     "  conv:f64:r2c:256x256:batch=8    circular convolution, c2c or r2c\n"
     "  gemm:f64:512x256x128:op=NT      MxNxK, column-major; batch=N\n"
     "  gemv:cf32:800x600:op=C          and every other BLAS routine, by its name without the type\n"
-    "  scan:i32:sum:1000000:exclusive  sum prod min max and or xor argmin argmax; batch=N, segment=N\n"
+    "  scan:i32:sum:1000000:exclusive  sum prod min max and or xor argmin argmax custom; batch=N, segment=N\n"
     "  reduce:f32:max:4096:batch=1000\n"
     "  select:i32:1000000\n"
     "\n"

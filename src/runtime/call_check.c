@@ -84,10 +84,12 @@ static clnum_status check_pair(const cn_schedule *schedule, const location *at, 
         return CLNUM_OK;
     const bool is_input_and_output =
         schedule->signature == CN_INPUT_OUTPUT && cn_max(written, other) == CN_OUTPUT;
-    return CN_BAD_ARGUMENT("%s overlaps %s%s", output->name, operands[other].name,
-                           aliasing != CN_DISTINCT ? " without being the same array"
-                           : is_input_and_output   ? ", and the plan is not in place"
-                                                   : "");
+    return CN_BAD_ARGUMENT(
+        "%s overlaps %s%s", output->name, operands[other].name,
+        aliasing != CN_DISTINCT ? " without being the same array"
+        : is_input_and_output
+            ? ": in place, a transform needs `in_place`, and a scan one size and layout on both sides"
+            : "");
 }
 
 static clnum_status check_scratch(const clnum_plan *plan, const cn_operand *operand, const location *at) {
