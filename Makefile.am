@@ -89,7 +89,8 @@ endif
 TEST_EXTENSIONS = .sh
 SUITES = tests/runtime tests/arrays tests/events tests/verify \
     tests/cache tests/tuning tests/faults tests/poses tests/fuzz
-TEST_HELPERS =
+TEST_HELPERS = tests/ptx_sources
+tests_ptx_sources_LDADD = libtools.la
 SHELL_TESTS = tests/command.sh tests/oclgrind.sh tests/no-fp64.sh tests/install.sh tests/samples.sh
 tests_libsupport_a_SOURCES = tests/support.c tests/support.h tests/guarded.c tests/fft_case.c tests/fft_case.h
 LDADD = tests/libsupport.a libtools.la $(CHECK_LIBS) $(FFTWL_LIBS)
@@ -106,7 +107,9 @@ tests_verify_LDFLAGS = $(WRAPPED)
 tests_faults_LDFLAGS = $(WRAPPED)
 tests_poses_LDFLAGS = $(WRAPPED)
 tests_fuzz_LDFLAGS = $(WRAPPED)
-AM_TESTS_ENVIRONMENT = export CLNUM_CACHE_DIR='$(abs_builddir)/test-cache' CC='$(CC)' MAKE='$(MAKE)' \
+# PoCL's handler would hide a kernel's division by zero, which traps under a drop-in.
+AM_TESTS_ENVIRONMENT = export POCL_SIGFPE_HANDLER=0 \
+    CLNUM_CACHE_DIR='$(abs_builddir)/test-cache' CC='$(CC)' MAKE='$(MAKE)' \
     POCL_CACHE_DIR='$(abs_builddir)/test-cache/pocl' CLNUM_TUNING_DIR='$(abs_builddir)/test-cache/tuning'; \
     test ! -d test-locales/de_DE.UTF-8 || export LOCPATH=test-locales;
 
@@ -122,12 +125,12 @@ check-outside:
 	$(MAKE) $(AM_MAKEFLAGS) check TESTS='$(OUTSIDE_TESTS)'
 
 # Every type in every family and on every posed device, many more specialised kernels, and the slow tests.
-LONG_TESTS = tests/sanitizers.sh tests/random.sh tests/clone.sh
+LONG_TESTS = tests/sanitizers.sh tests/ptx.sh tests/random.sh tests/clone.sh
 check-long:
 	TEST_COUNT=40 $(MAKE) $(AM_MAKEFLAGS) check TESTS='$(TESTS) $(OUTSIDE_TESTS) $(LONG_TESTS)'
 
 clean-local:
-	rm -rf test-cache test-locales sanitized-*
+	rm -rf test-cache test-locales test-wheels sanitized-* linters
 
 ## bench/compare, with the peers that configure found.
 
@@ -186,6 +189,8 @@ EXTRA_DIST = $(TEMPLATES) $(CUDA_ADAPTERS) src/clnum.map examples/from_fortran.f
 include src/fft/local.mk
 include src/blas/local.mk
 include src/scan/local.mk
+if DROPINS
 include src/dropin/local.mk
 include src/dropin/blas.mk
 include src/dropin/fftw.mk
+endif

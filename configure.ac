@@ -18,6 +18,10 @@ PKG_PROG_PKG_CONFIG
 AC_CHECK_SIZEOF([long])
 AS_IF([test "$ac_cv_sizeof_long" != 8], [AC_MSG_ERROR([libclnum needs a 64-bit host])])
 
+# The BLAS drop-in forwards calls in assembly.
+AS_CASE([$host_cpu], [x86_64|aarch64], [dropins=yes], [AC_MSG_NOTICE([the drop-ins need x86-64 or AArch64: left out])])
+AM_CONDITIONAL([DROPINS], [test "$dropins" = yes])
+
 # The library needs only these two.
 AC_CHECK_HEADER([CL/cl.h], [],
     [AC_MSG_ERROR([the OpenCL headers are missing: install opencl-headers, or set CPPFLAGS])],

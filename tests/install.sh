@@ -45,6 +45,8 @@ diff <(./fortran_sizes) <(./c_sizes) || fail "the module's types differ from the
 gfortran -std=f2018 -Wall -Werror "$sources/tests/typed_arrays.f90" "$module" "${flags[@]}" -o typed_arrays
 expect 0 '^all as expected$' ./typed_arrays
 
+[ "$(printf '4.4\n%s\n' "$(cmake --version | sed -n 's/^cmake version //p')" | sort -V | head -n 1)" = 4.4 ] ||
+    skip "CMake is older than 4.4"
 cat >CMakeLists.txt <<END
 cmake_minimum_required(VERSION 4.4)
 project(outside C CXX Fortran)

@@ -1,5 +1,6 @@
 #!/bin/bash
-# The suites under AddressSanitizer with UBSan, and those with threads under ThreadSanitizer.
+# The suites under AddressSanitizer with UBSan, and those with threads under ThreadSanitizer. Outside the long run,
+# only the former, on the suites that exercise the host's code most.
 # shellcheck source=tests/helpers.sh
 . "$(dirname "$0")/helpers.sh"
 
@@ -17,7 +18,7 @@ run_under() {
     shift
     mkdir -p "$folder"
     (cd "$folder" && "$sources/configure" --quiet --disable-static NVCC=no CFLAGS="$flags" LDFLAGS=)
-    MAKEFLAGS='' "${MAKE:-make}" -s -j"$(nproc)" -C "$folder" check TESTS= >/dev/null
+    MAKEFLAGS='' "${MAKE:-make}" -s -j"$(nproc)" -C "$folder" "${@/#/tests/}" >/dev/null
     for suite in "$@"; do
         if [ "$suite" = fuzz ]; then
             "$folder/tests/$suite"
@@ -27,5 +28,11 @@ run_under() {
     done
 }
 
-run_under address,undefined fuzz faults poses runtime cache tuning fft fft_sweep blas gemm split scan scan_special dropin
-run_under thread runtime dropin
+quick=(fuzz runtime arrays hooks verify tuning fft_defaults scan_fields gemm_batches fftw_plans)
+if [ -z "${TEST_COUNT:-}" ]; then
+    run_under address,undefined "${quick[@]}"
+    exit
+fi
+run_under address,undefined "${quick[@]}" faults poses events cache fft fft_sweep blas blas_special blas_structure gemm \
+    split scan scan_special scan_values dropin
+run_under thread runtime dropin fftw_plans
