@@ -89,6 +89,7 @@ typedef real partial;
 #define term(x, y, index) magnitude(x)
 #else
 typedef element partial;
+#define IS_FINITE(sum) all(isfinite((real2)(sum)))
 #define term(x, y, index) multiply(conjugate_if(CONJUGATED, x), y)
 #endif
 typedef partial result;

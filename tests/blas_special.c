@@ -269,7 +269,27 @@ START_TEST(rotations_at_the_edges) {
 }
 END_TEST
 
+/* Every other term would overflow together, though no run of neighbours does. */
+START_TEST(a_dot_cancels_its_neighbours) {
+    enum { LENGTH = 100000 };
+    static float terms[LENGTH + 2];
+    for (size_t i = 0; i < LENGTH; i++)
+        terms[i] = i % 2 ? -3e38F : 3e38F;
+    terms[LENGTH] = terms[LENGTH + 1] = 1;
+    clnum_context *context = context_of(_i);
+    cl_mem buffer;
+    float sum;
+    OK(clnum_buffer_create(context, sizeof terms, terms, &buffer));
+    OK(clnum_dot(context, CLNUM_F32, clnum_vector_of(buffer, LENGTH),
+                 (clnum_vector){buffer, LENGTH, LENGTH, 0}, clnum_at(buffer, LENGTH + 1), nullptr));
+    OK(clnum_buffer_read(context, buffer, sizeof terms - sizeof sum, sizeof sum, &sum));
+    clnum_buffer_release(buffer);
+    ck_assert_float_eq(sum, 0);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+    tcase_add_loop_test(tests, a_dot_cancels_its_neighbours, NATIVE, NVIDIA);
     const int families = is_long_run() ? FAMILIES : PORTABLE + 1;
     ADD_FOR_FAMILIES(tests, quotients_over_the_whole_range);
     tcase_add_loop_test(tests, real_factors_keep_parts_apart_and_zeros_signed, 0, families);
