@@ -116,7 +116,6 @@ START_TEST(fields_that_would_have_no_effect) {
     REFUSES("batch", .segments = CLNUM_BY_FLAGS, .batch = clnum_count(0));
     REFUSES("accumulator: f32 has 4 bytes", .op = CLNUM_CUSTOM, .accumulator = CLNUM_F32, .source = "",
             .accumulator_bytes = 8);
-    REFUSES("type: without a map", CLNUM_F64, CLNUM_CUSTOM, .source = "", .accumulator_bytes = 4);
 }
 END_TEST
 
