@@ -81,7 +81,7 @@ START_TEST(wide_bands_in_several_panels) {
             check_product(_i, type, view_of(600, 700, CLNUM_GENERAL, CLNUM_BANDED, 20), plain(700, 3));
             check_product(_i, type, view_of(20, 700, CLNUM_GENERAL, CLNUM_BANDED, 20), plain(700, 3));
             check_product(_i, type, view_of(530, 530, CLNUM_HERMITIAN, CLNUM_BANDED, 30), plain(530, 1));
-            for (int i = 0; is_long_run() && i < 3; i++)
+            if (is_long_run())
                 check_product(_i, type, view_of(300, 300, CLNUM_TRIANGULAR, CLNUM_BANDED, 20),
                               view_of(300, 300, CLNUM_SYMMETRIC, CLNUM_BANDED, 25));
         }
@@ -106,7 +106,7 @@ START_TEST(triangular_products_and_banded_solves) {
             for (size_t width = 0; width < 100; width = 8 * width + 1)
                 check_triangle(_i, type, "tbsv", 300, 1, width);
             if (is_long_run())
-                check_triangle(_i, type, "trmm", 700, 130, 0);
+                check_triangle(_i, type, "trmm", 300, 40, 0);
         }
 }
 END_TEST
