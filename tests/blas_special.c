@@ -271,17 +271,17 @@ END_TEST
 
 /* Every other term would overflow together, though no run of neighbours does. */
 START_TEST(a_dot_cancels_its_neighbours) {
-    enum { LENGTH = 100000 };
-    static float terms[LENGTH + 2];
-    for (size_t i = 0; i < LENGTH; i++)
+    enum { TERMS = 100000 };
+    static float terms[TERMS + 2];
+    for (size_t i = 0; i < TERMS; i++)
         terms[i] = i % 2 ? -3e38F : 3e38F;
-    terms[LENGTH] = terms[LENGTH + 1] = 1;
+    terms[TERMS] = terms[TERMS + 1] = 1;
     clnum_context *context = context_of(_i);
     cl_mem buffer;
     float sum;
     OK(clnum_buffer_create(context, sizeof terms, terms, &buffer));
-    OK(clnum_dot(context, CLNUM_F32, clnum_vector_of(buffer, LENGTH),
-                 (clnum_vector){buffer, LENGTH, LENGTH, 0}, clnum_at(buffer, LENGTH + 1), nullptr));
+    OK(clnum_dot(context, CLNUM_F32, clnum_vector_of(buffer, TERMS), (clnum_vector){buffer, TERMS, TERMS, 0},
+                 clnum_at(buffer, TERMS + 1), nullptr));
     OK(clnum_buffer_read(context, buffer, sizeof terms - sizeof sum, sizeof sum, &sum));
     clnum_buffer_release(buffer);
     ck_assert_float_eq(sum, 0);
