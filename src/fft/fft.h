@@ -179,6 +179,11 @@ static inline bool cn_fft_uses_further_arrays(const cn_fft_planner *planner) {
 /* The cn_planner of transforms, for a clnum_fft_desc, and of convolutions, for a clnum_convolution_desc. */
 cn_planner cn_plan_fft, cn_plan_convolution;
 
+/* Their work, on a planner that has only its target and schedule. It keeps the passes until it is freed. */
+clnum_status cn_fft_plan_passes(cn_fft_planner *planner, const clnum_fft_desc *desc,
+                                const clnum_convolution_desc *convolution);
+void cn_fft_planner_free(cn_fft_planner *planner);
+
 /* problem.c: checks the descriptor, and fills a zeroed problem. `convolution` may be NULL. */
 clnum_status cn_fft_read_problem(cn_fft_problem *problem, const clnum_fft_desc *desc,
                                  const clnum_convolution_desc *convolution);

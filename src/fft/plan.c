@@ -107,8 +107,9 @@ static clnum_status add_launches(cn_fft_planner *planner) {
     return CLNUM_OK;
 }
 
-static clnum_status plan_passes(cn_fft_planner *planner, const clnum_fft_desc *desc,
+clnum_status cn_fft_plan_passes(cn_fft_planner *planner, const clnum_fft_desc *desc,
                                 const clnum_convolution_desc *convolution) {
+    planner->next_id = CN_MAX_DIMENSIONS;
     CN_TRY(cn_fft_read_problem(&planner->problem, desc, convolution));
     const clnum_type precision = planner->problem.precision;
     CN_TRY(cn_target_check_type(planner->target, precision));
@@ -123,12 +124,16 @@ static clnum_status plan_passes(cn_fft_planner *planner, const clnum_fft_desc *d
     return add_launches(planner);
 }
 
+void cn_fft_planner_free(cn_fft_planner *planner) {
+    free(planner->passes);
+    free(planner->tables.bytes);
+}
+
 static clnum_status run_planner(const cn_target *target, const clnum_fft_desc *desc,
                                 const clnum_convolution_desc *convolution, cn_schedule *schedule) {
-    cn_fft_planner planner = {.target = target, .schedule = schedule, .next_id = CN_MAX_DIMENSIONS};
-    const clnum_status status = plan_passes(&planner, desc, convolution);
-    free(planner.passes);
-    free(planner.tables.bytes);
+    cn_fft_planner planner = {.target = target, .schedule = schedule};
+    const clnum_status status = cn_fft_plan_passes(&planner, desc, convolution);
+    cn_fft_planner_free(&planner);
     return status;
 }
 
