@@ -194,3 +194,4 @@ include src/dropin/local.mk
 include src/dropin/blas.mk
 include src/dropin/fftw.mk
 endif
+include tests/sweep.mk
