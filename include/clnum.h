@@ -405,8 +405,9 @@ CLNUM_API clnum_status clnum_fft_run_host(clnum_plan *plan, const clnum_fft_host
 /* ---- BLAS: planned matrix products ---- */
 
 /** Element (i, j) of matrix b of a batch lies at i * row_stride + j * column_stride + b * batch_stride.
- *  If the row and column strides are both zero the matrices are column-major and, unless `batch_stride` is
- *  set, follow one another. Otherwise a batch stride of zero repeats one input matrix. */
+ *  If the row and column strides are both unset the matrices are column-major and, unless `batch_stride` is
+ *  set, follow one another. Otherwise an unset batch stride repeats one input matrix; clnum_stride(0) always
+ * does. */
 typedef struct clnum_layout {
     ptrdiff_t row_stride, column_stride, batch_stride;
     bool conjugate; /**< Read the conjugate of each element. */
