@@ -29,13 +29,14 @@ libcore_la_SOURCES = \
     src/reference/blas.c src/reference/blas.h src/reference/blas_view.c src/reference/host_fft.c \
     src/reference/line.c src/reference/line.h src/reference/roots.c src/reference/roots.h \
     src/runtime/buffer.c src/runtime/build.c src/runtime/cache_folder.c src/runtime/call_check.c \
-    src/runtime/context.c src/runtime/context.h src/runtime/defaults.c src/runtime/defaults.h \
-    src/runtime/device.c src/runtime/device.h src/runtime/disk_cache.c src/runtime/disk_cache.h \
-    src/runtime/error.c src/runtime/error.h src/runtime/execute.c src/runtime/extent.c src/runtime/extent.h \
-    src/runtime/folder.c src/runtime/folder.h src/runtime/host_run.c src/runtime/inventory.c \
-    src/runtime/nvidia.c src/runtime/one_call.c src/runtime/parameters.c src/runtime/parameters.h \
-    src/runtime/plan.c src/runtime/plan.h src/runtime/program.c src/runtime/program.h src/runtime/schedule.c \
-    src/runtime/schedule.h src/runtime/source.c src/runtime/source.h src/runtime/target.c \
+    src/runtime/chips.c src/runtime/chips.h src/runtime/context.c src/runtime/context.h \
+    src/runtime/defaults.c src/runtime/defaults.h src/runtime/device.c src/runtime/device.h \
+    src/runtime/disk_cache.c src/runtime/disk_cache.h src/runtime/error.c src/runtime/error.h \
+    src/runtime/execute.c src/runtime/extent.c src/runtime/extent.h src/runtime/folder.c \
+    src/runtime/folder.h src/runtime/host_run.c src/runtime/inventory.c src/runtime/one_call.c \
+    src/runtime/parameters.c src/runtime/parameters.h src/runtime/plan.c src/runtime/plan.h \
+    src/runtime/program.c src/runtime/program.h src/runtime/schedule.c src/runtime/schedule.h \
+    src/runtime/self_test.c src/runtime/source.c src/runtime/source.h src/runtime/target.c \
     src/runtime/target.h src/runtime/text.c src/runtime/text.h src/runtime/tokens.c src/runtime/tokens.h \
     src/runtime/tuning.c src/runtime/tuning.h src/runtime/types.c src/runtime/types.h \
     src/runtime/user_code.c src/runtime/user_code.h src/runtime/util.h src/trial/compare.c src/trial/data.c \
@@ -62,8 +63,8 @@ libtools_la_SOURCES = \
     src/problem/contest.c src/problem/contest.h src/problem/contestant.c src/problem/fft_problem.c \
     src/problem/gemm_problem.c src/problem/list.c src/problem/parse.c src/problem/problem.h \
     src/problem/routine_problem.c src/problem/routines.c src/problem/routines.h src/problem/scan_problem.c \
-    src/problem/select_problem.c tools/command.h tools/defaults.c tools/options.c tools/report.c \
-    tools/tune.c
+    src/problem/select_problem.c tools/command.h tools/defaults.c tools/explain.c tools/options.c \
+    tools/report.c tools/tune.c
 
 bin_PROGRAMS = clnum
 clnum_SOURCES = tools/clnum.c tools/info.c
@@ -89,8 +90,7 @@ endif
 TEST_EXTENSIONS = .sh
 SUITES = tests/runtime tests/arrays tests/events tests/verify \
     tests/cache tests/tuning tests/faults tests/poses tests/fuzz
-TEST_HELPERS = tests/ptx_sources
-tests_ptx_sources_LDADD = libtools.la
+TEST_HELPERS =
 SHELL_TESTS = tests/command.sh tests/oclgrind.sh tests/no-fp64.sh tests/install.sh tests/samples.sh
 tests_libsupport_a_SOURCES = tests/support.c tests/support.h tests/guarded.c tests/fft_case.c tests/fft_case.h
 LDADD = tests/libsupport.a libtools.la $(CHECK_LIBS) $(FFTWL_LIBS)

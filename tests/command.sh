@@ -11,6 +11,17 @@ expect 0 ' 0 failed' env -u HOME -u XDG_CACHE_HOME -u CLNUM_CACHE_DIR ./clnum ch
 expect 0 '1 passed' ./clnum check fft:f32:c2c:8
 expect 0 '^radices: 16 16 4' env CLNUM_KERNELS=portable ./clnum explain fft:f32:c2c:1024:batch=64
 expect 0 'void fft' ./clnum explain --source fft:f32:c2c:8
+for chip in sm_80 sm_89 sm_90 sm_120 gfx90a gfx942 gfx1100 pvc dg2 apple mali; do
+    expect 0 "^device: $chip\$" env -u OCL_ICD_FILENAMES OCL_ICD_VENDORS="$work" ./clnum explain --target "$chip"
+done
+expect 0 'bf16 matrix units' ./clnum explain --target SM_90 gemm:f32:4096x4096x4096
+expect 1 'needs double precision' ./clnum explain --target apple gemm:f64:8x8x8
+expect 2 'not one of: .* gfx90a' ./clnum explain --target gfx9
+expect 2 'not one of: .* gfx90a' env CLNUM_TARGET=gfx9 ./clnum check fft:f32:c2c:8
+expect 0 'portable kernels' env -u CLNUM_KERNELS CLNUM_TARGET=gfx90a ./clnum check fft:f32:c2c:1000:batch=9
+expect 0 'groups of 64,' env -u CLNUM_KERNELS CLNUM_TARGET=gfx90a ./clnum explain fft:f32:c2c:8
+expect 1 'needs double precision' env CLNUM_TARGET=mali ./clnum check fft:f64:c2c:8
+expect 2 'CLNUM_TARGET' env CLNUM_TARGET=mali ./clnum tune fft:f32:c2c:8
 expect 0 '^entries: [1-9]' ./clnum cache
 expect 0 '^entries: 0' env CLNUM_CACHE_DIR="$work/none" ./clnum cache clear
 

@@ -4,10 +4,10 @@
 . "$(dirname "$0")/helpers.sh"
 
 need clang-22 ptxas
-writer=$PWD/tests/ptx_sources
+./clnum explain --target sm_90 --source fft:f32:c2c:1048576:batch=32 gemm:f32:2048x2048x2048 gemm:f64:2048x2048x2048 \
+    trsv:f64:3000 scan:f32:sum:100000000 reduce:f32:sum:100000000 |
+    awk -v work="$work" '/^problem: / { file = "" } /^.. ==== launch/ { file = work "/" NR ".cl" } file { print >file }'
 cd "$work"
-"$writer" fft:f32:c2c:1048576:batch=32 gemm:f32:2048x2048x2048 gemm:f64:2048x2048x2048 trsv:f64:3000 \
-    scan:f32:sum:100000000 reduce:f32:sum:100000000
 # The driver would supply the built-in functions, and the library uncover the instructions of sm_90a.
 for kernel in *.cl; do
     clang-22 -x cl -cl-std=CL1.2 -target nvptx64-nvidia-nvcl -march=sm_90a -Xclang -target-feature -Xclang +ptx80 \

@@ -159,7 +159,7 @@ static const int64_t seven = 7;
 
 /* Small tiles give short lengths several levels. */
 static clnum_scan_desc with_small_tiles(clnum_context *context, clnum_scan_desc desc) {
-    desc.options.parameters = context->target.family == CN_CPU ? NULL : "threads=64 chunks=1";
+    desc.options.parameters = context->target.vector_cores ? NULL : "threads=64 chunks=1";
     return desc;
 }
 

@@ -251,7 +251,7 @@ START_TEST(selection_and_partition) {
         CLASHING_HELPERS "float keep(item x, long index) { return x > 0 && reduce(index % 3) ? 0.5f : 0; }";
     for (size_t i = 0; i < CN_COUNT(lengths); i++) {
         const clnum_plan_options options = {
-            .parameters = context_of(_i)->target.family == CN_CPU ? NULL : "threads=64 chunks=1"};
+            .parameters = context_of(_i)->target.vector_cores ? NULL : "threads=64 chunks=1"};
         check_selection(context_of(_i), (clnum_select_desc){CLNUM_I32, lengths[i],
                                                             .partition = _i == PORTABLE, .options = options});
         check_selection(context_of(_i), (clnum_select_desc){CLNUM_I32, lengths[i], _i != PORTABLE, predicate,

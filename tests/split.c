@@ -8,7 +8,7 @@ static float a[M * DEEPEST], b[DEEPEST * N], c[M * N];
 
 /* The real matrix units if there are any, else their portable form. */
 static clnum_context *splitting_context(void) {
-    return context_of(context_of(NATIVE)->target.bf16_matrix_units ? NATIVE : NVIDIA);
+    return context_of(context_of(NATIVE)->target.matrix_shapes & CN_BF16_64X128X16 ? NATIVE : NVIDIA);
 }
 
 static void multiply(size_t k) {

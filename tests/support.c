@@ -17,17 +17,17 @@ clnum_context *context_of(int family) {
     if (contexts[family])
         return contexts[family];
     /* To hand out a binary, PoCL compiles a second time. */
-    const bool portable =
-        family == PORTABLE || (family == NVIDIA && context_of(NATIVE)->target.family != CN_NVIDIA);
+    const bool portable = family == PORTABLE || (family == NVIDIA && !context_of(NATIVE)->target.inline_ptx);
     contexts[family] =
         new_context((clnum_context_desc){.kernels = portable ? "portable" : NULL, .no_disk_cache = true});
     cn_target *target = &contexts[family]->target;
     if (family == NVIDIA) {
         /* On a GPU, the portable fences do not order one group's memory for another. */
         target->groups_progress |= (contexts[family]->device->type & CL_DEVICE_TYPE_CPU) != 0;
-        target->fp64_matrix_units |= portable;
-        target->bf16_matrix_units |= portable;
-        target->family = CN_NVIDIA;
+        if (portable) {
+            target->matrix_shapes = CN_F64_16X8X4 | CN_BF16_64X128X16;
+            target->unit = (cn_unit){65536, target->local_bytes, 2048};
+        }
         target->cache_bytes = 256 * CN_KIB; /* so that small problems chain their passes */
     }
     return contexts[family];

@@ -10,7 +10,8 @@ static const char usage[] =
     "       clnum check [--csv] [PROBLEM...]         compare with a CPU reference; alone, a self-test\n"
     "       clnum bench [--csv] [PROBLEM...]         check, then time\n"
     "       clnum tune [--time SECONDS] [PROBLEM...] search for faster parameters, and store them\n"
-    "       clnum explain [--source] [PROBLEM...]    show the plan, and its kernels\n"
+    "       clnum explain [--source] [--target CHIP] [PROBLEM...]\n"
+    "                                                show the plan, and its kernels\n"
     "       clnum cache [show|clear]                 the cache of compiled kernels\n"
     "       clnum --help | --version\n"
     "\n"
@@ -24,41 +25,15 @@ static const char usage[] =
     "  select:i32:1000000\n"
     "\n"
     "Environment: CLNUM_DEVICE (gpu, cpu, accelerator, an index, part of a name),\n"
-    "CLNUM_KERNELS (portable, nvidia, cpu), CLNUM_VERIFY, CLNUM_CACHE_DIR, CLNUM_TUNING_DIR.\n"
+    "CLNUM_KERNELS (portable, nvidia, cpu), CLNUM_TARGET, CLNUM_VERIFY,\n"
+    "CLNUM_CACHE_DIR, CLNUM_TUNING_DIR.\n"
     "Exit status: 0 fine, 1 a wrong result or a failure, 2 bad usage or a bad problem.\n";
-
-static clnum_status explain(clnum_context *context, const cn_problem *problem, bool with_source) {
-    clnum_plan *plan;
-    CN_TRY(cn_problem_plan(problem, context, &plan));
-    char *source = NULL;
-    const clnum_status status = with_source ? clnum_plan_source(plan, &source) : CLNUM_OK;
-    printf("problem: %s\ndevice: %s\n%s%s", problem->text, clnum_context_device(context)->name,
-           clnum_plan_description(plan), source ? source : "");
-    free(source);
-    clnum_plan_release(plan);
-    return status;
-}
-
-static int explain_all(const command_line *line) {
-    clnum_context *context = NULL;
-    clnum_status status = clnum_context_create(NULL, &context);
-    for (size_t i = 0; i < line->list.count && status == CLNUM_OK; i++) {
-        const cn_problem *problem = &line->list.problems[i];
-        if (is_left_out(line, context, problem))
-            continue;
-        printf("%s", i ? "\n" : "");
-        status = explain(context, problem, line->source);
-    }
-    const int outcome = status == CLNUM_OK ? EXIT_FINE : report_failure(status);
-    clnum_context_release(context);
-    return outcome;
-}
 
 static int work_on_problems(int argc, char **argv) {
     const bool explaining = strcmp(argv[0], "explain") == 0, checking = strcmp(argv[0], "check") == 0;
     const bool tuning = strcmp(argv[0], "tune") == 0;
     command_line line = {0};
-    clnum_status status = read_command_line(argc, argv, explaining ? "s" : tuning ? "t" : "c", &line);
+    clnum_status status = read_command_line(argc, argv, explaining ? "sT" : tuning ? "t" : "c", &line);
     if (status == CLNUM_OK && line.list.count == 0)
         status = add_default_problems(&line, !checking);
     const cn_library *const libraries[] = {&cn_clnum_library};

@@ -3,6 +3,7 @@
 #define CN_COMMAND_H
 
 #include "problem/contest.h"
+#include "runtime/context.h"
 
 enum { EXIT_FINE, EXIT_WRONG, EXIT_USAGE };
 
@@ -10,21 +11,20 @@ typedef struct command_line {
     cn_problem_list list;
     bool csv, source, help;
     bool uses_defaults; /* of which those that the device cannot do are left out */
-    const char *libraries;
+    const char *libraries, *target;
     size_t seconds;
 } command_line;
 
-static inline bool is_left_out(const command_line *line, const clnum_context *context,
-                               const cn_problem *problem) {
-    return line->uses_defaults && cn_is_double(problem->type) &&
-           clnum_context_device(context)->fp64 == CLNUM_FP64_NONE;
+static inline bool is_left_out(const command_line *line, const cn_target *target, const cn_problem *problem) {
+    return line->uses_defaults && cn_is_double(problem->type) && target->fp64 == CLNUM_FP64_NONE;
 }
 
 /* Prints the library's message; returns the exit status that `status` calls for. */
 int report_failure(clnum_status status);
 
-/* Reads problems and options; of --csv, --source, --libraries and --time, only those whose first letters are
- * `allowed`. */
+/* Reads problems, and those options whose letters are `allowed`: --csv, --source, --libraries, --time, and T
+ * for
+ * --target. */
 clnum_status read_command_line(int argc, char **argv, const char *allowed, command_line *line);
 
 /* Checks, and perhaps times, every problem on every library, and prints the results. */
@@ -34,6 +34,7 @@ int run_contests(const command_line *line, const cn_library *const *libraries, s
 int finish_output(int status);
 
 int show_info(void);
+int explain_all(const command_line *line);
 int tune_all(const command_line *line);
 
 /* The problems that `check` and `bench` take when given none. */

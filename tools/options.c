@@ -19,13 +19,11 @@ int finish_output(int status) {
 }
 
 clnum_status read_command_line(int argc, char **argv, const char *allowed, command_line *line) {
-    static const struct option options[] = {{"file", required_argument, NULL, 'f'},
-                                            {"csv", no_argument, NULL, 'c'},
-                                            {"source", no_argument, NULL, 's'},
-                                            {"libraries", required_argument, NULL, 'l'},
-                                            {"time", required_argument, NULL, 't'},
-                                            {"help", no_argument, NULL, 'h'},
-                                            {0}};
+    static const struct option options[] = {
+        {"file", required_argument, NULL, 'f'}, {"csv", no_argument, NULL, 'c'},
+        {"source", no_argument, NULL, 's'},     {"libraries", required_argument, NULL, 'l'},
+        {"time", required_argument, NULL, 't'}, {"target", required_argument, NULL, 'T'},
+        {"help", no_argument, NULL, 'h'},       {0}};
     for (int at = optind, option; (option = getopt_long(argc, argv, "-:h", options, NULL)) != -1;
          at = optind) {
         if (option == 1)
@@ -42,6 +40,7 @@ clnum_status read_command_line(int argc, char **argv, const char *allowed, comma
         line->csv |= option == 'c';
         line->source |= option == 's';
         line->help |= option == 'h';
+        line->target = option == 'T' ? optarg : line->target;
         line->libraries = option == 'l' ? optarg : line->libraries;
     }
     for (; optind < argc; optind++)

@@ -70,7 +70,7 @@ int run_contests(const command_line *line, const cn_library *const *libraries, s
     size_t passed = 0, failed = 0;
     for (const cn_problem *problem = line->list.problems; problem < line->list.problems + line->list.count;
          problem++) {
-        if (is_left_out(line, context, problem))
+        if (is_left_out(line, &context->target, problem))
             continue;
         cn_result results[CN_MAX_LIBRARIES];
         const size_t entered = cn_contest(context, problem, libraries, count, timed, results);

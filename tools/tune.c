@@ -31,7 +31,7 @@ int tune_all(const command_line *line) {
     clnum_status status = clnum_context_create(NULL, &context);
     const double deadline = cn_seconds() + (line->seconds ? (double)line->seconds : CN_TUNING_SECONDS);
     for (size_t i = 0; i < line->list.count && status == CLNUM_OK; i++)
-        if (!is_left_out(line, context, &line->list.problems[i]))
+        if (!is_left_out(line, &context->target, &line->list.problems[i]))
             status = tune(context, &line->list.problems[i],
                           (deadline - cn_seconds()) / (double)(line->list.count - i));
     if (status == CLNUM_OK)

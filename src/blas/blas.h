@@ -67,7 +67,7 @@ static inline bool cn_is_plain(const clnum_matrix *matrix) {
 static inline cn_source cn_blas_source(const cn_blas *blas, const char *kernel, size_t threads) {
     cn_source source = cn_source_begin(blas->target, blas->schedule->type, kernel);
     cn_source_for_groups(&source, threads, 0);
-    if (blas->target->family == CN_CPU)
+    if (blas->target->vector_cores)
         cn_define_vectors(&source, blas->target, blas->schedule->type);
     return source;
 }

@@ -3,7 +3,7 @@
 
 static clnum_status add_copy(const cn_blas *blas, clnum_scalar alpha, cn_matrix from, cn_matrix to,
                              bool filling) {
-    const bool cpu = blas->target->family == CN_CPU;
+    const bool cpu = blas->target->vector_cores;
     const size_t tile = cpu                                       ? 128
                         : blas->target->local_bytes > 16 * CN_KIB ? 32
                                                                   : 16,

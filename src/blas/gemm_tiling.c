@@ -7,10 +7,6 @@
 
 enum { CANDIDATES = 7, LARGEST_SMALL = 64, LEAST_SPLIT_DEPTH = 64, MOST_SLICES = 4096 };
 
-/* The model's unit is the time of one multiply-add on a compute unit that does 128 in a cycle. Its constants
- * are fitted to an H100's times for every tiling on random shapes. */
-static const double launch_time = 1.25e6, memory_latency = 1.5e5, time_of_a_byte = 0.06;
-
 /* Largest first. For elements of 4, 8 and 16 bytes; the last suits groups of one work-item. */
 static const cn_gemm_tiling plain_tilings[3][CANDIDATES] = {{{0, 128, 128, 16, 8, 8, .registers = 128},
                                                              {0, 128, 64, 16, 8, .each_n = 8},
@@ -81,9 +77,11 @@ static bool fits(const cn_target *target, const cn_gemm_tiling *tiling, size_t b
     return threads_of(tiling) <= target->max_threads && local_bytes_of(tiling, bytes) <= target->local_bytes;
 }
 
-/* A compute unit's tiles take as long as their arithmetic, or as the chain of their loads. */
+/* A compute unit's tiles take as long as their arithmetic, or as the chain of their loads. The unit of time
+ * is that of cn_costs. */
 static double time_of(const cn_target *target, clnum_type type, const cn_product *product,
                       const cn_gemm_tiling *tiling, size_t tiles, size_t slices) {
+    const cn_costs *costs = &target->costs;
     const double bytes = (double)cn_types[type].bytes, depth = (double)product->k / (double)slices;
     const double area = (double)(tiling->tile_m * tiling->tile_n),
                  edge = (double)(tiling->tile_m + tiling->tile_n);
@@ -92,23 +90,23 @@ static double time_of(const cn_target *target, clnum_type type, const cn_product
     double each = (area + 17 * edge) * (cn_types[type].complex_valued ? 4 : 1), fixed = 0;
     if (tiling->method == CN_GEMM_SPLIT) {
         each /= 3.1;
-        fixed = 2 * launch_time +
-                2.5 * bytes * time_of_a_byte * (double)(product->m + product->n) * (double)product->k * batch;
+        fixed = 2 * costs->launch +
+                2.5 * bytes * costs->byte * (double)(product->m + product->n) * (double)product->k * batch;
     }
     if (slices > 1)
-        fixed +=
-            launch_time + 2 * bytes * time_of_a_byte * (double)(product->m * product->n * slices) * batch;
+        fixed += costs->launch + 2 * bytes * costs->byte * (double)(product->m * product->n * slices) * batch;
     const double threads = (double)threads_of(tiling);
     /* Beside its sums, a work-item of the matrix units needs about 100 registers. */
-    const double room =
-        tiling->method == CN_GEMM_FP64_UNITS ? 65536 / (100 + area * bytes / 4 / threads) : 512;
+    const double room = tiling->method == CN_GEMM_FP64_UNITS
+                            ? (double)target->unit.registers / (100 + area * bytes / 4 / threads)
+                            : 512;
     const double resident = fmin(queued, fmax(1, floor(room / threads)));
     const double idle =
         1 + (tiling->stages ? 10 : 66) / (resident * threads); /* few work-items cannot fill the unit */
     const double waits = tiling->stages ? (double)tiling->stages - 1 : 1;
     return fixed + queued * (fmax(each * depth * idle,
-                                  memory_latency * depth / (double)tiling->tile_k / waits / resident) +
-                             (2.2 * memory_latency + 7 * bytes * area) / resident);
+                                  costs->latency * depth / (double)tiling->tile_k / waits / resident) +
+                             (2.2 * costs->latency + 7 * bytes * area) / resident);
 }
 
 /* Sets *slices to the best number for this tiling: 1, or enough to occupy each compute unit once or more. */
@@ -129,7 +127,7 @@ static double least_time(const cn_target *target, clnum_type type, const cn_prod
 
 static const cn_gemm_tiling *candidates_for(const cn_target *target, clnum_type type) {
     const size_t bytes = cn_types[type].bytes;
-    return cn_is_double(type) && target->fp64_matrix_units && target->max_threads >= 32
+    return cn_is_double(type) && target->matrix_shapes & CN_F64_16X8X4 && target->max_threads >= 32
                ? unit_tilings[bytes / 16]
                : plain_tilings[bytes / 8];
 }
@@ -258,10 +256,10 @@ clnum_status cn_gemm_choose(const cn_target *target, const cn_product *product, 
                             cn_gemm_choice *choice) {
     const clnum_type type = schedule->type;
     const size_t bytes = cn_types[type].bytes, longest = cn_max(product->k, cn_max(product->m, product->n));
-    const bool may_split = target->bf16_matrix_units && !cn_is_double(type) && !product->extra &&
-                           product->k >= LEAST_SPLIT_DEPTH && target->max_threads >= 288;
-    *choice = target->family == CN_CPU ? cn_cpu_choice(target, type, product)
-                                       : tiled_choice(target, type, product, may_split);
+    const bool may_split = target->matrix_shapes & CN_BF16_64X128X16 && !cn_is_double(type) &&
+                           !product->extra && product->k >= LEAST_SPLIT_DEPTH && target->max_threads >= 288;
+    *choice = target->vector_cores ? cn_cpu_choice(target, type, product)
+                                   : tiled_choice(target, type, product, may_split);
     choice->panel = cn_min(896 * CN_MIB, target->max_buffer_bytes / 4) / CN_KIB;
     const bool fills_tiles = product->m % 32 == 0 && product->n % 32 == 0 && product->k >= 32;
     if (product->options && product->options->effort != CLNUM_EFFORT_QUICK && product->batch > 1 &&

@@ -40,7 +40,7 @@ static gemv_layout cpu_layout(const cn_blas *blas, const cn_matrix *a, bool mirr
 
 static gemv_layout choose_layout(const cn_blas *blas, const cn_matrix *a, bool mirrored) {
     const cn_target *target = blas->target;
-    if (target->family == CN_CPU)
+    if (target->vector_cores)
         return cpu_layout(blas, a, mirrored);
     const size_t outputs = cn_rows(a), terms = terms_of(a), bytes = cn_types[blas->schedule->type].bytes;
     gemv_layout layout = {
@@ -63,7 +63,7 @@ static clnum_status add_launches(const cn_blas *blas, gemv_layout layout, clnum_
                                  cn_vector x, clnum_scalar beta, cn_vector y) {
     cn_schedule *schedule = blas->schedule;
     const size_t held = schedule->scratch_held;
-    const bool sliced = layout.slices > 1, cpu = blas->target->family == CN_CPU;
+    const bool sliced = layout.slices > 1, cpu = blas->target->vector_cores;
     const cn_vector sums = {
         cn_schedule_scratch(schedule, sliced ? layout.slices * y.length : 0, cn_types[schedule->type].bytes),
         y.length, 1};
@@ -119,7 +119,7 @@ clnum_status cn_plan_trmv(const cn_blas *blas) {
     CN_TRY(cn_check_size("x: the length", n, "the order of a", cn_rows(&blas->a)));
     const size_t threads = cn_usual_threads(blas->target), rows = cn_power_above(n);
     /* One group has read all of x before it writes any. */
-    if (n > 0 && blas->target->family == CN_CPU) {
+    if (n > 0 && blas->target->vector_cores) {
         const gemv_layout layout = cpu_layout(blas, &blas->a, false);
         if (layout.blocks * layout.slices == 1)
             return add_launches(blas, layout, clnum_real(1), blas->a, blas->x, no_terms, blas->x);

@@ -5,7 +5,7 @@
 static clnum_status add_update(const cn_blas *blas, clnum_scalar alpha, cn_vector y, bool conjugated,
                                bool two_terms) {
     const cn_matrix *a = &blas->a;
-    const bool cpu = blas->target->family == CN_CPU;
+    const bool cpu = blas->target->vector_cores;
     const size_t threads = cn_usual_threads(blas->target), span = cpu ? 16384 : 128;
     /* A work-item holds three elements for each of its lines. */
     const size_t lines = !cpu && cn_types[blas->schedule->type].bytes == 16 ? 8 : 16;

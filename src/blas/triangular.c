@@ -16,7 +16,7 @@ static triangular_planner choose_kernel(const cn_blas *blas, const cn_matrix *t,
     const size_t bytes = cn_types[blas->schedule->type].bytes;
     triangular_planner planner = {blas, cn_job_solves(blas->job), upper, cn_usual_threads(target), 1,
                                   1,    columns > 1 ? 16 : 128};
-    if (target->family == CN_CPU && (columns > 1 || !planner.solving)) {
+    if (target->vector_cores && (columns > 1 || !planner.solving)) {
         planner.columns = 8 * target->vector_bytes / bytes;
         planner.rows = cn_min(cn_types[blas->schedule->type].complex_valued ? 48 : 96,
                               target->local_bytes / planner.columns / bytes);
@@ -25,12 +25,13 @@ static triangular_planner choose_kernel(const cn_blas *blas, const cn_matrix *t,
     if (planner.threads < 32) {
         planner.threads = 1;
         /* A launch costs a CPU as much as a large triangle. */
-        planner.rows = target->family == CN_CPU ? 768 : planner.rows;
+        planner.rows = target->vector_cores ? 768 : planner.rows;
         /* Within a narrow band there is nothing to share. */
         planner.rows = t->lines.highest - t->lines.lowest < (long)planner.rows ? SIZE_MAX : planner.rows;
         return planner;
     }
-    planner.each = columns > 1 && bytes < 16 && target->family == CN_NVIDIA ? 16 : 8;
+    /* Twice the rows where a unit holds a whole group with all its registers. */
+    planner.each = columns > 1 && bytes < 16 && target->unit.registers >= 256 * target->registers ? 16 : 8;
     planner.columns = columns > 1 ? planner.threads / 8 : 1;
     planner.rows = columns > 1 ? cn_min(8 * planner.each, planner.threads)
                                : cn_min(planner.threads, cn_power_below(target->local_bytes / 12 / bytes));

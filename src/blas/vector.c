@@ -8,7 +8,7 @@ static clnum_status add_step(const cn_blas *blas, int operation, const clnum_sca
     const size_t each = threads == 1 ? 128 / bytes : bytes == 4 ? 4 : 2, rounds = threads == 1 ? 512 : 1;
     if (x.length == 0)
         return CLNUM_OK;
-    const bool cpu = blas->target->family == CN_CPU;
+    const bool cpu = blas->target->vector_cores;
     cn_source source = cn_blas_source(blas, cpu ? "elementwise" : "vector", threads);
     cn_define(&source, "OPERATION", (size_t)operation);
     cn_define(&source, "EACH", each);

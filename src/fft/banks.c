@@ -132,12 +132,11 @@ static void order_free_steps(const layout *tile) {
 
 /* Padding may not cost a resident group. */
 static size_t room_for_padding(const cn_fft_planner *planner, size_t points) {
-    const size_t local = planner->target->local_bytes, overhead = CN_KIB;
+    const size_t local = planner->target->unit.local_bytes, overhead = CN_KIB;
     const size_t resident = cn_min(4, (local + overhead) / (points * planner->point_bytes + overhead));
     const size_t share =
         resident > 1 ? ((local + overhead) / resident - overhead) / planner->point_bytes : SIZE_MAX;
-    return cn_min(cn_min(points + points / 6 + 16, planner->tuning.largest_tile),
-                  planner->target->family == CN_NVIDIA ? share : SIZE_MAX);
+    return cn_min(cn_min(points + points / 6 + 16, planner->tuning.largest_tile), share);
 }
 
 /* The points of a butterfly must not all compete for one set of the first-level cache. */
@@ -155,9 +154,9 @@ void cn_pass_lay_out(const cn_fft_planner *planner, cn_pass *pass) {
     order_digits(planner, &tile);
     order_free_steps(&tile);
     place_digits(&tile);
-    if (planner->target->family == CN_CPU)
+    if (planner->target->vector_cores)
         spread_over_cache_sets(planner, &tile);
-    if (planner->target->family == CN_CPU || pass->step_count == 1)
+    if (planner->target->vector_cores || pass->step_count == 1)
         return;
     const size_t room = room_for_padding(planner, pass->tile_points);
     size_t least = total_conflicts(&tile, false);

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { WARP = 32, REGISTER_FILE = 65536, MOST_REGISTERS = 255, MOST_RESIDENT_THREADS = 2048 };
+enum { MOST_REGISTERS = 255 };
 
 /* The tiles that a multiprocessor must hold to hide the latency of memory. */
 enum { BYTES_IN_FLIGHT = 78 * 1024 };
@@ -83,7 +83,7 @@ static bool can_chain(cn_fft_planner *planner, const cn_pass *passes, size_t cou
     bool fits =
         unit_bytes(planner, trial, count) * (count - 1) <= planner->tuning.chain * CN_KIB &&
         cn_digits_product(&trial->loops) * tile_bytes(planner, trial) >= planner->target->cache_bytes / 3;
-    if (planner->target->family == CN_CPU) {
+    if (planner->target->vector_cores) {
         const cn_digits units = shared_loops(trial, count);
         fits &= cn_digits_product(&units) >= 4 * planner->target->compute_units &&
                 trial->vector.length == trial[count - 1].vector.length;
@@ -134,23 +134,25 @@ static void choose_threads(const cn_fft_planner *planner, cn_chain *chain) {
     const size_t needed =
         cn_min(MOST_REGISTERS, cn_max(64, cn_round_up(32 + radix * planner->point_bytes * 3 / 8, 8)));
     const size_t bytes = chain->tile_points * planner->point_bytes;
-    const size_t resident = cn_max(1, (target->local_bytes + CN_KIB) / (bytes + CN_KIB));
+    const size_t resident = cn_max(1, (target->unit.local_bytes + CN_KIB) / (bytes + CN_KIB));
     const size_t enough = cn_min(resident, cn_divide_up(BYTES_IN_FLIGHT, bytes));
     size_t limit = 256;
-    if (target->family == CN_NVIDIA)
-        limit = cn_max(128, REGISTER_FILE / needed / enough / WARP * WARP);
+    if (target->unit.registers)
+        limit = cn_max(128, target->unit.registers / needed / enough / target->sub_group * target->sub_group);
     limit = cn_min(limit, target->max_threads);
-    chain->threads = cn_min(limit, cn_round_up(cn_divide_up(items, cn_divide_up(items, limit)), WARP));
+    chain->threads =
+        cn_min(limit, cn_round_up(cn_divide_up(items, cn_divide_up(items, limit)), target->sub_group));
     if (planner->tuning.threads)
         chain->threads = planner->tuning.threads;
     if (!target->inline_ptx)
         return;
-    const size_t groups = cn_min(cn_min(resident, MOST_RESIDENT_THREADS / chain->threads),
-                                 cn_max(1, REGISTER_FILE / needed / chain->threads));
+    const size_t groups = cn_min(cn_min(resident, target->unit.threads / chain->threads),
+                                 cn_max(1, target->unit.registers / needed / chain->threads));
     /* Each quarter of a multiprocessor has its own registers. */
-    const size_t held = cn_round_up(groups * chain->threads, (size_t)4 * WARP);
-    chain->registers = planner->tuning.registers ? planner->tuning.registers
-                                                 : cn_min(MOST_REGISTERS, REGISTER_FILE / held / 8 * 8);
+    const size_t held = cn_round_up(groups * chain->threads, 4 * target->sub_group);
+    chain->registers = planner->tuning.registers
+                           ? planner->tuning.registers
+                           : cn_min(MOST_REGISTERS, target->unit.registers / held / 8 * 8);
 }
 
 cn_chain cn_fft_take_chain(cn_fft_planner *planner, cn_pass *passes, size_t count) {
@@ -168,7 +170,7 @@ cn_chain cn_fft_take_chain(cn_fft_planner *planner, cn_pass *passes, size_t coun
     const cn_radix_rules rules = planner->radix_rules;
     /* With its data in the cache, a chain is bound by local memory, which fewer steps spare. */
     const bool spares_steps =
-        chain.count > 1 && rules.usual == 16 && rules.largest == 32 && planner->target->family == CN_NVIDIA;
+        chain.count > 1 && rules.usual == 16 && rules.largest == 32 && planner->target->unit.local_bytes;
     for (size_t i = 0; i < chain.count; i++) {
         planner->radix_rules.usual =
             spares_steps && passes[i].axes[0].length % 256 == 0 ? rules.largest : rules.usual;
@@ -181,7 +183,7 @@ cn_chain cn_fft_take_chain(cn_fft_planner *planner, cn_pass *passes, size_t coun
     planner->radix_rules = rules;
     choose_threads(planner, &chain);
     chain.prefetching = planner->tuning.prefetch && passes->vector.length;
-    if (planner->target->family == CN_CPU) {
+    if (planner->target->vector_cores) {
         cn_port *out = &passes[chain.count - 1].out;
         out->streaming = planner->tuning.stream && chain.count == 1 && out->array != passes->in.array &&
                          !planner->problem.desc->in_place;

@@ -3,7 +3,9 @@
 
 #include <math.h>
 
-static const double launch_cost = 56e3;
+static double launch_cost(const cn_fft_planner *planner) {
+    return planner->target->costs.launch_in_bytes;
+}
 
 /* What a pass by Bluestein's method costs, relative to a plain one over as many points. */
 static const double bluestein_work = 1.15;
@@ -20,11 +22,11 @@ static double run_penalty(size_t bytes) {
 
 /* A compute unit overlaps one tile's loads with another's arithmetic only if several fit. */
 static double occupancy_penalty(const cn_fft_planner *planner, size_t tile_bytes) {
-    const size_t resident = planner->target->local_bytes / (tile_bytes + CN_KIB);
-    return planner->target->family != CN_NVIDIA || resident > 3 ? 1
-           : resident == 3                                      ? 1.02
-           : resident == 2                                      ? 1.04
-                                                                : 1.12;
+    const size_t resident = planner->target->unit.local_bytes / (tile_bytes + CN_KIB);
+    return !planner->target->unit.local_bytes || resident > 3 ? 1
+           : resident == 3                                    ? 1.02
+           : resident == 2                                    ? 1.04
+                                                              : 1.12;
 }
 
 /* On a CPU, arithmetic counts too, and it takes several lines to fill a vector. */
@@ -40,7 +42,8 @@ static double vector_pass_cost(const cn_fft_planner *planner, size_t points, boo
                  cores = (double)cn_min(planner->target->compute_units, cn_divide_up(lines, *lanes));
     const double each = 1 + (strided ? 192 / (double)(*lanes * planner->point_bytes) : 0) +
                         0.1 * log2((double)points) * fmin((double)width / filled, 4);
-    return room ? launch_cost + each * (double)(total_points * planner->point_bytes) / cores : INFINITY;
+    return room ? launch_cost(planner) + each * (double)(total_points * planner->point_bytes) / cores
+                : INFINITY;
 }
 
 double cn_fft_pass_cost(const cn_fft_planner *planner, size_t points, bool strided, size_t total_points,
@@ -53,9 +56,9 @@ double cn_fft_pass_cost(const cn_fft_planner *planner, size_t points, bool strid
     *lanes = 1;
     for (size_t count = strided ? 128 / planner->point_bytes : 1; count > 0; count /= 2) {
         const size_t tile_bytes = points * count * planner->point_bytes;
-        const double cost = launch_cost + (strided ? run_penalty(count * planner->point_bytes) : 1) *
-                                              occupancy_penalty(planner, tile_bytes) *
-                                              fmax(share, (double)tile_bytes);
+        const double cost = launch_cost(planner) + (strided ? run_penalty(count * planner->point_bytes) : 1) *
+                                                       occupancy_penalty(planner, tile_bytes) *
+                                                       fmax(share, (double)tile_bytes);
         if (points * count <= planner->tuning.largest_tile && cost < best) {
             best = cost;
             *lanes = count;
@@ -64,14 +67,14 @@ double cn_fft_pass_cost(const cn_fft_planner *planner, size_t points, bool strid
     return best;
 }
 
-static double with_work(double cost, double work) {
-    return launch_cost + work * (cost - launch_cost);
+static double with_work(const cn_fft_planner *planner, double cost, double work) {
+    return launch_cost(planner) + work * (cost - launch_cost(planner));
 }
 
 double cn_fft_following_cost(const cn_fft_planner *planner, double cost, size_t passes) {
     /* The cache spares no launch, and a CPU none of its arithmetic. */
     const double share = !planner->tuning.chain ? 1 : planner->tuning.vector > 1 ? 0.8 : 0.55;
-    return share * cost + (1 - share) * launch_cost * (double)passes;
+    return share * cost + (1 - share) * launch_cost(planner) * (double)passes;
 }
 
 size_t cn_stage_points(const cn_fft_planner *planner, const cn_stage *stage) {
@@ -113,12 +116,12 @@ static double cost_of_factor(const cn_fft_planner *planner, size_t factor, bool 
                 1e-6 * (double)factor);
     const size_t prime = cn_rader_prime(planner, factor);
     if (prime)
-        return with_work(cn_fft_pass_cost(planner, factor, strided, total, &lanes),
+        return with_work(planner, cn_fft_pass_cost(planner, factor, strided, total, &lanes),
                          rader_work(prime) + 1e-5 * (double)factor);
     if (!may_pad)
         return INFINITY;
     const size_t padded = cn_bluestein_length(planner, factor);
-    return with_work(cost_of_factor(planner, padded, false, strided, total / factor * padded),
+    return with_work(planner, cost_of_factor(planner, padded, false, strided, total / factor * padded),
                      bluestein_work);
 }
 
@@ -146,7 +149,7 @@ cn_factors cn_fft_choose_passes(const cn_fft_planner *planner, const cn_stage *s
     *cost = cn_fft_one_pass_cost(planner, stage, length);
     const size_t prime = cn_rader_prime(planner, length);
     if (!cn_fft_is_smooth(planner, length))
-        *cost = prime ? with_work(*cost, rader_work(prime)) : INFINITY;
+        *cost = prime ? with_work(planner, *cost, rader_work(prime)) : INFINITY;
     const size_t total = cn_stage_points(planner, stage) / stage->lengths[stage->axes[0]] * length;
     const size_t limit = planner->tuning.largest_tile;
     const bool one_tile_only = stage->axis_count > 1 || (stage->work.convolve && stage->work.untangle) ||

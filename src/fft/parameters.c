@@ -28,7 +28,7 @@ static void offer_to_tuner(const cn_fft_planner *planner) {
             batch *= problem->lengths[i];
     cn_text_printf(text, ":batch=%zu%s%s", batch, problem->desc->in_place ? ":inplace" : "",
                    planner->quick ? ":quick" : "");
-    cn_text_add(&planner->schedule->candidates, planner->target->family == CN_CPU ? cpu : gpu);
+    cn_text_add(&planner->schedule->candidates, planner->target->vector_cores ? cpu : gpu);
 }
 
 /* A contiguous line of doubles that is one butterfly fills a CPU's registers as it is, and needs no
@@ -41,7 +41,7 @@ static bool is_one_butterfly(const cn_fft_planner *planner) {
 
 clnum_status cn_fft_choose_tuning(cn_fft_planner *planner, const clnum_plan_options *options) {
     const cn_target *target = planner->target;
-    const bool cpu = target->family == CN_CPU, quick = planner->quick = options->effort == CLNUM_EFFORT_QUICK;
+    const bool cpu = target->vector_cores, quick = planner->quick = options->effort == CLNUM_EFFORT_QUICK;
     /* A CPU's tile leaves part of its second-level cache to padding and tables. The last bytes are the
      * ticket's. */
     const size_t local =

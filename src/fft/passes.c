@@ -279,7 +279,7 @@ static split_line choose_line(const cn_fft_planner *planner, const cn_stage *sta
 /* Folding spares a split line the pass over its pairs. A CPU would gather the single reals one by one. */
 static bool may_fold_instead(const cn_fft_planner *planner, const split_line *line) {
     const cn_line_work *work = &line->stage->work;
-    return (work->tangle || work->untangle) && line->factors.count > 1 && planner->target->family != CN_CPU;
+    return (work->tangle || work->untangle) && line->factors.count > 1 && !planner->target->vector_cores;
 }
 
 clnum_status cn_fft_add_passes(cn_fft_planner *planner, const cn_stage *stage) {

@@ -69,7 +69,7 @@ static clnum_status add_launch(cn_fft_planner *planner, cn_chain *chain, const s
     CN_TRY(cn_schedule_step(
         schedule,
         planner->quick ? cn_fft_quick_source(planner, chain, &settings) : cn_fft_source(planner, chain),
-        chain->count > 1 && planner->target->family == CN_CPU ? chain->units : slots * chain->count,
+        chain->count > 1 && planner->target->vector_cores ? chain->units : slots * chain->count,
         chain->threads, &step));
     pass_arrays(planner, chain, regions, step);
     if (chain->count > 1) {

@@ -164,7 +164,7 @@ static cn_step_settings *attach_array(builder *build, bool output) {
                                  output == (pass->work.fold == BEFORE));
     const size_t run = order_items(build, &ordered, key), better = order_items(build, &move, key);
     const bool scattered =
-        build->planner->target->family != CN_CPU && run < build->planner->tuning.run && better > run;
+        !build->planner->target->vector_cores && run < build->planner->tuning.run && better > run;
     /* Where the lanes are neighbours in the array, butterflies load and store whole vectors. */
     const bool whole_vectors =
         pass->vector.length && is_plain_port(build, output) &&

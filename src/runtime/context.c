@@ -177,5 +177,5 @@ const clnum_device_info *clnum_context_device(const clnum_context *context) {
 }
 
 const char *clnum_context_kernels(const clnum_context *context) {
-    return context ? cn_family_names[context->target.family] : NULL;
+    return context ? cn_target_family(&context->target) : NULL;
 }

@@ -71,7 +71,7 @@ clnum_status cn_parameters_apply(const cn_target *target, const cn_parameter *pa
     cn_tuned tuned;
     tuned.line = tuned.exact = 0;
     if (named && !given)
-        cn_tuning_find(target->tuning, cn_family_names[target->family], schedule->problem.data, &tuned);
+        cn_tuning_find(target->tuning, cn_target_family(target), schedule->problem.data, &tuned);
     schedule->tuned_by = tuned.line ? tuned.line : schedule->tuned_by;
     if (own->effort == CLNUM_EFFORT_TUNE && named && !given && !tuned.exact)
         schedule->tuning_seconds = cn_amount_or(own->tuning_seconds, CN_TUNING_SECONDS);

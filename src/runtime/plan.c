@@ -2,7 +2,6 @@
 #include "runtime/plan.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 void cn_plan_clear(clnum_plan *plan) {
     cn_schedule *schedule = &plan->schedule;
@@ -70,9 +69,7 @@ static clnum_status realise(clnum_plan *plan, cn_planner *planner, const void *p
     }
     if (schedule->scratch_bytes && !schedule->caller_scratch)
         CN_TRY(create_resident(plan->context, schedule->scratch_bytes, NULL, &plan->scratch));
-    cn_text_printf(&schedule->description, "kernels: %s\nlaunches: %zu\nscratch: %zu bytes\n",
-                   clnum_context_kernels(plan->context), schedule->step_count, schedule->scratch_bytes);
-    return cn_text_status(&schedule->description);
+    return cn_schedule_summarise(schedule, &plan->context->target);
 }
 
 clnum_status cn_plan_create(clnum_context *context, cn_planner *planner, const void *problem,
@@ -131,26 +128,12 @@ clnum_status clnum_plan_set_scratch(clnum_plan *plan, cl_mem buffer) {
     return CLNUM_OK;
 }
 
-static bool repeats_a_kernel(const cn_schedule *schedule, size_t step) {
-    for (size_t i = 0; i < step; i++)
-        if (schedule->steps[i].kernel == schedule->steps[step].kernel)
-            return true;
-    return false;
-}
-
 clnum_status clnum_plan_source(const clnum_plan *plan, char **source) {
     CN_REQUIRE(plan);
     CN_REQUIRE(source);
     cn_text text = {0};
     cn_text_add(&text, "");
-    for (size_t i = 0; i < plan->schedule.step_count; i++) {
-        const cn_step *step = &plan->schedule.steps[i];
-        if (repeats_a_kernel(&plan->schedule, i))
-            continue;
-        cn_text_printf(&text, "// ==== launch %zu: %s, %zu groups of %zu, register limit %zu ====\n", i + 1,
-                       step->source.kernel, step->groups, step->threads, step->source.max_registers);
-        cn_source_expand(step->source.text.data, &text);
-    }
+    cn_schedule_source(&plan->schedule, &text);
     const clnum_status status = cn_text_status(&text);
     if (status != CLNUM_OK)
         cn_text_free(&text);

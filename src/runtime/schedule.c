@@ -128,6 +128,34 @@ cn_place cn_schedule_scratch(cn_schedule *schedule, size_t count, size_t element
     return (cn_place){CN_IN_SCRATCH, (ptrdiff_t)(offset / element_bytes)};
 }
 
+clnum_status cn_schedule_summarise(cn_schedule *schedule, const cn_target *target) {
+    cn_text_printf(&schedule->description, "kernels: %s\nlaunches: %zu\nscratch: %zu bytes\n",
+                   cn_target_family(target), schedule->step_count, schedule->scratch_bytes);
+    return cn_text_status(&schedule->description);
+}
+
+bool cn_step_is_first_of_its_program(const cn_schedule *schedule, size_t step) {
+    const cn_source *own = &schedule->steps[step].source;
+    for (size_t i = 0; i < step; i++) {
+        const cn_source *other = &schedule->steps[i].source;
+        if (own->max_registers == other->max_registers && strcmp(own->kernel, other->kernel) == 0 &&
+            strcmp(cn_text_string(&own->text), cn_text_string(&other->text)) == 0)
+            return false;
+    }
+    return true;
+}
+
+void cn_schedule_source(const cn_schedule *schedule, cn_text *text) {
+    for (size_t i = 0; i < schedule->step_count; i++) {
+        const cn_step *step = &schedule->steps[i];
+        if (!cn_step_is_first_of_its_program(schedule, i))
+            continue;
+        cn_text_printf(text, "// ==== launch %zu: %s, %zu groups of %zu, register limit %zu ====\n", i + 1,
+                       step->source.kernel, step->groups, step->threads, step->source.max_registers);
+        cn_source_expand(cn_text_string(&step->source.text), text);
+    }
+}
+
 static cn_argument *add_argument(cn_step *step, cn_argument_kind kind, size_t bytes, size_t index) {
     cn_argument *argument = &step->arguments[step->argument_count++];
     *argument = (cn_argument){kind, (unsigned short)bytes, (unsigned short)index, 0};

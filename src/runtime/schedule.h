@@ -139,6 +139,15 @@ clnum_status cn_schedule_fault_flag(cn_schedule *schedule, const char *meaning);
 /* Reserves an aligned part of the scratch buffer. */
 cn_place cn_schedule_scratch(cn_schedule *schedule, size_t count, size_t element_bytes);
 
+/* Ends the description. */
+clnum_status cn_schedule_summarise(cn_schedule *schedule, const cn_target *target);
+
+/* Whether no earlier step has this one's program. */
+bool cn_step_is_first_of_its_program(const cn_schedule *schedule, size_t step);
+
+/* Appends the OpenCL C of each program. */
+void cn_schedule_source(const cn_schedule *schedule, cn_text *text);
+
 /* Kernel arguments, in order. A place is two: the buffer, and a long offset. */
 void cn_pass_constant(cn_step *step, const void *value, size_t bytes);
 void cn_pass_long(cn_step *step, ptrdiff_t value);

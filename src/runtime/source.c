@@ -46,7 +46,7 @@ cn_source cn_source_begin(const cn_target *target, clnum_type type, const char *
     cn_source source = {.kernel = kernel};
     cn_define(&source, "CLNUM_FP64", target->fp64);
     cn_define(&source, "CLNUM_PTX", target->inline_ptx);
-    cn_define(&source, "CLNUM_CPU", target->family == CN_CPU);
+    cn_define(&source, "CLNUM_CPU", target->vector_cores);
     cn_define(&source, "CLNUM_DOUBLE", cn_is_double(type));
     cn_define(&source, "CLNUM_COMPLEX", cn_types[type].complex_valued);
     cn_source_name(&source, "CLNUM_ELEMENT", cn_types[type].opencl);

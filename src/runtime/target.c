@@ -1,5 +1,6 @@
 #include "runtime/target.h"
 
+#include "runtime/chips.h"
 #include "runtime/context.h"
 #include "runtime/types.h"
 
@@ -7,42 +8,44 @@
 #include <string.h>
 #include <strings.h>
 
-const char *const cn_family_names[CN_FAMILY_COUNT] = {"portable", "nvidia", "cpu"};
-
-/* From the vendors' architecture manuals, and untested: Intel's 4 KiB serve 16 work-items, and Arm halves its
- * occupancy above 32 registers and has no more than 64. */
-static size_t registers_of(const clnum_device_info *device) {
-    static const struct {
-        const char *vendor;
-        size_t registers;
-    } known[] = {{"Intel", 64}, {"ARM", 64}, {"Qualcomm", 64}, {"Apple", 128}};
-    for (size_t i = 0; i < CN_COUNT(known) && device->type & CL_DEVICE_TYPE_GPU; i++)
-        if (strcasestr(device->vendor, known[i].vendor))
-            return known[i].registers;
-    return 256;
+const char *cn_target_family(const cn_target *target) {
+    return target->vector_cores ? "cpu" : target->inline_ptx ? "nvidia" : "portable";
 }
 
-static cn_target reported_target(const clnum_device_info *device) {
+/* Within the OpenCL specification. A chip's units count only if all of them is within that. */
+static cn_target reported_target(const clnum_device_info *device, const cn_target *chip) {
     return (cn_target){
-        .family = CN_PORTABLE,
         .fp64 = device->fp64,
         .compute_units = cn_max(1, device->compute_units),
         .max_threads = cn_min(device->max_group_size, 1024),
         /* CPU runtimes report whole caches; GPU-shaped kernels gain nothing from that. */
         .local_bytes = cn_min(device->local_bytes, 64 * CN_KIB),
+        .sub_group = chip->sub_group,
+        .registers = chip->registers,
+        .unit = chip->inline_ptx ? (cn_unit){} : chip->unit,
         .cache_bytes = device->cache_bytes,
-        .vector_bytes = cn_min(64, cn_max(16, cn_power_below(device->vector_floats * sizeof(float)))),
         .max_buffer_bytes = device->max_buffer_bytes,
-        .registers = registers_of(device),
+        .costs = chip->costs,
+        .vector_bytes = cn_min(64, cn_max(16, cn_power_below(device->vector_floats * sizeof(float)))),
     };
 }
 
-static clnum_status parse_family(const char *request, cn_family *family) {
-    for (*family = 0; *family < CN_FAMILY_COUNT; ++*family)
-        if (strcasecmp(request, cn_family_names[*family]) == 0)
-            return CLNUM_OK;
-    return CN_BAD_ARGUMENT("unknown kernel family \"%s\" (CLNUM_KERNELS): use portable, nvidia or cpu",
-                           request);
+/* The chip, with no more than the device has. */
+static cn_target common_target(const cn_target *device, cn_target chip) {
+    if (chip.inline_ptx && !device->inline_ptx)
+        chip.unit = (cn_unit){};
+    chip.fp64 = chip.fp64 ? device->fp64 : CLNUM_FP64_NONE;
+    chip.compute_units = cn_min(chip.compute_units, device->compute_units);
+    chip.max_threads = cn_min(chip.max_threads, device->max_threads);
+    chip.local_bytes = cn_min(chip.local_bytes, device->local_bytes);
+    chip.cache_bytes = cn_min(chip.cache_bytes, device->cache_bytes);
+    chip.max_buffer_bytes = cn_min(chip.max_buffer_bytes, device->max_buffer_bytes);
+    chip.vector_bytes = cn_min(chip.vector_bytes, device->vector_bytes);
+    chip.vector_cores &= device->vector_cores;
+    chip.inline_ptx &= device->inline_ptx;
+    chip.groups_progress &= device->groups_progress;
+    chip.matrix_shapes &= device->matrix_shapes;
+    return chip;
 }
 
 /* The cpu family relies on Clang's extensions and on one address space. Other runtimes, such as Mesa's, run a
@@ -54,29 +57,41 @@ static bool compiles_natively(const clnum_context *context) {
            (strstr(runtime, "Portable Computing Language") || strstr(runtime, "Intel"));
 }
 
+/* An empty setting is no setting. */
+static const char *setting(const char *given, const char *variable) {
+    const char *value = given ? given : getenv(variable);
+    return value && *value ? value : nullptr;
+}
+
 clnum_status cn_target_choose(clnum_context *context, const char *request) {
     const clnum_device_info *device = context->device;
-    if (!request)
-        request = getenv("CLNUM_KERNELS");
-    const bool forced = request && *request;
-    cn_family family = compiles_natively(context) ? CN_CPU : CN_NVIDIA;
-    if (forced)
-        CN_TRY(parse_family(request, &family));
+    const char *family = setting(request, "CLNUM_KERNELS"), *chip_name = setting(nullptr, "CLNUM_TARGET");
+    const bool cpu = family && strcasecmp(family, "cpu") == 0,
+               nvidia = family && strcasecmp(family, "nvidia") == 0;
+    if (family && !cpu && !nvidia && strcasecmp(family, "portable") != 0)
+        return CN_BAD_ARGUMENT("unknown kernel family \"%s\" (CLNUM_KERNELS): use portable, nvidia or cpu",
+                               family);
+    const cn_target own = cn_chip_of(device);
+    cn_target wanted = {.vector_cores = true, .inline_ptx = true}, *target = &context->target;
+    if (chip_name)
+        CN_TRY(cn_chip_named(chip_name, &wanted));
 
-    context->target = reported_target(device);
-    context->target.tuning = &context->tuning;
-    if (family == CN_CPU && compiles_natively(context)) {
-        context->target.family = CN_CPU;
-        context->target.max_threads = 1;
-        context->target.local_bytes = cn_min(device->local_bytes, CN_MIB);
-    } else if (family == CN_NVIDIA) {
-        cn_target_try_nvidia(context);
+    *target = reported_target(device, &own);
+    target->tuning = &context->tuning;
+    if ((!family || cpu) && wanted.vector_cores && compiles_natively(context)) {
+        target->vector_cores = true;
+        target->max_threads = 1;
+        target->local_bytes = cn_min(device->local_bytes, CN_MIB);
+    } else if ((!family || nvidia) && wanted.inline_ptx && own.inline_ptx) {
+        cn_target_self_test(context, &own);
     }
-    if (forced && context->target.family != family)
-        return CN_FAIL(CLNUM_ERROR_UNSUPPORTED, "%s cannot run the %s kernel family, which needs %s",
-                       device->name, cn_family_names[family],
-                       family == CN_CPU
-                           ? "a CPU under PoCL or Intel's runtime"
+    /* The device's tuning results do not hold for another chip. */
+    if (chip_name)
+        *target = common_target(target, wanted);
+    if (family && strcasecmp(family, cn_target_family(target)) != 0)
+        return CN_FAIL(CLNUM_ERROR_UNSUPPORTED, "%s%s%s cannot run the %s kernel family, which needs %s",
+                       device->name, chip_name ? " as " : "", chip_name ? chip_name : "", family,
+                       cpu ? "a CPU under PoCL or Intel's runtime"
                            : "an NVIDIA GPU of compute capability 8.0 or later that passes a self-test");
     return CLNUM_OK;
 }

@@ -1,26 +1,47 @@
-/* All that a planner knows about a device. Plain data, so planners run without one. */
+/* All that a planner knows about a device: what it can do, never who made it. Plain data, so planners run
+ * without one. */
 #ifndef CN_TARGET_H
 #define CN_TARGET_H
 
 #include "runtime/tuning.h"
 
-typedef enum cn_family { CN_PORTABLE, CN_NVIDIA, CN_CPU, CN_FAMILY_COUNT } cn_family;
-extern const char *const cn_family_names[CN_FAMILY_COUNT];
+/* Instructions of matrix units, as bits. */
+typedef enum cn_matrix_shapes : unsigned {
+    CN_F64_16X8X4 = 1,    /* by one sub-group, from registers */
+    CN_BF16_64X128X16 = 2 /* by four, from local memory */
+} cn_matrix_shapes;
+
+/* What one compute unit holds at once, for all its groups. Zero where that is unknown. */
+typedef struct cn_unit {
+    size_t registers; /* of 32 bits */
+    size_t local_bytes, threads;
+} cn_unit;
+
+/* For the planners' models of time. */
+typedef struct cn_costs {
+    /* In multiply-adds of one compute unit: a launch, a load's latency, and a byte of the whole device's
+     * traffic. */
+    double launch, latency, byte;
+    double launch_in_bytes; /* that one compute unit copies meanwhile */
+} cn_costs;
 
 typedef struct cn_target {
-    cn_family family;
     clnum_fp64 fp64;
     size_t compute_units;
-    size_t max_threads; /* work-items in a group */
-    size_t local_bytes;
+    size_t max_threads, local_bytes; /* of a group */
+    size_t sub_group;                /* work-items that run in step */
+    size_t registers;                /* of 32 bits, that a work-item can use without spilling */
+    cn_unit unit;
     size_t cache_bytes; /* the last level */
-    size_t vector_bytes;
     size_t max_buffer_bytes;
-    /* Beyond the OpenCL specification; set only after a self-test. */
+    cn_costs costs;
+    /* A group is one work-item on a core, with explicit vectors, and its local memory is the core's cache. */
+    bool vector_cores;
+    size_t vector_bytes;
+    /* Beyond the OpenCL specification; on a real device, set only after a self-test. */
     bool inline_ptx;      /* otherwise the primitives that use PTX take their portable form */
     bool groups_progress; /* a group may wait for one that started before it */
-    bool fp64_matrix_units, bf16_matrix_units;
-    size_t registers;  /* of 32 bits, that a work-item can use without spilling */
+    cn_matrix_shapes matrix_shapes;
     cn_tuning *tuning; /* may be NULL */
 } cn_target;
 
@@ -29,14 +50,17 @@ static inline size_t cn_usual_threads(const cn_target *target) {
     return target->max_threads >= 256 ? 256 : cn_power_below(target->max_threads);
 }
 
-/* Fills context->target for the family named `request`; NULL means $CLNUM_KERNELS, else the fastest. */
-clnum_status cn_target_choose(clnum_context *context, const char *request);
+/* The name by which users and tuning files know the target's kind of kernels. */
+const char *cn_target_family(const cn_target *target);
 
-/* Turns context->target into an nvidia one if the device is a recent NVIDIA GPU that passes the self-tests.
- */
-void cn_target_try_nvidia(clnum_context *context);
+/* Fills context->target for the family named `request`; NULL means $CLNUM_KERNELS, else the fastest. With
+ * $CLNUM_TARGET, it has only what that chip has too. */
+[[nodiscard]] clnum_status cn_target_choose(clnum_context *context, const char *request);
+
+/* Gives context->target those of the chip's features beyond the specification that pass their self-tests. */
+void cn_target_self_test(clnum_context *context, const cn_target *chip);
 
 /* Refuses an unknown type, and double precision on a device without it. */
-clnum_status cn_target_check_type(const cn_target *target, clnum_type type);
+[[nodiscard]] clnum_status cn_target_check_type(const cn_target *target, clnum_type type);
 
 #endif

@@ -201,7 +201,7 @@ cn_source cn_operator_source(const cn_target *target, const cn_operator *operati
                              size_t threads) {
     cn_source source = cn_source_begin(target, operation->type, kernel);
     cn_source_for_groups(&source, threads, 0);
-    if (target->family == CN_CPU && cn_types[operation->type].floating)
+    if (target->vector_cores && cn_types[operation->type].floating)
         cn_define_vectors(&source, target, operation->type);
     cn_text_add(&source.text, operation->text);
     cn_define(&source, "HAS_INITIAL", operation->initial != NULL);

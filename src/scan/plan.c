@@ -118,7 +118,7 @@ static clnum_status plan_with_text(const cn_target *target, const clnum_scan_des
                        cn_lines_lie_side_by_side(shape) ? ":columns" : "",
                        desc->segments ? ":segment=1000" : "", desc->reproducible ? ":reproducible" : "");
     const bool serial = cn_lines_lie_side_by_side(shape) ||
-                        (shape->lines > 1 && shape->length <= SHORT_LINE && target->family != CN_CPU);
+                        (shape->lines > 1 && shape->length <= SHORT_LINE && !target->vector_cores);
     if (task != TASK_RESULT || (serial && !desc->reproducible))
         return cn_schedule_scan(target, &scan, &desc->options, schedule);
     const cn_reduction reduction = {

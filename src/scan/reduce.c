@@ -38,7 +38,7 @@ static level shape_level(const cn_target *target, const cn_reduction *reduction,
     const cn_operator *operation = &reduction->operation;
     const size_t bytes = from_partials ? operation->partial_bytes : operation->item_bytes;
     level own = {from_partials, .loads = LOADS, .chunk = cn_power_below(16 / bytes)};
-    if (target->family == CN_CPU)
+    if (target->vector_cores)
         return shape_for_cpu(target, reduction, tuning, own, bytes);
     if (operation->ordered)
         own.loads = cn_max(LOADS, LEAST_ORDERED_TILE / tuning.threads / own.chunk);
@@ -107,7 +107,7 @@ static clnum_status choose_tuning(const cn_target *target, const cn_reduction *r
                               ? cn_max(32, cn_power_above(reduction->length * operation->item_bytes / 64))
                               : SIZE_MAX;
     *tuning = (reduce_tuning){cn_min(cn_min(cn_usual_threads(target), cn_power_below(most)), wanted), 16};
-    if (target->family == CN_NVIDIA && reduction->lines == 1 && most == 512 &&
+    if (target->unit.threads >= 2 * most && reduction->lines == 1 && most == 512 &&
         reduction->length <= 16 * most * target->compute_units)
         tuning->threads = most;
     const cn_parameter parameters[] = {{"threads", &tuning->threads, target->inline_ptx ? 32 : 1, most, true},

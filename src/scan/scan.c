@@ -75,7 +75,7 @@ static bool uses_further_arrays(const scan_planner *planner) {
 
 /* How many lines a group of scan_columns.cl takes, or 0 if that does not apply. */
 static size_t columns_of(const scan_planner *planner, const launch *own) {
-    const bool applies = planner->target->family == CN_CPU && cn_lines_lie_side_by_side(&own->shape);
+    const bool applies = planner->target->vector_cores && cn_lines_lie_side_by_side(&own->shape);
     return applies
                ? cn_power_below(cn_min(COLUMN_BYTES, planner->target->local_bytes / 8) / planner->state_bytes)
                : 0;
@@ -86,7 +86,7 @@ static const char *template_of(const scan_planner *planner, const launch *own, k
         return kernel == TILES ? "scan_tile.cl" : "scan_empty.cl";
     if (columns_of(planner, own))
         return "scan_columns.cl";
-    const bool selects_on_cpu = planner->target->family == CN_CPU && planner->selecting && !own->from_states;
+    const bool selects_on_cpu = planner->target->vector_cores && planner->selecting && !own->from_states;
     return selects_on_cpu ? "select_cpu.cl" : "scan_serial.cl";
 }
 
@@ -114,7 +114,7 @@ static cn_source launch_source(const scan_planner *planner, const launch *own, k
         cn_define(&source, "DENSE", is_dense(own));
     }
     /* A CPU has too few registers for the addresses of a strided chunk. */
-    if (planner->target->family == CN_CPU)
+    if (planner->target->vector_cores)
         cn_define(&source, "UNIT_STRIDES", own->shape.input_stride == 1 && own->shape.output_stride == 1);
     const size_t columns = columns_of(planner, own);
     if (columns)
@@ -251,7 +251,7 @@ static clnum_status choose_tuning(scan_planner *planner, const launch *own,
     const size_t blocks = elements / SERIAL_BLOCK / (8 * planner->threads * target->compute_units);
     planner->piece = SERIAL_BLOCK * cn_min(SERIAL_BLOCK, cn_max(4, blocks));
     /* Large pieces repay a CPU's launches, and a selection's counts need no hierarchy. */
-    if (target->family == CN_CPU)
+    if (target->vector_cores)
         planner->piece = planner->selecting ? SELECTED_PIECE : SERIAL_BLOCK * SERIAL_BLOCK;
     planner->ahead =
         target->inline_ptx && bytes > target->cache_bytes / 2 ? target->cache_bytes / 12 / CN_KIB : 0;
@@ -265,7 +265,7 @@ static clnum_status choose_tuning(scan_planner *planner, const launch *own,
     cn_text_add(&planner->schedule->candidates,
                 "look_back=1\nahead=0\nahead=2048\nahead=6144\nthreads=256\nchunks=11\nchunks=7\nchunks=15\n"
                 "chunks=3\nthreads=128\nthreads=512\nlook_back=0\nthreads=64\nvectors=1\nvectors=0\n");
-    CN_TRY(cn_parameters_apply(target, target->family == CN_CPU ? &of_a_cpu : parameters,
+    CN_TRY(cn_parameters_apply(target, target->vector_cores ? &of_a_cpu : parameters,
                                planner->kernel == TILES ? CN_COUNT(parameters) : 1, options,
                                planner->schedule));
     if (planner->kernel == VECTORS && !vectors)

@@ -6,8 +6,8 @@ enum { LEAST_LENGTH = 48, LEAST_SHARED_TILES = 8, NOTICE_BYTES = 16 };
 
 bool cn_suits_vectors(const cn_target *target, const cn_scan *scan) {
     const scan_shape *shape = &scan->shape;
-    return target->family == CN_CPU && scan->operation.vectorisable && scan->task == TASK_SCAN &&
-           !scan->marks && shape->input_stride == 1 && shape->output_stride == 1 && shape->lines > 0 &&
+    return target->vector_cores && scan->operation.vectorisable && scan->task == TASK_SCAN && !scan->marks &&
+           shape->input_stride == 1 && shape->output_stride == 1 && shape->lines > 0 &&
            shape->length >= (shape->lines > 1 ? LEAST_LENGTH : 1);
 }
 

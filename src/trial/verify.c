@@ -15,21 +15,15 @@ typedef struct outline {
     size_t bytes;
 } outline;
 
-static uint64_t hash_of(const cn_step *step) {
-    return cn_hash(step->source.text.data, step->source.text.length, step->source.max_registers);
-}
-
 static bool sketch(const cn_target *target, const cn_trial *trial, outline *found) {
     cn_schedule schedule;
     cn_schedule_init(&schedule);
     const bool planned = trial->methods->plan(target, trial, &schedule) == CLNUM_OK;
     *found = (outline){};
     for (size_t i = 0; planned && i < schedule.step_count; i++) {
-        size_t same = 0;
-        const uint64_t hash = hash_of(&schedule.steps[i]);
-        while (hash_of(&schedule.steps[same]) != hash)
-            same++;
-        found->programs += same == i ? hash : 0;
+        const cn_source *source = &schedule.steps[i].source;
+        if (cn_step_is_first_of_its_program(&schedule, i))
+            found->programs += cn_hash(source->text.data, source->text.length, source->max_registers);
     }
     for (size_t i = 0; planned && i < schedule.operand_count; i++)
         if (cn_operand_is_touched(&schedule.operands[i]))

@@ -186,6 +186,9 @@ static clnum_status climb(search *state, const char *parameters, double deadline
 clnum_status cn_search(clnum_context *context, const cn_trial *trial, double seconds, cn_progress *progress,
                        cn_search_result *result) {
     *result = (cn_search_result){};
+    if (!context->target.tuning)
+        return CN_BAD_ARGUMENT(
+            "CLNUM_TARGET is set: results for another chip would not hold for this device");
     search *state = malloc(sizeof *state);
     if (!state)
         return CN_OUT_OF_MEMORY();

@@ -1,9 +1,6 @@
-/* Decides which NVIDIA features beyond the OpenCL specification this device and driver really give. */
+/* Decides which features beyond the OpenCL specification this device and driver really give. */
 #include "runtime/context.h"
-#include "runtime/device.h"
 #include "runtime/source.h"
-
-#include <CL/cl_ext.h>
 
 enum { TEST_THREADS = 128, COUNTERS = 3, PASSED = 0x600d };
 
@@ -12,16 +9,6 @@ typedef struct self_test {
     clnum_type type;
     size_t local_bytes, groups;
 } self_test;
-
-/* Major * 10 + minor; 0 for another vendor's device. */
-static unsigned compute_capability(const clnum_device_info *device) {
-    cl_uint major = 0, minor = 0;
-    if (cn_has_extension(device->extensions, "cl_nv_device_attribute_query")) {
-        clGetDeviceInfo(device->id, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, sizeof major, &major, NULL);
-        clGetDeviceInfo(device->id, CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV, sizeof minor, &minor, NULL);
-    }
-    return major * 10 + minor;
-}
 
 /* Runs a test kernel; each work-item reports PASSED or not. */
 static clnum_status run_test(clnum_context *sandbox, const cn_source *source, size_t groups, bool *passed) {
@@ -73,27 +60,25 @@ static bool passes(clnum_context *context, clnum_context **sandbox, self_test te
     return passed;
 }
 
-void cn_target_try_nvidia(clnum_context *context) {
-    const unsigned capability = compute_capability(context->device);
-    if (capability < 80)
-        return;
-    /* A group may have the multiprocessor's shared memory, less what the driver keeps. The driver reports
-     * neither that nor the L2 size. */
-    const bool data_centre = capability == 90 || capability / 10 == 10;
-    const size_t local_bytes = (data_centre ? 226 : capability == 80 ? 162 : 98) * CN_KIB;
+void cn_target_self_test(clnum_context *context, const cn_target *chip) {
+    static const struct {
+        cn_matrix_shapes shape;
+        self_test test;
+    } matrix_tests[] = {{CN_F64_16X8X4, {"test_fp64_matrix_units", CLNUM_F64, 16, 1}},
+                        {CN_BF16_64X128X16, {"test_bf16_matrix_units", CLNUM_F32, 16, 1}}};
     cn_target *target = &context->target;
-    clnum_context *sandbox = NULL;
+    clnum_context *sandbox = nullptr;
     if (passes(context, &sandbox,
-               (self_test){"test_primitives", CLNUM_U32, local_bytes, 4 * target->compute_units})) {
-        target->family = CN_NVIDIA;
+               (self_test){"test_primitives", CLNUM_U32, chip->local_bytes, 4 * target->compute_units})) {
         target->inline_ptx = target->groups_progress = true;
-        target->local_bytes = local_bytes;
-        target->cache_bytes = (data_centre ? 50 : capability == 80 ? 40 : 4) * CN_MIB;
-        target->fp64_matrix_units =
-            data_centre && passes(context, &sandbox, (self_test){"test_fp64_matrix_units", CLNUM_F64, 16, 1});
-        target->bf16_matrix_units =
-            capability == 90 &&
-            passes(context, &sandbox, (self_test){"test_bf16_matrix_units", CLNUM_F32, 16, 1});
+        /* The driver reports neither. */
+        target->local_bytes = chip->local_bytes;
+        target->cache_bytes = chip->cache_bytes;
+        target->unit = chip->unit;
+        for (size_t i = 0; i < CN_COUNT(matrix_tests); i++)
+            if (chip->matrix_shapes & matrix_tests[i].shape &&
+                passes(context, &sandbox, matrix_tests[i].test))
+                target->matrix_shapes |= matrix_tests[i].shape;
     }
     clnum_context_release(sandbox);
 }
