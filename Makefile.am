@@ -47,8 +47,10 @@ libcore_la_SOURCES = \
 nodist_libcore_la_SOURCES = templates.c
 
 TEMPLATES = \
-    kernels/async_copy.cl kernels/common.cl kernels/cpu_vector.cl kernels/prelude.cl kernels/progress.cl \
-    kernels/random.h kernels/self_test.cl kernels/streaming.cl kernels/warp.cl
+    kernels/arch/async_copy.cl kernels/arch/bf16_units.cl kernels/arch/cpu_vector.cl \
+    kernels/arch/matrix_units.cl kernels/arch/progress.cl kernels/arch/self_test.cl \
+    kernels/arch/slab_ring.cl kernels/arch/streaming.cl kernels/arch/warp.cl kernels/common/common.cl \
+    kernels/common/pairwise.cl kernels/common/prelude.cl kernels/trial/fill.cl kernels/trial/random.h
 
 templates.c: $(TEMPLATES) scripts/embed-kernels Makefile
 	$(AM_V_GEN)(cd $(srcdir) && scripts/embed-kernels $(TEMPLATES)) >$@.new && mv $@.new $@
@@ -173,7 +175,7 @@ bench_compare_LDADD += bench/cub.o bench/cublas.o bench/cuda_space.o bench/cufft
 bench_compare_LDFLAGS = -R$(CUDA_LIBDIR)
 endif
 
-bench/%.o: bench/%.cu bench/peers.h src/problem/contest.h src/problem/problem.h kernels/random.h
+bench/%.o: bench/%.cu bench/peers.h src/problem/contest.h src/problem/problem.h kernels/trial/random.h
 	$(AM_V_GEN)$(MKDIR_P) bench && $(NVCC) -std=c++20 $(NVCCFLAGS) $(AM_CPPFLAGS) -c -o $@ $<
 
 .PHONY: bench

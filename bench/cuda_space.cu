@@ -8,7 +8,7 @@ namespace device {
 #undef CN_RANDOM_H
 #undef RANDOM_FUNCTION
 #define RANDOM_FUNCTION __device__ static inline
-#include "random.h"
+#include "trial/random.h"
 
 template <typename T> __global__ void fill(T *numbers, size_t count, cn_pattern pattern, int width, T unit) {
     const size_t index = blockIdx.x * size_t{blockDim.x} + threadIdx.x;

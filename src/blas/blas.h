@@ -3,7 +3,7 @@
 #define CN_BLAS_H
 
 #include "blas/gemm.h"
-#include "blas_lines.h"
+#include "blas/lines.h"
 #include "reference/blas.h"
 #include "runtime/types.h"
 

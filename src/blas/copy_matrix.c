@@ -13,7 +13,7 @@ static clnum_status add_copy(const cn_blas *blas, clnum_scalar alpha, cn_matrix 
         return CLNUM_OK;
     cn_source source = cn_blas_source(blas, "copy_matrix", threads);
     cn_define(&source, "TILE", tile);
-    cn_include(&source, cpu ? "copy_matrix_cpu.cl" : "copy_matrix.cl");
+    cn_include(&source, cpu ? "blas/copy_matrix_cpu.cl" : "blas/copy_matrix.cl");
     cn_step *step;
     CN_TRY(cn_schedule_step(blas->schedule, source, tiles, threads, &step));
     cn_pass_place(step, from.at);

@@ -51,7 +51,7 @@ static clnum_status add_offset_check(const cn_target *target, cn_product *produc
     cn_source source = cn_source_begin(target, schedule->type, "gemm_offsets");
     cn_source_for_groups(&source, threads, 0);
     cn_define(&source, "SPAN", span);
-    cn_include(&source, "gemm_offsets.cl");
+    cn_include(&source, "blas/gemm_offsets.cl");
     cn_step *step = nullptr;
     CN_TRY(cn_schedule_step(schedule, source, cn_divide_up(product->batch, span), threads, &step));
     for (size_t index = CN_A; index <= CN_C; index++) {

@@ -2,7 +2,7 @@
 #ifndef CN_GEMM_H
 #define CN_GEMM_H
 
-#include "gemm_shape.h"
+#include "blas/gemm_shape.h"
 #include "runtime/plan.h"
 
 enum { CN_A, CN_B, CN_C, CN_OFFSETS };

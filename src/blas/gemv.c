@@ -74,7 +74,7 @@ static clnum_status add_launches(const cn_blas *blas, gemv_layout layout, clnum_
     cn_define(&source, "MIRRORED", layout.mirrored);
     cn_define(&source, "CPU_OUTPUTS",
               cpu ? MOST_OUTPUT_BYTES / cn_types[schedule->type].bytes : layout.threads == 1);
-    cn_include(&source, "gemv.cl");
+    cn_include(&source, "blas/gemv.cl");
     cn_step *step;
     CN_TRY(cn_schedule_step(schedule, source, layout.blocks * layout.slices, layout.threads, &step));
     cn_pass_place(step, a.at);

@@ -7,15 +7,16 @@ libcore_la_SOURCES += \
     src/blas/vector.c src/blas/views.c
 
 TEMPLATES += \
-    kernels/arithmetic.cl kernels/bf16_units.cl kernels/blas_lines.cl kernels/blas_lines.h \
-    kernels/blas_sums.cl kernels/blas_sums_cpu.cl kernels/copy_matrix.cl kernels/copy_matrix_cpu.cl \
-    kernels/element_vector.cl kernels/gemm.cl kernels/gemm_common.cl kernels/gemm_cpu.cl \
-    kernels/gemm_cpu_pack.cl kernels/gemm_fp64_units.cl kernels/gemm_pack.cl kernels/gemm_shape.h \
-    kernels/gemm_small.cl kernels/gemm_split.cl kernels/gemm_sum.cl kernels/gemv.cl kernels/gemv_cpu.cl \
-    kernels/matrix_units.cl kernels/rank_update.cl kernels/rank_update_cpu.cl kernels/slab_ring.cl \
-    kernels/triangle.cl kernels/triangular.cl kernels/triangular_chain.cl kernels/triangular_cpu.cl \
-    kernels/vector.cl kernels/vector_cpu.cl \
-    kernels/division.cl kernels/gemm_band.cl kernels/gemm_narrow.cl kernels/gemm_offsets.cl
+    kernels/blas/arithmetic.cl kernels/blas/copy_matrix.cl kernels/blas/copy_matrix_cpu.cl \
+    kernels/blas/division.cl kernels/blas/element_vector.cl kernels/blas/gemm.cl kernels/blas/gemm_band.cl \
+    kernels/blas/gemm_common.cl kernels/blas/gemm_cpu.cl kernels/blas/gemm_cpu_pack.cl \
+    kernels/blas/gemm_fp64_units.cl kernels/blas/gemm_narrow.cl kernels/blas/gemm_offsets.cl \
+    kernels/blas/gemm_pack.cl kernels/blas/gemm_shape.h kernels/blas/gemm_small.cl \
+    kernels/blas/gemm_split.cl kernels/blas/gemm_sum.cl kernels/blas/gemv.cl kernels/blas/gemv_cpu.cl \
+    kernels/blas/lines.cl kernels/blas/lines.h kernels/blas/rank_update.cl kernels/blas/rank_update_cpu.cl \
+    kernels/blas/run_cpu.cl kernels/blas/sums.cl kernels/blas/sums_cpu.cl kernels/blas/triangle.cl \
+    kernels/blas/triangular.cl kernels/blas/triangular_chain.cl kernels/blas/triangular_cpu.cl \
+    kernels/blas/vector.cl kernels/blas/vector_cpu.cl
 
 SUITES += tests/blas tests/gemm tests/split tests/blas_special tests/blas_structure tests/gemm_batches
 tests_blas_SOURCES = tests/blas.c tests/blas_case.c tests/blas_case.h

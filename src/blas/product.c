@@ -21,9 +21,9 @@ static bool takes_bands(const cn_product *product, const cn_gemm_tiling *tiling)
 
 static cn_source product_source(const product_planner *planner, const cn_gemm_tiling *tiling,
                                 const cn_product *product) {
-    static const char *const templates[] = {"gemm.cl",       "gemm_fp64_units.cl", "gemm_cpu.cl",
-                                            "gemm_small.cl", "gemm_split.cl",      "gemm_pack.cl",
-                                            "gemm_sum.cl"};
+    static const char *const templates[] = {
+        "blas/gemm.cl",       "blas/gemm_fp64_units.cl", "blas/gemm_cpu.cl", "blas/gemm_small.cl",
+        "blas/gemm_split.cl", "blas/gemm_pack.cl",       "blas/gemm_sum.cl"};
     const clnum_type type = planner->schedule->type;
     const bool reads_factors = tiling->method != CN_GEMM_SPLIT && tiling->method != CN_GEMM_SUM;
     const bool conjugates = reads_factors && cn_types[type].complex_valued;

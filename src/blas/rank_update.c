@@ -15,7 +15,7 @@ static clnum_status add_update(const cn_blas *blas, clnum_scalar alpha, cn_vecto
     cn_define(&source, "SPAN", span);
     cn_define(&source, "LINES", lines);
     cn_define(&source, "TWO_TERMS", two_terms);
-    cn_include(&source, cpu ? "rank_update_cpu.cl" : "rank_update.cl");
+    cn_include(&source, cpu ? "blas/rank_update_cpu.cl" : "blas/rank_update.cl");
     cn_step *step;
     CN_TRY(cn_schedule_step(blas->schedule, source,
                             cn_divide_up((size_t)a->lines.length, span) *

@@ -25,7 +25,7 @@ static clnum_status add_narrow_product(const cn_blas *blas, const factor *a, con
     const size_t threads = cn_usual_threads(blas->target), span = threads > 1 ? threads : 4096;
     cn_source source = cn_blas_source(blas, "gemm_narrow", threads);
     cn_define(&source, "SPAN", span);
-    cn_include(&source, "gemm_narrow.cl");
+    cn_include(&source, "blas/gemm_narrow.cl");
     cn_step *step = nullptr;
     CN_TRY(
         cn_schedule_step(schedule, source, cn_divide_up(cn_rows(c) * cn_columns(c), span), threads, &step));

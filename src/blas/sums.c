@@ -2,7 +2,7 @@
 #include "blas/blas.h"
 #include "scan/scan.h"
 
-#define OPERATOR(define) "#define " define "\n#include \"blas_sums.cl\"\n"
+#define OPERATOR(define) "#define " define "\n#include \"blas/sums.cl\"\n"
 
 clnum_status cn_plan_sum(const cn_blas *blas) {
     const cn_blas_job *job = blas->job;

@@ -53,7 +53,7 @@ static clnum_status add_leaf(const triangular_planner *planner, clnum_scalar alp
     cn_define(&source, "COLUMNS", planner->columns);
     cn_define(&source, "EACH", planner->each);
     cn_define(&source, "ROWS", planner->threads * planner->columns > 1 ? planner->rows : 0);
-    cn_include(&source, "triangular.cl");
+    cn_include(&source, "blas/triangular.cl");
     cn_step *step;
     CN_TRY(cn_schedule_step(schedule, source, cn_divide_up(cn_columns(&b), planner->columns),
                             planner->threads, &step));
@@ -74,7 +74,7 @@ static clnum_status add_chain(const triangular_planner *planner, size_t rows, cn
     CN_TRY(cn_schedule_state(schedule, CN_ONE_CALL_COUNTERS * sizeof(cl_uint), &counters));
     cn_source source = begin_source(planner, "triangular_chain");
     cn_define(&source, "ROWS", rows);
-    cn_include(&source, "triangular_chain.cl");
+    cn_include(&source, "blas/triangular_chain.cl");
     cn_step *step;
     CN_TRY(cn_schedule_step(schedule, source, cn_divide_up(x.length, rows), planner->threads, &step));
     cn_pass_place(step, t.at);

@@ -13,7 +13,7 @@ static clnum_status add_step(const cn_blas *blas, int operation, const clnum_sca
     cn_define(&source, "OPERATION", (size_t)operation);
     cn_define(&source, "EACH", each);
     cn_define(&source, "ROUNDS", rounds);
-    cn_include(&source, cpu ? "vector_cpu.cl" : "vector.cl");
+    cn_include(&source, cpu ? "blas/vector_cpu.cl" : "blas/vector.cl");
     cn_step *step;
     CN_TRY(cn_schedule_step(blas->schedule, source, cn_divide_up(x.length, rounds * each * threads), threads,
                             &step));

@@ -4,9 +4,9 @@
 #ifndef CN_FFT_H
 #define CN_FFT_H
 
+#include "fft/codes.h"
 #include "fft/factor.h"
 #include "fft/tables.h"
-#include "fft_codes.h"
 #include "runtime/plan.h"
 
 /* Operands after CN_INPUT and CN_OUTPUT. */
@@ -21,7 +21,7 @@ enum {
     CN_MAX_FFT_STEPS = 24
 };
 
-/* How a kernel reads or writes lines of an array; fft_read.cl explains the settings. */
+/* How a kernel reads or writes lines of an array; fft/read.cl explains the settings. */
 typedef struct cn_port {
     ptrdiff_t array, storage, view, symmetry, flip;
     ptrdiff_t stride, length, stored, period, fold;
@@ -84,7 +84,7 @@ typedef struct cn_digits {
     cn_digit of[CN_MAX_LOOPS];
 } cn_digits;
 
-/* fft_step.cl and fft_pair_step.cl read these. A step has radix 0 if it is a pair step. */
+/* fft/step.cl and fft/pair_step.cl read these. A step has radix 0 if it is a pair step. */
 typedef struct cn_step_settings {
     ptrdiff_t radix, items, from_array, to_array, inputs, outputs, write_limit;
     ptrdiff_t conjugate_in, chirp_in, twist, twists, twiddle, twiddles, span, convolve;

@@ -7,8 +7,8 @@ libcore_la_SOURCES += \
     src/fft/stages.c src/fft/steps.c src/fft/tables.c src/fft/tables.h src/fft/tile.c
 
 TEMPLATES += \
-    kernels/fft_codes.h kernels/fft_common.cl kernels/fft_kernel.cl kernels/fft_pair_step.cl \
-    kernels/fft_point.cl kernels/fft_prefetch.cl kernels/fft_quick.cl kernels/fft_quick_pass.cl \
-    kernels/fft_read.cl kernels/fft_step.cl kernels/fft_transposing_move.cl kernels/fft_write.cl
+    kernels/fft/codes.h kernels/fft/common.cl kernels/fft/kernel.cl kernels/fft/pair_step.cl \
+    kernels/fft/point.cl kernels/fft/prefetch.cl kernels/fft/quick.cl kernels/fft/quick_pass.cl \
+    kernels/fft/read.cl kernels/fft/step.cl kernels/fft/transposing_move.cl kernels/fft/write.cl
 
 SUITES += tests/fft tests/fft_sweep tests/fft_defaults tests/hooks

@@ -82,7 +82,7 @@ static void add_step(cn_source *source, size_t radix) {
     define_word(text, "", "ITEM_DIGITS", "step", &index);
     define_word(text, "", "FLAT_DIGITS", "step", &index);
     define_word(text, "", "ACROSS_DIGITS", "step", &index);
-    cn_include(source, radix ? "fft_step.cl" : "fft_pair_step.cl");
+    cn_include(source, radix ? "fft/step.cl" : "fft/pair_step.cl");
     cn_undefine_since(source, mark);
 }
 
@@ -100,9 +100,9 @@ cn_source cn_fft_quick_source(cn_fft_planner *planner, const cn_chain *chain, pt
     cn_text_printf(text, "#define PASS 0\n#define FIRST_STEP %d\n#define STEP_WORDS %d\n", PASS_WORDS,
                    STEP_WORDS);
     cn_define(&source, "MAX_TILE_DIGITS", CN_MAX_TILE_DIGITS);
-    cn_include(&source, "fft_quick.cl");
-    cn_include(&source, "fft_read.cl");
-    cn_include(&source, "fft_write.cl");
+    cn_include(&source, "fft/quick.cl");
+    cn_include(&source, "fft/read.cl");
+    cn_include(&source, "fft/write.cl");
 
     size_t radices[2 + CN_COUNT(cn_quick_radices)] = {0, 1};
     memcpy(radices + 2, cn_quick_radices, sizeof cn_quick_radices);
@@ -115,7 +115,7 @@ cn_source cn_fft_quick_source(cn_fft_planner *planner, const cn_chain *chain, pt
     for (size_t i = 0; i < CN_COUNT(radices); i++)
         cn_text_printf(text, "    case %zu: step_%zu(job); break;\n", radices[i], radices[i]);
     cn_text_add(text, "    }\n}\n");
-    cn_include(&source, "fft_quick_pass.cl");
-    cn_include(&source, "fft_kernel.cl");
+    cn_include(&source, "fft/quick_pass.cl");
+    cn_include(&source, "fft/kernel.cl");
     return source;
 }

@@ -41,7 +41,7 @@ cn_source cn_fft_source_begin(const cn_fft_planner *planner, const cn_chain *cha
     cn_define(&source, "QUICK", planner->quick);
     cn_define(&source, "USES_SCRATCH", cn_fft_uses_scratch(planner));
     cn_define(&source, "USES_FURTHER_ARRAYS", cn_fft_uses_further_arrays(planner));
-    cn_include(&source, "fft_common.cl");
+    cn_include(&source, "fft/common.cl");
     return source;
 }
 
@@ -122,7 +122,7 @@ static void add_fetching(cn_source *source, const cn_chain *chain, const cn_pass
         cn_source_name(source, "FETCH", output ? "fetch_output" : "fetch_input");
         cn_define(source, "FOR_OUTPUT", output);
         define_place(&source->text, chain, pass, &pass->steps[output ? pass->step_count - 1 : 0], false);
-        cn_include(source, "fft_prefetch.cl");
+        cn_include(source, "fft/prefetch.cl");
         cn_undefine_since(source, mark);
     }
 }
@@ -155,9 +155,9 @@ static void add_step(cn_source *source, const cn_chain *chain, const cn_pass *pa
               chain->threads > 1 && (size_t)settings.items > chain->threads && settings.from_array &&
                   !settings.to_array);
     cn_define(source, "RUN", step->run);
-    cn_include(source, step->run        ? "fft_transposing_move.cl"
-                       : settings.radix ? "fft_step.cl"
-                                        : "fft_pair_step.cl");
+    cn_include(source, step->run        ? "fft/transposing_move.cl"
+                       : settings.radix ? "fft/step.cl"
+                                        : "fft/pair_step.cl");
 }
 
 static void add_pass(cn_source *source, const cn_chain *chain, size_t number) {
@@ -170,8 +170,8 @@ static void add_pass(cn_source *source, const cn_chain *chain, size_t number) {
     define_settings(source, "IN_", cn_port_names, &pass->in);
     define_settings(source, "OUT_", cn_port_names, &pass->out);
     define_settings(source, "", cn_pass_names, &pass->settings);
-    cn_include(source, "fft_read.cl");
-    cn_include(source, "fft_write.cl");
+    cn_include(source, "fft/read.cl");
+    cn_include(source, "fft/write.cl");
     /* The steps between two moves share the fetching. */
     const bool moves =
         pass->steps[0].settings.radix == 1 && pass->steps[pass->step_count - 1].settings.radix == 1;
@@ -222,6 +222,6 @@ cn_source cn_fft_source(const cn_fft_planner *planner, const cn_chain *chain) {
             cn_text_printf(text, "%zu, ", chain->members[number]);
         cn_text_add(text, "}\n");
     }
-    cn_include(&source, "fft_kernel.cl");
+    cn_include(&source, "fft/kernel.cl");
     return source;
 }

@@ -46,7 +46,7 @@ static bool passes(clnum_context *context, clnum_context **sandbox, self_test te
     cn_source_for_groups(&source, TEST_THREADS, 0);
     source.needs_sm_90a = test.type == CLNUM_F32;
     cn_define(&source, "TESTS_BF16", source.needs_sm_90a);
-    cn_include(&source, "self_test.cl");
+    cn_include(&source, "arch/self_test.cl");
 
     const cn_verdict verdict = cn_verdict_load(context, &source);
     bool passed = verdict == CN_RIGHT;

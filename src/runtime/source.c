@@ -50,7 +50,7 @@ cn_source cn_source_begin(const cn_target *target, clnum_type type, const char *
     cn_define(&source, "CLNUM_DOUBLE", cn_is_double(type));
     cn_define(&source, "CLNUM_COMPLEX", cn_types[type].complex_valued);
     cn_source_name(&source, "CLNUM_ELEMENT", cn_types[type].opencl);
-    cn_include(&source, "prelude.cl");
+    cn_include(&source, "common/prelude.cl");
     return source;
 }
 
@@ -58,7 +58,7 @@ void cn_source_for_groups(cn_source *source, size_t threads, size_t registers) {
     source->max_registers = registers;
     cn_define(source, "THREADS", threads);
     cn_define(source, "REGISTERS", registers);
-    cn_include(source, "common.cl");
+    cn_include(source, "common/common.cl");
 }
 
 static const char *next_line(const char *line) {

@@ -29,7 +29,7 @@ void cn_define(cn_source *source, const char *name, size_t value);
 void cn_source_name(cn_source *source, const char *name, const char *replacement);
 void cn_include(cn_source *source, const char *template_name);
 
-/* Defines the WIDTH of cpu_vector.cl. */
+/* Defines the WIDTH of arch/cpu_vector.cl. */
 void cn_define_vectors(cn_source *source, const cn_target *target, clnum_type type);
 
 /* Undefines every macro defined since the text was `mark` long, so that a template can be included again. */

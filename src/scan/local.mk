@@ -5,11 +5,11 @@ libcore_la_SOURCES += \
     src/scan/scan_cpu.c
 
 TEMPLATES += \
-    kernels/fill.cl kernels/forest.cl kernels/pairwise.cl kernels/reduce.cl kernels/reduce_cpu.cl \
-    kernels/reduce_source.cl kernels/reduce_vectors.cl kernels/run_cpu.cl kernels/scan_codes.h \
-    kernels/scan_columns.cl kernels/scan_cpu.cl kernels/scan_cpu_share.cl kernels/scan_custom.cl \
-    kernels/scan_empty.cl kernels/scan_job.cl kernels/scan_look_back.cl kernels/scan_marks.cl \
-    kernels/scan_operator.cl kernels/scan_result.cl kernels/scan_serial.cl kernels/scan_tile.cl \
-    kernels/scan_vector.cl kernels/select_cpu.cl
+    kernels/scan/codes.h kernels/scan/columns.cl kernels/scan/cpu.cl kernels/scan/cpu_share.cl \
+    kernels/scan/custom.cl kernels/scan/empty.cl kernels/scan/forest.cl kernels/scan/job.cl \
+    kernels/scan/look_back.cl kernels/scan/marks.cl kernels/scan/operator.cl kernels/scan/reduce.cl \
+    kernels/scan/reduce_cpu.cl kernels/scan/reduce_source.cl kernels/scan/reduce_vectors.cl \
+    kernels/scan/result.cl kernels/scan/select_cpu.cl kernels/scan/serial.cl kernels/scan/tile.cl \
+    kernels/scan/vector.cl
 
 SUITES += tests/scan tests/scan_fields tests/scan_special tests/scan_values

@@ -120,11 +120,11 @@ static clnum_status check_custom(const clnum_scan_desc *desc) {
     return CLNUM_OK;
 }
 
-/* scan_custom.cl puts a flag behind the accumulator. */
+/* scan/custom.cl puts a flag behind the accumulator. */
 static void add_flagged(cn_text *text, cn_operator *operation) {
     const size_t bytes = operation->result_bytes, alignment = cn_min(16, bytes & -bytes);
     operation->partial_bytes = bytes + alignment;
-    cn_text_printf(text, "#define PARTIAL_ALIGNMENT %zu\n#define FLAG %s\n#include \"scan_custom.cl\"\n",
+    cn_text_printf(text, "#define PARTIAL_ALIGNMENT %zu\n#define FLAG %s\n#include \"scan/custom.cl\"\n",
                    alignment, cn_unsigned_type(cn_min(8, alignment)));
 }
 
@@ -173,7 +173,7 @@ clnum_status cn_read_operator(const cn_target *target, const clnum_scan_desc *de
         cn_text_add(text, "#define identity() IDENTITY\n#define combine complex_product\n");
         add_flagged(text, operation);
     } else {
-        cn_text_add(text, "#include \"scan_operator.cl\"\n");
+        cn_text_add(text, "#include \"scan/operator.cl\"\n");
     }
     operation->text = text->data;
     return cn_text_status(text);
@@ -206,6 +206,6 @@ cn_source cn_operator_source(const cn_target *target, const cn_operator *operati
     cn_text_add(&source.text, operation->text);
     cn_define(&source, "HAS_INITIAL", operation->initial != NULL);
     cn_define(&source, "ORDERED", operation->ordered);
-    cn_include(&source, "scan_result.cl");
+    cn_include(&source, "scan/result.cl");
     return source;
 }

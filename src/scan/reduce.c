@@ -68,8 +68,8 @@ static clnum_status add_level(const cn_target *target, const cn_reduction *reduc
     if (own->block)
         cn_define(&source, "BLOCK", own->block);
     if (own->block && reduction->operation.vectorisable && !reduction->operation.ordered)
-        cn_include(&source, "reduce_vectors.cl");
-    cn_include(&source, own->block ? "reduce_cpu.cl" : "reduce.cl");
+        cn_include(&source, "scan/reduce_vectors.cl");
+    cn_include(&source, own->block ? "scan/reduce_cpu.cl" : "scan/reduce.cl");
     cn_step *step;
     CN_TRY(cn_schedule_step(schedule, source,
                             own->groups * cn_divide_up(reduction->lines, cn_max(1, own->together)), threads,

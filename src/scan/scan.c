@@ -73,7 +73,7 @@ static bool uses_further_arrays(const scan_planner *planner) {
     return planner->schedule->operand_count > CN_MARKS;
 }
 
-/* How many lines a group of scan_columns.cl takes, or 0 if that does not apply. */
+/* How many lines a group of scan/columns.cl takes, or 0 if that does not apply. */
 static size_t columns_of(const scan_planner *planner, const launch *own) {
     const bool applies = planner->target->vector_cores && cn_lines_lie_side_by_side(&own->shape);
     return applies
@@ -83,11 +83,11 @@ static size_t columns_of(const scan_planner *planner, const launch *own) {
 
 static const char *template_of(const scan_planner *planner, const launch *own, kernel_shape kernel) {
     if (kernel != SERIAL)
-        return kernel == TILES ? "scan_tile.cl" : "scan_empty.cl";
+        return kernel == TILES ? "scan/tile.cl" : "scan/empty.cl";
     if (columns_of(planner, own))
-        return "scan_columns.cl";
+        return "scan/columns.cl";
     const bool selects_on_cpu = planner->target->vector_cores && planner->selecting && !own->from_states;
-    return selects_on_cpu ? "select_cpu.cl" : "scan_serial.cl";
+    return selects_on_cpu ? "scan/select_cpu.cl" : "scan/serial.cl";
 }
 
 static cn_source launch_source(const scan_planner *planner, const launch *own, kernel_shape kernel) {

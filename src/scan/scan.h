@@ -3,13 +3,13 @@
 #define CN_SCAN_H
 
 #include "runtime/plan.h"
-#include "scan_codes.h"
+#include "scan/codes.h"
 
 /* Operands after CN_INPUT and CN_OUTPUT. */
 enum { CN_MARKS = 2, CN_MARK_COUNT, CN_KEYS };
 
 /* What is combined, and how. Its text defines the types `item`, `partial` and `result`, and nothing(),
- * merge(), term() and finish(), as scan_operator.cl does. */
+ * merge(), term() and finish(), as scan/operator.cl does. */
 typedef struct cn_operator {
     clnum_type type; /* the kernels' `element` */
     const char *text;

@@ -26,7 +26,7 @@ clnum_status cn_schedule_vector_scan(const cn_target *target, const cn_scan *sca
     cn_define(&source, "EXCLUSIVE", scan->exclusive);
     cn_define(&source, "SHARING", sharing);
     cn_define(&source, "STREAMING", length * lines * scan->operation.item_bytes > target->cache_bytes);
-    cn_include(&source, "scan_cpu.cl");
+    cn_include(&source, "scan/cpu.cl");
     cn_step *step;
     CN_TRY(cn_schedule_step(schedule, source, groups, 1, &step));
     cn_pass_operand(step, CN_INPUT, 0);

@@ -90,7 +90,7 @@ clnum_status cn_data_fill(clnum_context *context, cl_command_queue queue, const 
     char source[128];
     const int width = cn_random_width(data->type);
     snprintf(source, sizeof source,
-             "#define SIGNIFICANT_BITS %d\n#define UNIT (element)0x1p-%df\n#include \"fill.cl\"", width,
+             "#define SIGNIFICANT_BITS %d\n#define UNIT (element)0x1p-%df\n#include \"trial/fill.cl\"", width,
              type->floating ? width - 1 : 0);
     cl_kernel kernel;
     CN_TRY(clnum_kernel_build(context, type->part, source, "fill", &kernel));

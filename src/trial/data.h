@@ -6,7 +6,7 @@
 #include "runtime/types.h"
 
 #define RANDOM_FUNCTION static inline
-#include "random.h"
+#include "trial/random.h"
 
 /* An array. One without a seed is only written, and starts out poisoned. */
 typedef struct cn_data {

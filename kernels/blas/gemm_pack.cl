@@ -1,0 +1,68 @@
+/* Splits each float of A and B into three bf16 numbers whose sum it is exactly, and lays them out in planes.
+ * A complex product becomes a real one: each element of A is a 2 x 2 block, and each of B a column of two. */
+#include "arch/bf16_units.cl"
+#include "blas/gemm_common.cl"
+
+/* Eight reals of one line. Lines and depths that do not exist are zero. */
+INLINE void read_reals(float *reals, global const element *matrix, gemm_strides strides, long line,
+                       long lines, long k, long depth, bool conjugated) {
+    UNROLL for (int i = 0; i < 8 / PARTS; i++) {
+        const element value = conjugate_if(
+            conjugated,
+            line < lines && k + i < depth ? matrix[line * strides.across + (k + i) * strides.along] : 0);
+#if CLNUM_COMPLEX
+        reals[2 * i] = value.x;
+        reals[2 * i + 1] = value.y;
+#else
+        reals[i] = value;
+#endif
+    }
+}
+
+/* What cannot be split, since a part would underflow or it is not finite, becomes NaN. The product notices
+ * that. */
+INLINE void split_reals(float *reals, global uint4 *to) {
+    UNROLL for (int i = 0; i < 8; i++) {
+        const float size = fabs(reals[i]);
+        reals[i] =
+            (size >= 0x1p-100f && size < 0x1p127f) || as_uint(size) == 0 ? reals[i] : as_float(0x7fc00000);
+    }
+    UNROLL for (int part = 0; part < 3; part++) {
+        uint words[8];
+        UNROLL for (int i = 0; i < 8; i++) {
+            const uint bits = as_uint(reals[i]);
+            words[i] = (bits + 0x7fff + (bits >> 16 & 1)) & 0xffff0000;
+            reals[i] -= as_float(words[i]);
+        }
+        to[part * PLANE_CHUNKS] = (uint4)(words[0] >> 16 | words[1], words[2] >> 16 | words[3],
+                                          words[4] >> 16 | words[5], words[6] >> 16 | words[7]);
+    }
+}
+
+/* A group packs one slab of one block of lines. For each item, the blocks of B follow those of A. */
+KERNEL void gemm(GEMM_ARGUMENTS) {
+    if (equals(alpha, 0))
+        return;
+    const uint slabs = DIVIDE_UP(shape.k, TILE_K), a_blocks = DIVIDE_UP(shape.m, TILE_M),
+               blocks = a_blocks + DIVIDE_UP(shape.n, TILE_N);
+    const uint group = get_group_id(0), block = group / slabs % blocks, item = group / slabs / blocks;
+    const bool of_a = block < a_blocks, deep = of_a ? A_DEEP : B_DEEP;
+    const gemm_strides strides = of_a ? shape.a : shape.b;
+    UNROLL for (uint round = 0; round < PLANE_CHUNKS / THREADS; round++) {
+        const uint at = round * THREADS + thread_index();
+        const uint line = deep ? at / 32 * 8 + at % 8 : at % SPLIT_LINES,
+                   chunk = deep ? at / 8 % 4 : at / SPLIT_LINES;
+        float reals[8];
+        read_reals(reals, (of_a ? a + a_offset : b + b_offset) + item * strides.batch, strides,
+                   of_a ? (long)block * TILE_M + line / PARTS : (long)(block - a_blocks) * TILE_N + line,
+                   of_a ? shape.m : shape.n, (long)(group % slabs) * TILE_K + chunk * 8 / PARTS, shape.k,
+                   of_a ? A_CONJUGATE : B_CONJUGATE);
+        UNROLL for (int i = 0; i < 8 * CLNUM_COMPLEX; i += 2) {
+            const float re = reals[i], im = reals[i + 1];
+            reals[i] = of_a && line % 2 ? im : re;
+            reals[i + 1] = !of_a ? im : line % 2 ? re : -im;
+        }
+        split_reals(reals, (global uint4 *)(c + c_offset) + (long)group * 3 * PLANE_CHUNKS +
+                               plane_chunk(line, chunk));
+    }
+}

@@ -1,0 +1,150 @@
+/* Float GEMM on the bf16 matrix units, from what blas/gemm_pack.cl leaves at `a`. Of the nine products of
+ * parts, the three smallest are below the rounding error. The units truncate, so they sum only one slab,
+ * smallest terms first, and ordinary additions do the rest. A warp with a sum that is not finite stores
+ * nothing, and leaves its columns to the plain kernel. */
+#include "arch/bf16_units.cl"
+#include "blas/gemm_common.cl"
+
+#define CONSUMERS 256U
+#define SLAB_CHUNKS (3 * PLANE_CHUNKS)
+#define SLAB_BYTES (16 * SLAB_CHUNKS)
+#define TERMS 6
+#define A_PART(term) (0x001120 >> 4 * (term) & 3)
+#define B_PART(term) (0x010102 >> 4 * (term) & 3)
+
+#if CLNUM_PTX
+#include "arch/slab_ring.cl"
+
+/* The two halves of the consumers take turns on the matrix units, so that one multiplies while the other
+ * adds. */
+INLINE void await_turn(void) {
+    asm volatile("bar.sync %0, 256;" ::"r"(1 + thread_index() / 128) : "memory");
+}
+
+INLINE void pass_turn(void) {
+    asm volatile("bar.arrive %0, 256;" ::"r"(2 - thread_index() / 128) : "memory");
+}
+
+INLINE void multiply_slab(float *sums, slab_ring *ring, global const uint4 *a, global const uint4 *b) {
+    await_stage(ring, true);
+    await_turn();
+    begin_products(sums);
+    UNROLL for (int i = 0; i < 2 * TERMS; i++) {
+        add_products(sums, stage_of(ring) + A_PART(i / 2) * 16 * PLANE_CHUNKS,
+                     stage_of(ring) + ring->half_plane + SLAB_BYTES + B_PART(i / 2) * 16 * PLANE_CHUNKS,
+                     i % 2, i > 0);
+    }
+    pass_turn();
+    end_products(sums);
+    free_stage(ring);
+}
+
+INLINE bool any_in_warp(bool own, local uchar *votes) {
+    uint any;
+    asm volatile("{.reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.any.pred p, p, -1; selp.u32 %0, 1, 0, p;}"
+                 : "=r"(any)
+                 : "r"((uint)own));
+    return any;
+}
+#else
+/* The portable forms, which let any device test the rest. */
+typedef int slab_ring;
+#define open_ring(stages, barriers) 0
+#undef UNROLL
+#define UNROLL _Pragma("nounroll")
+
+INLINE float8 numbers_of(global const uint4 *slab, int part, int line, int chunk) {
+    return as_float8(convert_uint8(as_ushort8(slab[part * PLANE_CHUNKS + plane_chunk(line, chunk)])) << 16);
+}
+
+INLINE void multiply_slab(float *sums, slab_ring *ring, global const uint4 *a, global const uint4 *b) {
+    UNROLL for (int sum = 0; sum < SUMS; sum++) {
+        float8 eight = 0;
+        UNROLL for (int i = 0; i < 4 * TERMS; i++) {
+            eight += numbers_of(a, A_PART(i / 4), sum_place(sum).x, i % 4) *
+                     numbers_of(b, B_PART(i / 4), sum_place(sum).y, i % 4);
+        }
+        sums[sum] = dot(eight.lo + eight.hi, (float4)1);
+    }
+}
+
+INLINE bool any_in_warp(bool own, local uchar *votes) {
+    votes[thread_index()] = own;
+    sync_local();
+    for (int lane = 0; lane < 32; lane++)
+        own |= votes[thread_index() / 32 * 32 + lane];
+    return own;
+}
+#endif
+
+typedef union __attribute__((may_alias)) pair {
+    float2 bits;
+    element of[2 / PARTS];
+} pair;
+
+INLINE void store_totals(const gemm_tile *tile, const float *totals) {
+    if (stores_runs(tile)) {
+        UNROLL for (int i = 0; i < SUMS; i += 2) {
+            const pair run = {(float2)(totals[i], totals[i + 1])};
+            STORE_RUN(pair, tile, sum_place(i).x / PARTS, sum_place(i).y, run);
+        }
+        return;
+    }
+    UNROLL for (int i = 0; i < SUMS; i += PARTS) {
+        const pair run = {(float2)(totals[i], totals[i + PARTS - 1])};
+        store_product(tile, sum_place(i).x / PARTS, sum_place(i).y, run.of[0]);
+    }
+}
+
+INLINE void compute_tile(const gemm_tile *tile, const gemm_shape *shape, global const uint4 *packed,
+                         global ulong *refusals, slab_ring *ring, local uchar *votes) {
+    const long a_blocks = DIVIDE_UP(shape->m, TILE_M), all_slabs = DIVIDE_UP(shape->k, TILE_K);
+    packed += (tile->item * (a_blocks + DIVIDE_UP(shape->n, TILE_N)) * all_slabs + tile->start / TILE_K) *
+              SLAB_CHUNKS;
+    global const uint4 *a = packed + tile->row / TILE_M * all_slabs * SLAB_CHUNKS,
+                       *b = packed + (a_blocks + tile->column / TILE_N) * all_slabs * SLAB_CHUNKS;
+    const int slabs = tile->is_wanted ? DIVIDE_UP(tile->depth, TILE_K) : 0;
+#if CLNUM_PTX
+    if (thread_index() >= CONSUMERS) {
+        for (int slab = 0; slab < slabs && thread_index() == CONSUMERS; slab++)
+            fill_stage(ring, a + (long)slab * SLAB_CHUNKS, b + (long)slab * SLAB_CHUNKS);
+        return;
+    }
+#endif
+    float totals[SUMS] = {0}, sums[SUMS] = {0}, probe = 0;
+    for (int slab = 0; slab < slabs; slab++) {
+        multiply_slab(sums, ring, a + (long)slab * SLAB_CHUNKS, b + (long)slab * SLAB_CHUNKS);
+        UNROLL for (int i = 0; i < SUMS; i++) {
+            totals[i] += sums[i];
+        }
+    }
+    UNROLL for (int i = 0; i < SUMS; i++) {
+        probe = fma(totals[i], 0.0f, probe);
+    }
+    const bool refused = any_in_warp(isnan(probe), votes);
+    if (thread_index() % 32 == 0)
+        ((global uchar *)(refusals + refusal_index(tile, shape)))[thread_index() / 32] = refused;
+    if (tile->is_wanted && !refused)
+        store_totals(tile, totals);
+}
+
+/* With fewer groups than tiles, the copies for a group's next tile run while it stores the last. */
+KERNEL void gemm(GEMM_ARGUMENTS) {
+    local uint4 stages[CLNUM_PTX ? STAGES * 2 * SLAB_CHUNKS : 1] ALIGNED;
+    local ulong barriers[2 * STAGES];
+    local uchar votes[CLNUM_PTX ? 1 : THREADS];
+    if (!c)
+        return;
+    slab_ring ring = open_ring(stages, barriers);
+    const uint tiles = DIVIDE_UP(shape.m, TILE_M) * DIVIDE_UP(shape.n, TILE_N) * shape.batch * shape.slices;
+    uint index = get_group_id(0);
+#if CLNUM_PTX
+    if (thread_index() / 128 == 1)
+        pass_turn();
+#endif
+    do {
+        const gemm_tile tile = LOCATE_TILE(index);
+        compute_tile(&tile, &shape, (global const uint4 *)(a + a_offset), extra + extra_offset, &ring, votes);
+    } while (CLNUM_PTX && (index += get_num_groups(0)) < tiles);
+    end_group();
+}

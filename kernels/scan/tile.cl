@@ -1,0 +1,183 @@
+/* Scans a tile, staged in local memory so that each work-item gets a run of CHUNKS chunks of CHUNK elements;
+ * an odd number avoids bank conflicts. The carry comes from a look-back over LEVELS levels, from an earlier
+ * launch, or is none. */
+#include "arch/async_copy.cl"
+#include "scan/job.cl"
+#include "arch/warp.cl"
+#if LEVELS
+#include "scan/look_back.cl"
+#endif
+
+#define RUN (CHUNKS * CHUNK)
+#define TILE (THREADS * RUN)
+#define WIDE_WORDS(type) (CHUNK * (int)sizeof(type) / 16)
+#define OWN_OUTPUT_TILE (TASK == TASK_SCAN && sizeof(source) != sizeof(product))
+
+typedef uint4 __attribute__((may_alias)) wide_word;
+typedef source __attribute__((may_alias)) staged_source;
+typedef product __attribute__((may_alias)) staged_product;
+
+INLINE long address_of(const scan_job *job, long index, long stride, long line_stride) {
+    return DENSE ? index
+                 : position_of(job, index) * stride +
+                       (MARKS == MARKS_ROWS ? index / job->shape.length * line_stride : 0);
+}
+
+/* A later tile then finds its input in the cache, and keeps its successors waiting less. */
+INLINE void fetch_ahead(const scan_job *job, long first) {
+#if CLNUM_PTX && AHEAD
+    global const char *from = (global const char *)(job->input + first);
+    if (first + TILE <= job->shape.length * job->shape.lines)
+        for (uint at = thread_index() * 128; at < TILE * sizeof(source); at += THREADS * 128)
+            asm volatile("prefetch.global.L2 [%0];" ::"l"(from + at));
+#endif
+}
+
+INLINE void start_loading(const scan_job *job, local wide_word *tile, long first, int count) {
+    if (DENSE && count == TILE && (size_t)(job->input + first) % 16 == 0) {
+        UNROLL for (uint i = 0; i < CHUNKS * WIDE_WORDS(source); i++) {
+            const uint at = i * THREADS + thread_index();
+            copy_async(tile + at, (global const wide_word *)(job->input + first) + at, 16, 16);
+        }
+        commit_copies();
+        fetch_ahead(job, first + (long)AHEAD * TILE);
+        return;
+    }
+#pragma unroll 8
+    for (int at = thread_index(); at < count; at += THREADS)
+        ((local staged_source *)tile)[at] =
+            job->input[address_of(job, first + at, job->shape.input_stride, job->shape.input_line_stride)];
+}
+
+INLINE void store_tile(const scan_job *job, local const wide_word *tile, int from, long first, int count) {
+    if (TASK == TASK_SCAN && DENSE && count == TILE && (size_t)(job->output + first) % 16 == 0) {
+#pragma unroll 5
+        for (uint i = 0; i < CHUNKS * WIDE_WORDS(product); i++) {
+            const uint at = i * THREADS + thread_index();
+            ((global wide_word *)(job->output + first))[at] = tile[at];
+        }
+        return;
+    }
+#pragma unroll 4
+    for (int at = thread_index(); at < count; at += THREADS)
+        job->output[address_of(job, first + at, job->shape.output_stride, job->shape.output_line_stride)] =
+            ((local const staged_product *)tile)[from + at];
+}
+
+typedef union source_chunk {
+    uint4 bits[WIDE_WORDS(source)];
+    source of[CHUNK];
+} source_chunk;
+
+INLINE void read_chunk(source_chunk *to, local const wide_word *tile, int number) {
+    UNROLL for (int i = 0; i < WIDE_WORDS(source); i++) {
+        to->bits[i] = tile[(thread_index() * CHUNKS + number) * WIDE_WORDS(source) + i];
+    }
+}
+
+INLINE state scan_run(const scan_job *job, local wide_word *tile, local wide_word *scanned, long first,
+                      int left, ulong marks, state carry, bool emitting) {
+    state total = no_state();
+#pragma unroll 3
+    for (int i = 0; i < CHUNKS; i++) {
+        source_chunk x;
+        union {
+            uint4 bits[DIVIDE_UP(CHUNK * sizeof(product), 16)];
+            product of[CHUNK];
+        } y;
+        read_chunk(&x, tile, i);
+        total = join(total, scan_chunk(job, x.of, y.of, CHUNK, left - i * CHUNK, first + i * CHUNK,
+                                       MARKS ? marks >> i * CHUNK : 0, join(carry, total), emitting));
+        UNROLL for (int j = 0; j < WIDE_WORDS(product); j++) {
+            if (emitting && TASK == TASK_SCAN)
+                scanned[(thread_index() * CHUNKS + i) * WIDE_WORDS(product) + j] = y.bits[j];
+        }
+    }
+    return total;
+}
+
+#if SELECTING && !FROM_STATES
+/* Holds a work-item's run, and returns its marks with those of a predicate. */
+INLINE ulong hold_run(source_chunk *held, local const wide_word *tile, long first, int left, ulong marks) {
+    UNROLL for (int i = 0; i < RUN; i++) {
+        if (READS_INPUT && i % CHUNK == 0)
+            read_chunk(&held[i / CHUNK], tile, i / CHUNK);
+        marks |= (ulong)(i < left && KEEPS(held[i / CHUNK].of[i % CHUNK], first + i)) << i;
+    }
+    return marks;
+}
+
+/* Moves the marked elements to the front of the tile and, for a partition, the others behind them. */
+INLINE void gather_marked(const source_chunk *held, local wide_word *tile, ulong marks, uint before,
+                          uint total) {
+    uint other = total + thread_index() * RUN - before;
+    UNROLL for (int i = 0; i < RUN; i++) {
+        const bool marked = marks >> i & 1;
+        if (marked || TASK == TASK_PARTITION)
+            ((local staged_source *)tile)[marked ? before : other] = held[i / CHUNK].of[i % CHUNK];
+        before += marked;
+        other += !marked;
+    }
+}
+#endif
+
+KERNEL void scan(SCAN_ARGUMENTS) {
+    local wide_word tile[THREADS * CHUNKS * WIDE_WORDS(source)] ALIGNED,
+        output_tile[OWN_OUTPUT_TILE ? THREADS * CHUNKS * WIDE_WORDS(product) : 1] ALIGNED;
+    local group_exchange exchange;
+    local state levels[LEVELS + 1];
+    local uint ticket;
+    if (!output)
+        return;
+    const scan_job job = SCAN_JOB;
+#if LEVELS
+    const uint index = draw_ticket(board, &ticket);
+#else
+    const uint index = get_group_id(0);
+#endif
+    const long start = (long)index * TILE, first = start + thread_index() * RUN;
+    const int in_tile = min(shape.length * shape.lines - start, (long)TILE),
+              left = in_tile - (int)thread_index() * RUN;
+    local wide_word *scanned = OWN_OUTPUT_TILE ? output_tile : tile;
+    if (READS_INPUT)
+        start_loading(&job, tile, start, in_tile);
+    ulong bits = marks_of(&job, first, RUN, left);
+    await_copies(0);
+    sync_local();
+    state total, carry = no_state();
+#if SELECTING && !FROM_STATES
+    source_chunk held[CHUNKS];
+    bits = hold_run(held, tile, first, left, bits);
+    const state before = scan_group(popcount(bits), &total, &exchange);
+    if (WRITES_EACH)
+        gather_marked(held, tile, bits, before, total);
+#else
+    const state before =
+        scan_group(scan_run(&job, tile, scanned, first, left, bits, no_state(), false), &total, &exchange);
+#endif
+#if TASK == TASK_STATES
+    if (thread_index() == 0)
+        job.output[index] = total;
+#else
+#if LEVELS
+    carry = look_back(board, launch + 1, index, total, levels, &exchange);
+#else
+    if (index > 0)
+        carry = job.carries[index - 1];
+#endif
+    if (index == get_num_groups(0) - 1 && thread_index() == 0)
+        end_line(&job, join(carry, total));
+#if TASK >= TASK_SELECT
+    sync_local();
+    store_tile(&job, tile, 0, carry, total);
+    if (TASK == TASK_PARTITION)
+        store_tile(&job, tile, total, job.carries[get_num_groups(0) - 1] + start - carry, in_tile - total);
+#else
+    scan_run(&job, tile, scanned, first, left, bits, join(carry, before), true);
+    sync_local();
+    if (TASK == TASK_SCAN)
+        store_tile(&job, scanned, 0, start, in_tile);
+#endif
+#endif
+    end_group();
+}
