@@ -110,7 +110,7 @@ START_TEST(default_plans_with_every_feature) {
     target->compute_units = 1;
     target->cache_bytes = 64 * CN_KIB;
     candidate *all = calloc(COUNT, sizeof *all);
-    const feature end = target->family == CN_CPU ? FEATURES : target->groups_progress ? VECTORS : CHAIN;
+    const feature end = target->vector_cores ? FEATURES : target->groups_progress ? VECTORS : CHAIN;
     for (int round = 0; round < (is_long_run() ? 12 : 1); round++) {
         for (size_t i = 0; i < COUNT; i++)
             all[i] = random_candidate(target, i + 2);

@@ -1,28 +1,32 @@
 /* The sweep's devices and sizes, and which refusals it accepts. */
 #include "sweep.h"
 
+#include "runtime/chips.h"
+
 #include <stdarg.h>
 
 static constexpr size_t GIB = (size_t)1 << 30;
 
-#define DEVICE(kind, units, threads, local_kib, cache_kib, vector, buffer, own_registers)                    \
-    .family = (kind), .fp64 = CLNUM_FP64_KHR, .compute_units = (units), .max_threads = (threads),            \
-    .local_bytes = (local_kib) * CN_KIB, .cache_bytes = (cache_kib) * CN_KIB, .vector_bytes = (vector),      \
-    .max_buffer_bytes = (buffer), .registers = (own_registers)
+static cn_target targets[TARGETS];
 
-/* Like an H100, an RTX 3060, portable devices from large to one without groups, and CPUs with AVX-512, AVX2
- * and SSE. */
-static const cn_target targets[TARGETS] = {
-    {DEVICE(CN_NVIDIA, 132, 1024, 227, 51200, 16, 20 * GIB, 255), .inline_ptx = true, .groups_progress = true,
-     .fp64_matrix_units = true, .bf16_matrix_units = true},
-    {DEVICE(CN_NVIDIA, 28, 1024, 99, 4096, 16, 3 * GIB, 255), .inline_ptx = true, .groups_progress = true},
-    {DEVICE(CN_PORTABLE, 104, 256, 64, 16, 16, 48 * GIB, 128)},
-    {DEVICE(CN_PORTABLE, 20, 1024, 48, 512, 16, 2 * GIB, 255)},
-    {DEVICE(CN_PORTABLE, 3, 64, 16, 0, 16, GIB, 64)},
-    {DEVICE(CN_PORTABLE, 4, 1, 32, 2048, 16, GIB / 4, 128)},
-    {DEVICE(CN_CPU, 96, 1, 1024, 32768, 64, 64 * GIB, 255)},
-    {DEVICE(CN_CPU, 6, 1, 256, 8192, 32, 4 * GIB, 255)},
-    {DEVICE(CN_CPU, 1, 1, 32, 512, 16, GIB, 255)}};
+/* Chips of the table; then, cut down from them, portable devices with small groups or none, and a CPU with
+ * SSE. */
+static void describe_targets(void) {
+    static const char *const names[TARGETS] = {"sm_90", "sm_86", "gfx90a",  "pvc",     "mali",   "avx512",
+                                               "avx2",  "avx2",  "generic", "generic", "generic"};
+    for (size_t i = 0; i < TARGETS; i++) {
+        OK(cn_chip_named(names[i], &targets[i]));
+        targets[i].fp64 = CLNUM_FP64_KHR;
+        targets[i].max_buffer_bytes = (64 * GIB) >> (i * 5 % 9);
+    }
+    cn_target *sse = &targets[7], *small = &targets[8], *single = &targets[9];
+    sse->compute_units = single->max_threads = 1;
+    sse->local_bytes = 32 * CN_KIB;
+    sse->vector_bytes = 16;
+    small->max_threads = small->registers = 64;
+    small->local_bytes = 16 * CN_KIB;
+    small->cache_bytes = 0;
+}
 
 void fail_sweep(const sweep *trial, const char *format, ...) {
     char fault[512];
@@ -117,6 +121,7 @@ START_TEST(selections) {
 END_TEST
 
 void add_tests(TCase *tests) {
+    tcase_add_unchecked_fixture(tests, describe_targets, nullptr);
     tcase_add_test(tests, transforms_and_convolutions);
     tcase_add_test(tests, every_short_line);
     tcase_add_test(tests, planned_products);

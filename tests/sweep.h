@@ -23,7 +23,7 @@ sweeper sweep_transform, sweep_gemm, sweep_routine, sweep_scan, sweep_selection;
 
 /* Takes every length in turn, of each kind and precision, on each target. */
 sweeper sweep_short_line;
-enum { TARGETS = 9, SHORT_LINE_KINDS = 2 * (CLNUM_DST4 + 1) };
+enum { TARGETS = 11, SHORT_LINE_KINDS = 2 * (CLNUM_DST4 + 1) };
 
 /* From 1 to about 2^bits: mostly small, and often next to a power of two. */
 size_t random_size(size_t bits);
