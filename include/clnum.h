@@ -233,12 +233,32 @@ static inline clnum_array clnum_at(cl_mem buffer, size_t offset) {
     return array;
 }
 
-/** Ordering of a run. A NULL pointer to this means no wait list and no event. */
+/** Ordering of a run. A NULL pointer to this means no wait list and no event; see also clnum_with. */
 typedef struct clnum_events {
     cl_uint wait_count;
     const cl_event *wait; /**< The run starts after these. */
     cl_event *done;       /**< If set, receives one event that covers the whole run; release it. */
 } clnum_events;
+
+/** A factor that lies on the device: the element of `times` over that of `over`, of the operation's type. A
+ * NULL buffer stands for 1. The run reads them, so an earlier one may have computed them. */
+typedef struct clnum_ratio {
+    clnum_array times, over;
+} clnum_ratio;
+
+/** All that a run can be given besides its arrays. Zero-initialise it: later versions add fields. */
+typedef struct clnum_run_options {
+    clnum_events events;
+    /** For this run only: another queue on the context's device, in its OpenCL context. The library orders
+     * runs that share a plan's scratch; the caller orders those that share arrays. */
+    cl_command_queue queue;
+    clnum_ratio alpha, beta; /**< Multiply a BLAS call's alpha and beta. */
+    uint64_t reserved[16];
+    clnum_events handle; /**< For clnum_with. */
+} clnum_run_options;
+
+/** What to pass as any function's `events` to run it with `options`, which must last until it returns. */
+CLNUM_API const clnum_events *clnum_with(clnum_run_options *options);
 
 typedef enum clnum_effort {
     CLNUM_EFFORT_DEFAULT, /**< Compile kernels for this problem. */
@@ -271,8 +291,8 @@ CLNUM_API clnum_status clnum_run_host(clnum_plan *plan, const void *input, void 
 CLNUM_API clnum_status clnum_plan_check_array(const clnum_plan *plan, const char *name, clnum_type type,
                                               size_t count);
 
-/** Waits for the plan's runs. Fails with CLNUM_ERROR_DATA if any since the last such call found bad offsets
- * in a buffer. Such a run touches nothing outside its arrays. */
+/** Waits for the queue of the plan's latest run. Fails with CLNUM_ERROR_DATA if a run since the last such
+ * call found bad offsets in a buffer. Such a run touches nothing outside its arrays. */
 CLNUM_API clnum_status clnum_plan_finish(clnum_plan *plan);
 
 /** Passes, radices, tiles, scratch and parameters, as lines of text that live as long as the plan. */

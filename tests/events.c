@@ -127,7 +127,58 @@ START_TEST(a_failed_run_is_not_waited_for) {
 }
 END_TEST
 
+/* The first run is held back on its queue, and the second must not take the plan's scratch before it. */
+START_TEST(a_run_may_have_a_queue_of_its_own) {
+    enum { POINTS = 6000 };
+    clnum_context *context = context_of(NATIVE);
+    cl_command_queue queues[2];
+    cl_mem data[2];
+    cl_event gate = clCreateUserEvent(context->opencl, nullptr), done[2];
+    static cl_float2 x[POINTS];
+    clnum_plan *plan;
+    const clnum_fft_desc desc = {.shape = {POINTS}, .in_place = true, .options.effort = CLNUM_EFFORT_QUICK};
+    OK(clnum_fft_plan(context, &desc, &plan));
+    memset(x, 0, sizeof x);
+    for (int i = 0; i < 2; i++) {
+        queues[i] = clCreateCommandQueue(context->opencl, context->device->id,
+                                         _i == i ? CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE : 0, nullptr);
+        x[0].s[0] = (float)(i + 1);
+        OK(clnum_buffer_create(context, sizeof x, x, &data[i]));
+        clnum_run_options options = {{i == 0, &gate, &done[i]}, .queue = queues[i]};
+        OK(clnum_run(plan, clnum_at(data[i], 0), clnum_at(data[i], 0), clnum_with(&options)));
+        cl_command_queue used;
+        clGetEventInfo(done[i], CL_EVENT_COMMAND_QUEUE, sizeof(cl_command_queue), &used, nullptr);
+        ck_assert_ptr_eq(used, queues[i]);
+    }
+    OK(clnum_context_finish(context));
+    usleep(100000);
+    const cl_int early = state_of(done[1]);
+    clSetUserEventStatus(gate, CL_COMPLETE);
+    OK(clnum_plan_finish(plan));
+    ck_assert_int_gt(early, CL_COMPLETE);
+    for (int i = 0; i < 2; i++) {
+        OK(clnum_buffer_read(context, data[i], 0, sizeof x, x));
+        ck_assert_float_eq_tol(x[POINTS - 1].s[0], (float)(i + 1), 1e-5F);
+        clReleaseEvent(done[i]);
+        clReleaseCommandQueue(queues[i]);
+    }
+    const clnum_array array = {data[0], 0};
+    REFUSED(
+        clnum_run(plan, array, array, clnum_with(&(clnum_run_options){.queue = context_of(PORTABLE)->queue})),
+        CLNUM_ERROR_ARGUMENT, "queue: it belongs to another");
+    REFUSED(clnum_run(plan, array, array, clnum_with(&(clnum_run_options){.alpha.over = array})),
+            CLNUM_ERROR_ARGUMENT, "only BLAS");
+    REFUSED(clnum_run(plan, array, array, clnum_with(&(clnum_run_options){.reserved = {1}})),
+            CLNUM_ERROR_ARGUMENT, "reserved");
+    clReleaseEvent(gate);
+    clnum_buffer_release(data[0]);
+    clnum_buffer_release(data[1]);
+    clnum_plan_release(plan);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+    tcase_add_loop_test(tests, a_run_may_have_a_queue_of_its_own, 0, 3);
     tcase_add_loop_test(tests, a_run_waits_for_its_list, 0, 2);
     tcase_add_loop_test(tests, a_returned_event_has_been_flushed, 0, 2);
     tcase_add_test(tests, a_failed_run_is_not_waited_for);

@@ -118,7 +118,29 @@ static clnum_status check_events(const clnum_context *context, const clnum_event
     return CLNUM_OK;
 }
 
-clnum_status cn_call_check(const clnum_plan *plan, const cn_call *call, const clnum_events *events) {
+static clnum_status check_options(const clnum_plan *plan, const clnum_run_options *options) {
+    CN_TRY(CN_CHECK_RESERVED(options));
+    const bool has_factors = options->alpha.times.buffer || options->alpha.over.buffer ||
+                             options->beta.times.buffer || options->beta.over.buffer;
+    if (has_factors && plan->schedule.signature == CN_INPUT_OUTPUT)
+        return CN_BAD_ARGUMENT("alpha and beta: only BLAS calls have them");
+    if (!options->queue)
+        return CLNUM_OK;
+    cl_context owner;
+    cl_device_id device;
+    CN_TRY(
+        CN_CL(clGetCommandQueueInfo, options->queue, CL_QUEUE_CONTEXT, sizeof(cl_context), &owner, nullptr));
+    CN_TRY(CN_CL(clGetCommandQueueInfo, options->queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), &device,
+                 nullptr));
+    if (owner != plan->context->opencl || device != plan->context->device->id)
+        return CN_BAD_ARGUMENT("queue: it belongs to another OpenCL context or device");
+    return CLNUM_OK;
+}
+
+clnum_status cn_call_check(const clnum_plan *plan, const cn_call *call, const clnum_events *events,
+                           const clnum_run_options *options) {
+    if (options)
+        CN_TRY(check_options(plan, options));
     const cn_schedule *schedule = &plan->schedule;
     const cn_operand *operands = schedule->operands;
     if (schedule->scratch_bytes && !plan->scratch)

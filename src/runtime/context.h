@@ -9,12 +9,21 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
+/* The latest run that used some scratch or state, which the next must follow. */
+typedef struct cn_turn {
+    cl_command_queue queue; /* retained; null for the context's own */
+    cl_event event;         /* null where the queue's order is enough */
+    bool is_taken;          /* there has been such a run */
+} cn_turn;
+
+void cn_turn_release(cn_turn *turn);
+
 /* What one-call routines share in place of a plan's own resources. */
 typedef struct cn_workspace {
     pthread_mutex_t lock;
     cl_mem scratch, counters;
     size_t scratch_bytes;
-    cl_event last_run;
+    cn_turn turn;
 } cn_workspace;
 
 void cn_workspace_free(cn_workspace *workspace);

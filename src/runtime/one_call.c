@@ -4,8 +4,7 @@
 void cn_workspace_free(cn_workspace *workspace) {
     clnum_buffer_release(workspace->scratch);
     clnum_buffer_release(workspace->counters);
-    if (workspace->last_run)
-        clReleaseEvent(workspace->last_run);
+    cn_turn_release(&workspace->turn);
     pthread_mutex_destroy(&workspace->lock);
 }
 
@@ -32,10 +31,10 @@ static clnum_status run_in_workspace(clnum_plan *plan, const cn_call *call, cons
     for (size_t i = 0; i < schedule->table_count; i++)
         schedule->tables[i].buffer = workspace->counters;
     plan->scratch = workspace->scratch;
-    plan->last_run = workspace->last_run;
+    plan->turn = workspace->turn;
     const clnum_status status = cn_plan_run(plan, call, events);
-    workspace->last_run = plan->last_run;
-    plan->last_run = NULL;
+    workspace->turn = plan->turn;
+    plan->turn = (cn_turn){};
     for (size_t i = 0; i < schedule->table_count; i++)
         schedule->tables[i].buffer = NULL;
     return status;
@@ -49,7 +48,7 @@ clnum_status cn_run_once(clnum_context *context, cn_planner *planner, cn_examine
     plan.context = context;
     plan.scratch = NULL;
     plan.given_scratch = (cn_buffer_facts){};
-    plan.last_run = NULL;
+    plan.turn = (cn_turn){};
     cn_schedule_init(&plan.schedule);
     plan.schedule.description.failed = true; /* nobody will read it, and so nothing is formatted */
     clnum_status status = cn_plan_build(&plan, planner, problem);
@@ -62,8 +61,7 @@ clnum_status cn_run_once(clnum_context *context, cn_planner *planner, cn_examine
     } else if (status == CLNUM_OK) {
         status = cn_plan_run(&plan, call, events);
     }
-    if (plan.last_run)
-        clReleaseEvent(plan.last_run);
+    cn_turn_release(&plan.turn);
     cn_plan_clear(&plan);
     return status;
 }

@@ -96,8 +96,7 @@ void clnum_plan_release(clnum_plan *plan) {
         return;
     cn_plan_clear(plan);
     clnum_buffer_release(plan->scratch);
-    if (plan->last_run)
-        clReleaseEvent(plan->last_run);
+    cn_turn_release(&plan->turn);
     clnum_context_release(plan->context);
     free(plan);
 }

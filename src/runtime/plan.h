@@ -10,7 +10,7 @@ struct clnum_plan {
     cn_schedule schedule;
     cl_mem scratch;
     cn_buffer_facts given_scratch; /* if it is the caller's */
-    cl_event last_run; /* on an out-of-order queue, the next use of scratch or state waits for this */
+    cn_turn turn;
 };
 
 /* Validates `problem` and fills an empty schedule, which the caller frees whatever the outcome. */
@@ -28,13 +28,13 @@ typedef struct cn_call {
     cn_signature signature;
     clnum_array arrays[CN_MAX_OPERANDS];
     clnum_scalar scalars[CN_MAX_SCALARS];
-    cl_command_queue queue;   /* one in order, in place of the context's */
     size_t opaque_bytes;      /* of an opaque operand on the host */
     const char *fuller_forms; /* if the caller could give only an input and an output: what takes more */
 } cn_call;
 
-/* Refuses, before anything is enqueued, arrays and events that do not fit the plan. */
-clnum_status cn_call_check(const clnum_plan *plan, const cn_call *call, const clnum_events *events);
+/* Refuses, before anything is enqueued, arrays and options that do not fit the plan. */
+clnum_status cn_call_check(const clnum_plan *plan, const cn_call *call, const clnum_events *events,
+                           const clnum_run_options *options);
 
 /* Refuses a run without operand `index`, which would be a `kind` of array. */
 clnum_status cn_refuse_missing(const cn_operand *operand, size_t index, const cn_call *call,

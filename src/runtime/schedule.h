@@ -87,7 +87,7 @@ typedef struct cn_schedule {
     cn_step *steps;
     cn_table *tables;
     size_t scratch_bytes;
-    size_t scratch_held; /* set back to an earlier value, it lets later steps reuse scratch */
+    size_t scratch_held; /* of those, by the launches now being planned */
     bool caller_scratch;
     bool has_state;    /* kernels write to a table */
     const char *fault; /* what it means if a kernel sets the flag in `fault_table`; NULL if none can */
@@ -138,6 +138,15 @@ clnum_status cn_schedule_fault_flag(cn_schedule *schedule, const char *meaning);
 
 /* Reserves an aligned part of the scratch buffer. */
 cn_place cn_schedule_scratch(cn_schedule *schedule, size_t count, size_t element_bytes);
+
+/* Scratch that is reserved after a mark is free for later launches once that mark is released. */
+static inline size_t cn_scratch_mark(const cn_schedule *schedule) {
+    return schedule->scratch_held;
+}
+
+static inline void cn_scratch_release(cn_schedule *schedule, size_t mark) {
+    schedule->scratch_held = mark;
+}
 
 /* Ends the description. */
 clnum_status cn_schedule_summarise(cn_schedule *schedule, const cn_target *target);

@@ -91,11 +91,10 @@ clnum_status cn_testbed_fill(const cn_testbed *bed) {
 }
 
 clnum_status cn_testbed_run(const cn_testbed *bed, clnum_plan *plan) {
-    cn_call call = {plan->schedule.signature, .scalars = {bed->trial->alpha, bed->trial->beta},
-                    .queue = bed->context->planning_queue};
+    cn_call call = {plan->schedule.signature, .scalars = {bed->trial->alpha, bed->trial->beta}};
     for (size_t i = 0; i < CN_TRIAL_ARRAYS; i++)
         call.arrays[i] = clnum_at(bed->buffers[i], bed->arrays[i].origin);
-    return cn_plan_run(plan, &call, nullptr);
+    return cn_plan_run(plan, &call, clnum_with(&(clnum_run_options){.queue = bed->context->planning_queue}));
 }
 
 static clnum_status read_buffer(clnum_context *context, void *array, size_t offset, size_t bytes,
