@@ -562,6 +562,12 @@ static inline clnum_matrix clnum_adjoint(clnum_matrix matrix) {
     return clnum_transposed(matrix);
 }
 
+/** The elements from the offset up to and including the last one stored: what a buffer must hold. */
+CLNUM_API size_t clnum_matrix_span(clnum_matrix matrix);
+
+/** The same for a vector. */
+CLNUM_API size_t clnum_vector_span(clnum_vector vector);
+
 /** y = x. */
 CLNUM_API clnum_status clnum_copy(clnum_context *context, clnum_type type, clnum_vector x, clnum_vector y,
                                   const clnum_events *events);

@@ -5,7 +5,8 @@ libclnum_blas_la_SOURCES = $(DROPIN_SOURCES) src/dropin/blas_arguments.c src/dro
     src/dropin/blas_call.c src/dropin/blas_call.h src/dropin/blas_conventions.c src/dropin/blas_entry.h \
     src/dropin/blas_frame.c src/dropin/blas_frame.h src/dropin/blas_gather.c src/dropin/blas_linker.c \
     src/dropin/blas_linker.h src/dropin/blas_scalars.c src/dropin/blas_task.c src/dropin/blas_task.h \
-    src/dropin/blas_transfer.c src/problem/routines.c src/reference/blas_view.c
+    src/dropin/blas_transfer.c src/dropin/blas_request.c src/dropin/blas_request.h
+libtools_la_SOURCES += src/dropin/blas_request.c
 nodist_libclnum_blas_la_SOURCES = blas_entries.c
 libclnum_blas_la_LIBADD = $(DROPIN_LIBS)
 libclnum_blas_la_LDFLAGS = $(DROPIN_LINK_FLAGS)

@@ -24,7 +24,7 @@ static int flag_of(const cn_blas_call *call, int64_t value, const char *letters,
 
 static int transpose_of(const cn_blas_call *call, const cn_named_routine *routine, int64_t value) {
     const int flag = flag_of(call, value, "NTC", 111);
-    const bool update = routine->operation == CN_DO_SYRK || routine->operation == CN_DO_SYR2K;
+    const bool update = routine->operation == CN_BLAS_SYRK || routine->operation == CN_BLAS_SYR2K;
     return update && call->entry->signature->type >= CLNUM_CF32 &&
                    flag == (routine->structure == CLNUM_HERMITIAN ? 1 : 2)
                ? -1
@@ -80,27 +80,27 @@ static void describe_matrix(const cn_blas_call *call, const reading *own, size_t
 }
 
 /* On the right, the special matrix has the order of the others' columns. */
-static void move_to_the_right(cn_blas_job *job) {
-    job->views[0].matrix.rows = job->views[0].matrix.columns = job->views[1].matrix.columns;
-    job->side = CLNUM_RIGHT;
+static void move_to_the_right(cn_request *request) {
+    request->views[0].matrix.rows = request->views[0].matrix.columns = request->views[1].matrix.columns;
+    request->side = CLNUM_RIGHT;
 }
 
-static void describe_views(const cn_blas_call *call, reading *own, cn_blas_job *job) {
+static void describe_views(const cn_blas_call *call, reading *own, cn_request *request) {
     if (own->right)
-        move_to_the_right(job);
-    for (size_t i = 0; i < job->count; i++) {
-        const clnum_matrix *matrix = &job->views[i].matrix;
+        move_to_the_right(request);
+    for (size_t i = 0; i < request->count; i++) {
+        const clnum_matrix *matrix = &request->views[i].matrix;
         bool bad = own->steps[i] == 0;
-        if (job->views[i].is_vector) {
-            job->views[i].increment = own->steps[i];
-            if (job->operation < CN_DO_GEMV)
-                bad = job->count == 1 && own->steps[i] <= 0;
+        if (request->views[i].is_vector) {
+            request->views[i].increment = own->steps[i];
+            if (request->operation < CN_BLAS_GEMV)
+                bad = request->count == 1 && own->steps[i] <= 0;
         } else {
-            describe_matrix(call, own, i, &job->views[i].matrix);
+            describe_matrix(call, own, i, &request->views[i].matrix);
             const size_t least = matrix->storage == CLNUM_BANDED ? matrix->below + matrix->above + 1
                                  : matrix->by_rows               ? matrix->columns
                                                                  : matrix->rows;
-            bad = matrix->storage != CLNUM_PACKED && matrix->leading < cn_max(1, least);
+            bad = matrix->storage != CLNUM_PACKED && matrix->leading < MAX(1, least);
         }
         own->bad |= (unsigned)bad << own->positions[i];
     }
@@ -113,7 +113,7 @@ static unsigned as_column_major(const char *name, unsigned bad) {
         unsigned first, second;
     } exchanges[] = {{"gemm symm hemm", 3, 4}, {"gemm", 8, 10},     {"trmm trsm", 5, 6}, {"gemv gbmv", 2, 3},
                      {"gbmv", 4, 5},           {"geru gerc", 1, 2}, {"geru gerc", 5, 7}, {"her2 hpr2", 5, 7}};
-    for (size_t i = 0; i < CN_COUNT(exchanges); i++) {
+    for (size_t i = 0; i < COUNT_OF(exchanges); i++) {
         const unsigned both = 1U << exchanges[i].first | 1U << exchanges[i].second;
         const bool listed =
             strstr(exchanges[i].names, name) && strcmp(name, "her") != 0 && strcmp(name, "hpr") != 0;
@@ -150,18 +150,18 @@ static clnum_scalar scalar_of(const cn_blas_entry *entry, const void *given, cha
                  : clnum_real(otherwise);
 }
 
-unsigned cn_read_call(const cn_blas_call *call, cn_blas_job *job) {
+unsigned cn_read_call(const cn_blas_call *call, cn_request *request) {
     const cn_blas_entry *entry = call->entry;
     const cn_named_routine *routine = cn_find_routine(entry->signature->generic_name);
     reading own = read_numbers(call, routine);
-    *job = cn_routine_job(routine, entry->signature->type, own.sizes, 0, own.transposes);
-    describe_views(call, &own, job);
+    *request = cn_routine_request(routine, entry->signature->type, own.sizes, 0, own.transposes);
+    describe_views(call, &own, request);
     own.bad |= call->order != CN_ROW_MAJOR && call->order != CN_COLUMN_MAJOR;
-    if (own.bad && job->operation >= CN_DO_GEMV)
+    if (own.bad && request->operation >= CN_BLAS_GEMV)
         return own.bad;
-    job->alpha = scalar_of(entry, call->alpha, 'a', 1);
-    job->beta = scalar_of(entry, call->beta, 'b', 1);
-    for (size_t i = 0; i < CN_COUNT(job->rotm) && call->rotm; i++)
-        job->rotm[i] = cn_real_at(call->rotm, entry->signature->type, i);
+    request->alpha = scalar_of(entry, call->alpha, 'a', 1);
+    request->beta = scalar_of(entry, call->beta, 'b', 1);
+    for (size_t i = 0; i < COUNT_OF(request->rotm) && call->rotm; i++)
+        request->rotm[i] = cn_real_at(call->rotm, entry->signature->type, i);
     return own.bad;
 }

@@ -3,8 +3,8 @@
 #define CN_BLAS_CALL_H
 
 #include "dropin/blas_entry.h"
+#include "dropin/blas_request.h"
 #include "dropin/offload.h"
-#include "problem/routines.h"
 
 enum { CN_ROW_MAJOR = 101, CN_COLUMN_MAJOR, CN_RIGHT_SIDE = 142 };
 
@@ -25,14 +25,10 @@ double cn_operations_of(const cn_blas_entry *entry, const cn_frame *frame);
 cn_blas_call cn_gather(const cn_blas_entry *entry, const cn_frame *frame, unsigned conventions);
 void cn_put_result(const cn_blas_call *call, cn_frame *frame, unsigned conventions);
 
-/* blas_arguments.c: the job that a call asks for. Returns a bit for the position of each argument that the
- * reference refuses or, in level 1, that libraries take in different ways. */
-unsigned cn_read_call(const cn_blas_call *call, cn_blas_job *job);
+/* blas_arguments.c: the request that a call asks for. Returns a bit for the position of each argument that
+ * the reference refuses or, in level 1, that libraries take in different ways. */
+unsigned cn_read_call(const cn_blas_call *call, cn_request *request);
 void cn_tell_xerbla(const cn_blas_call *call, unsigned bad);
-
-/* blas_transfer.c: runs a job whose views start at `arrays`. If it fails, nothing was written. */
-clnum_status cn_run_on_host_arrays(clnum_context *context, cn_blas_job job, void *const arrays[3],
-                                   clnum_scalar *result);
 
 static inline size_t cn_blas_bytes(clnum_type type) {
     return type == CLNUM_F32 ? 4 : type == CLNUM_CF64 ? 16 : 8;

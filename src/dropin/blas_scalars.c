@@ -90,7 +90,7 @@ static void xerbla_array(const char *name, const int *name_length, const int *po
 }
 SUBSTITUTE(xerbla_array_, xerbla_array, .is_handler = true);
 
-CN_PRINTF(3, 4) static void stop_c(int position, const char *name, const char *format, ...) {
+[[gnu::format(printf, 3, 4)]] static void stop_c(int position, const char *name, const char *format, ...) {
     fprintf(stderr, "clnum: argument %d of %s%s is illegal\n", position, name,
             RowMajorStrg ? ", as a column-major call," : "");
     va_list values;

@@ -1,6 +1,6 @@
 #include "dropin/driver_thread.h"
 
-#include "runtime/util.h"
+#include "dropin/util.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -80,7 +80,7 @@ static bool start(void) {
     static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS};
     sigset_t blocked;
     sigfillset(&blocked);
-    for (size_t i = 0; i < CN_COUNT(faults); i++)
+    for (size_t i = 0; i < COUNT_OF(faults); i++)
         sigdelset(&blocked, faults[i]);
     pthread_t thread;
     pthread_attr_t attributes;

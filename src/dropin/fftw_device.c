@@ -60,8 +60,8 @@ static cn_host_array host_array(const cn_fftw_plan *plan, int side, int like, pt
         size_t next = SIZE_MAX;
         for (size_t i = device->count; i-- > 0;)
             if (!dense_strides[i] &&
-                (next == SIZE_MAX || cn_magnitude(device->dimensions[i].strides[like]) <
-                                         cn_magnitude(device->dimensions[next].strides[like])))
+                (next == SIZE_MAX || (size_t)labs(device->dimensions[i].strides[like]) <
+                                         (size_t)labs(device->dimensions[next].strides[like])))
                 next = i;
         dense_strides[next] = (ptrdiff_t)(cn_dense_bytes(&array) / bytes);
         cn_add_dimension(&array, length_of(plan, next, side),
@@ -101,7 +101,7 @@ static clnum_status prepare(clnum_context *context, cn_fftw_plan *plan) {
     if (!device)
         return CLNUM_ERROR_MEMORY;
     device->dimensions[0] = (cn_dimension){1, {1, 1}};
-    device->count = device->rank = cn_max(1, (size_t)problem->rank);
+    device->count = device->rank = MAX(1, (size_t)problem->rank);
     for (int i = 0; i < problem->rank + problem->batch_rank; i++)
         if (i < problem->rank || problem->dimensions[i].n > 1)
             device->dimensions[i < problem->rank ? (size_t)i : device->count++] = problem->dimensions[i];
@@ -146,7 +146,7 @@ static cn_span span_of(const cn_fftw_plan *plan, int side, char *array, size_t *
     *origin = 0;
     for (size_t i = 0; i < plan->device->count; i++) {
         const ptrdiff_t stride = plan->device->dimensions[i].strides[side];
-        const size_t reach = (length_of(plan, i, side) - 1) * cn_magnitude(stride);
+        const size_t reach = (length_of(plan, i, side) - 1) * (size_t)labs(stride);
         elements += reach;
         *origin += stride < 0 ? reach : 0;
     }
@@ -177,10 +177,10 @@ static bool run_shared(clnum_context *context, cn_fftw_plan *plan, cn_fftw_array
                 return false;
         }
     }
-    if (device->by_axes || !cn_share(context, spans, CN_COUNT(spans)))
+    if (device->by_axes || !cn_share(context, spans, COUNT_OF(spans)))
         return false;
     clnum_array at[2][2];
-    for (size_t i = 0; i < CN_COUNT(spans); i++)
+    for (size_t i = 0; i < COUNT_OF(spans); i++)
         at[i / 2][i % 2] = clnum_at(spans[i].at.buffer, spans[i].at.offset + origins[i / 2]);
     clnum_plan **made = &device->shared[in_place];
     const bool planned = *made || make_plan(context, plan, strides, in_place, made) == CLNUM_OK;
@@ -188,7 +188,7 @@ static bool run_shared(clnum_context *context, cn_fftw_plan *plan, cn_fftw_array
     /* Other failures come before anything is enqueued. */
     if (in_place && (status == CLNUM_ERROR_OPENCL || status == CLNUM_ERROR_MEMORY))
         cn_give_up("a transform", clnum_error_message());
-    cn_unshare(context, spans, CN_COUNT(spans));
+    cn_unshare(context, spans, COUNT_OF(spans));
     return status == CLNUM_OK;
 }
 
@@ -200,25 +200,25 @@ static clnum_status run_staged(clnum_context *context, cn_fftw_plan *plan, cn_ff
     for (int side = INPUT; side <= OUTPUT; side++) {
         copies[side] = host_array(plan, side, device->by_axes ? INPUT : side, strides[side]);
         for (int part = 0; part < parts_of(&plan->problem, side); part++)
-            CN_TRY(cn_slot(context, device->by_axes ? 0 : (size_t)(2 * side + part),
-                           cn_dense_bytes(&copies[side]), &buffers[side][part].buffer));
+            TRY(cn_slot(context, device->by_axes ? 0 : (size_t)(2 * side + part),
+                        cn_dense_bytes(&copies[side]), &buffers[side][part].buffer));
     }
     if (!device->by_axes && !device->staged)
-        CN_TRY(make_plan(context, plan, strides, false, &device->staged));
+        TRY(make_plan(context, plan, strides, false, &device->staged));
     for (int part = 0; part < parts_of(&plan->problem, INPUT); part++) {
         copies[INPUT].origin = arrays.of[INPUT][part];
-        CN_TRY(cn_upload(context, &copies[INPUT], buffers[INPUT][part].buffer));
+        TRY(cn_upload(context, &copies[INPUT], buffers[INPUT][part].buffer));
     }
     for (size_t i = 0; i < device->rank && device->by_axes; i++) {
         device->axes[i] =
             (cn_axis){device->kinds[i], (size_t)device->dimensions[i].n, (size_t)strides[INPUT][i],
                       cn_dense_bytes(copies) / element_bytes(&plan->problem, INPUT), device->axes[i].plan};
-        CN_TRY(cn_transform_axis(context, plan->problem.precision, effort_of(plan), &device->axes[i],
-                                 buffers[INPUT][0].buffer));
+        TRY(cn_transform_axis(context, plan->problem.precision, effort_of(plan), &device->axes[i],
+                              buffers[INPUT][0].buffer));
     }
     if (!device->by_axes)
-        CN_TRY(run_plan(device->staged, buffers));
-    CN_TRY(clnum_context_finish(context));
+        TRY(run_plan(device->staged, buffers));
+    TRY(clnum_context_finish(context));
     for (int part = 0; part < parts_of(&plan->problem, OUTPUT); part++) {
         copies[OUTPUT].origin = arrays.of[OUTPUT][part];
         cn_download(context, &copies[OUTPUT], buffers[OUTPUT][part].buffer);
@@ -228,7 +228,7 @@ static clnum_status run_staged(clnum_context *context, cn_fftw_plan *plan, cn_ff
 
 clnum_status cn_fftw_run(clnum_context *context, cn_fftw_plan *plan, cn_fftw_arrays arrays) {
     if (!plan->device)
-        CN_TRY(prepare(context, plan));
+        TRY(prepare(context, plan));
     const cn_dimension cut = plan->device->dimensions[plan->device->cut];
     for (size_t piece = 0; piece < plan->device->pieces; piece++) {
         cn_fftw_arrays own = arrays;
@@ -241,7 +241,7 @@ clnum_status cn_fftw_run(clnum_context *context, cn_fftw_plan *plan, cn_fftw_arr
             run_shared(context, plan, own) ? CLNUM_OK : run_staged(context, plan, own);
         if (status != CLNUM_OK && piece > 0)
             cn_give_up("a transform", clnum_error_message());
-        CN_TRY(status);
+        TRY(status);
     }
     return CLNUM_OK;
 }

@@ -30,12 +30,12 @@ clnum_fft_kind cn_cosine_or_sine(int kind) {
 static clnum_status repack(clnum_context *context, clnum_type precision, const cn_axis *axis, size_t terms,
                            cl_mem data, cl_mem spectrum) {
     cl_kernel kernel;
-    CN_TRY(clnum_kernel_build(context, precision, source, "repack", &kernel));
-    const size_t threads = cn_min(64, clnum_context_device(context)->max_group_size),
-                 items = cn_round_up(terms, threads);
+    TRY(clnum_kernel_build(context, precision, source, "repack", &kernel));
+    const size_t threads = MIN(64, clnum_context_device(context)->max_group_size),
+                 items = roundup(terms, threads);
     const void *const arguments[] = {&data, &spectrum, &axis->n, &axis->inner, &terms};
-    cl_int failure = clSetKernelArg(kernel, CN_COUNT(arguments), sizeof axis->kind, &axis->kind);
-    for (cl_uint i = 0; i < CN_COUNT(arguments); i++)
+    cl_int failure = clSetKernelArg(kernel, COUNT_OF(arguments), sizeof axis->kind, &axis->kind);
+    for (cl_uint i = 0; i < COUNT_OF(arguments); i++)
         failure |= clSetKernelArg(kernel, i, sizeof(cl_long), arguments[i]);
     failure |= clEnqueueNDRangeKernel(clnum_context_queue(context), kernel, 1, nullptr, &items, &threads, 0,
                                       nullptr, nullptr);
@@ -62,14 +62,14 @@ clnum_status cn_transform_axis(clnum_context *context, clnum_type precision, cln
                                  .output = layout_of(axis, inverse ? n : half),
                                  .options.effort = effort};
     if (!axis->plan)
-        CN_TRY(clnum_fft_plan(context, &desc, &axis->plan));
+        TRY(clnum_fft_plan(context, &desc, &axis->plan));
     if (direct)
         return clnum_run(axis->plan, clnum_at(data, 0), clnum_at(data, 0), nullptr);
     cl_mem spectrum;
-    CN_TRY(cn_slot(context, SPECTRUM_SLOT, terms * (precision == CLNUM_F64 ? 16 : 8), &spectrum));
+    TRY(cn_slot(context, SPECTRUM_SLOT, terms * (precision == CLNUM_F64 ? 16 : 8), &spectrum));
     if (inverse)
-        CN_TRY(repack(context, precision, axis, terms, data, spectrum));
-    CN_TRY(clnum_run(axis->plan, clnum_at(inverse ? spectrum : data, 0),
-                     clnum_at(inverse ? data : spectrum, 0), nullptr));
+        TRY(repack(context, precision, axis, terms, data, spectrum));
+    TRY(clnum_run(axis->plan, clnum_at(inverse ? spectrum : data, 0), clnum_at(inverse ? data : spectrum, 0),
+                  nullptr));
     return inverse ? CLNUM_OK : repack(context, precision, axis, terms, data, spectrum);
 }

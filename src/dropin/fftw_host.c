@@ -45,7 +45,7 @@ static void read_setting(libraries *own) {
 }
 
 static void read_settings(void) {
-    for (size_t i = 0; i < CN_COUNT(by_precision); i++)
+    for (size_t i = 0; i < COUNT_OF(by_precision); i++)
         read_setting(&by_precision[i]);
 }
 

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 void *cn_fftw_allocate(size_t count, size_t bytes) {
-    void *memory = calloc(cn_max(1, count), bytes);
+    void *memory = calloc(MAX(1, count), bytes);
     if (!memory)
         cn_give_up("a plan", "out of host memory");
     return memory;

@@ -20,8 +20,8 @@ static double cost_of(const void *handle) {
 
 static void *allocate(size_t count, size_t bytes) {
     void *memory = nullptr;
-    return count <= SIZE_MAX / bytes && posix_memalign(&memory, 64, cn_max(1, count * bytes)) == 0 ? memory
-                                                                                                   : nullptr;
+    return count <= SIZE_MAX / bytes && posix_memalign(&memory, 64, MAX(1, count * bytes)) == 0 ? memory
+                                                                                                : nullptr;
 }
 
 static void write_letters(void (*write)(char, void *), void *data) {

@@ -33,7 +33,7 @@ static void complain(const char *named, void *library) {
     char cause[512];
     if (!library)
         snprintf(cause, sizeof cause, "%s", dlerror());
-    for (size_t i = 0; i < CN_COUNT(settings); i++) {
+    for (size_t i = 0; i < COUNT_OF(settings); i++) {
         if (secure_getenv(settings[i].variable) != named ||
             (library && cn_foreign_symbol(library, settings[i].witness)) ||
             atomic_exchange(&settings[i].has_complained, true))

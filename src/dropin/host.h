@@ -2,7 +2,7 @@
 #ifndef CN_HOST_H
 #define CN_HOST_H
 
-#include "runtime/error.h"
+#include "dropin/util.h"
 
 #include <stdatomic.h>
 #include <string.h>

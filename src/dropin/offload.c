@@ -62,7 +62,7 @@ static double now(void) {
 
 /* The first upload sets the staging memory up, and any may be disturbed. */
 static void time_transfers(void) {
-    const cn_host_array array = {malloc(256 * CN_MIB), .run = 256 * CN_MIB};
+    const cn_host_array array = {malloc(256 << 20), .run = 256 << 20};
     cl_mem buffer;
     double least = INFINITY;
     if (array.origin && cn_slot(context, 0, array.run, &buffer) == CLNUM_OK) {
@@ -102,7 +102,7 @@ static double savings_of(const cn_workload *work, double on_host, double on_devi
 
 /* Threads take their default stack from `ulimit -s`, and PoCL's compile on theirs. */
 static clnum_status create_with_deep_stacks(clnum_context **created) {
-    constexpr size_t least = 2 * CN_MIB;
+    constexpr size_t least = 2 << 20;
     pthread_attr_t defaults;
     size_t bytes = 0;
     if (pthread_getattr_default_np(&defaults) != 0)
@@ -148,7 +148,7 @@ static bool can_link(void) {
 
 static clnum_context *choose(const cn_workload *work, cn_history *history, bool has_host,
                              cn_decision *decision) {
-    const size_t size = cn_min((size_t)log2(1 + work->operations) / 2, CN_SIZE_CLASSES - 1);
+    const size_t size = MIN((size_t)log2(1 + work->operations) / 2, CN_SIZE_CLASSES - 1);
     bool forced = cn_offload_mode() == CN_ALWAYS || !has_host;
     *decision = (cn_decision){&history->host[size], work->operations, now()};
     const double savings = forced ? INFINITY : savings_of(work, history->host[size], history->device[size]);

@@ -1,6 +1,6 @@
 #include "dropin/settings.h"
 
-#include "runtime/error.h"
+#include "dropin/util.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -64,8 +64,8 @@ static size_t find_word(const char *text, const char *const *words, size_t count
 
 static void read_mode(const char *value) {
     static const char *const words[] = {[CN_AUTO] = "auto", [CN_ALWAYS] = "always", [CN_NEVER] = "never"};
-    const size_t found = find_word(value, words, CN_COUNT(words));
-    if (found < CN_COUNT(words))
+    const size_t found = find_word(value, words, COUNT_OF(words));
+    if (found < COUNT_OF(words))
         mode = (cn_mode)found;
     else
         cn_complain(CN_ABOUT_MODE, "CLNUM_OFFLOAD=%s is not auto, always or never; taking auto", value);
@@ -73,8 +73,8 @@ static void read_mode(const char *value) {
 
 static void read_report(const char *value) {
     static const char *const words[] = {"0", "1", "no", "yes", "off", "on", "false", "true", "n", "y"};
-    const size_t found = find_word(value, words, CN_COUNT(words));
-    if (found < CN_COUNT(words))
+    const size_t found = find_word(value, words, COUNT_OF(words));
+    if (found < COUNT_OF(words))
         is_reporting = found % 2;
     else
         cn_complain(CN_ABOUT_REPORT, "CLNUM_REPORT=%s is not 1, 0, yes, no, on or off; taking 0", value);
@@ -88,7 +88,7 @@ static void read_piece_bytes(const char *value) {
     const char *prefix = *unit ? strchr(prefixes, toupper((unsigned char)*unit)) : nullptr;
     if (prefix)
         bytes *= (double)(1ULL << 10 * (prefix - prefixes + 1));
-    const size_t allowed = CN_COUNT(units) - (prefix ? 0 : 2);
+    const size_t allowed = COUNT_OF(units) - (prefix ? 0 : 2);
     if (end == value || !(bytes >= 1 || bytes == 0) ||
         find_word(prefix ? unit + 1 : unit, units, allowed) == allowed)
         cn_complain(CN_ABOUT_PIECES, "CLNUM_PIECE_BYTES=%s is not a size such as 512M; ignoring it", value);
@@ -106,7 +106,7 @@ static void read_piece_bytes(const char *value) {
     const int error = errno;
     fenv_t environment;
     feholdexcept(&environment);
-    for (size_t i = 0; i < CN_COUNT(settings); i++) {
+    for (size_t i = 0; i < COUNT_OF(settings); i++) {
         const char *value = value_of(settings[i].name);
         if (value)
             settings[i].read(value);

@@ -15,7 +15,7 @@ static cn_span region_of(const cn_span *spans, size_t count, size_t own) {
             if (!other->bytes || !intersect(&region, other))
                 continue;
             const uintptr_t end =
-                cn_max((uintptr_t)region.begin + region.bytes, (uintptr_t)other->begin + other->bytes);
+                MAX((uintptr_t)region.begin + region.bytes, (uintptr_t)other->begin + other->bytes);
             region.begin = other->begin < region.begin ? other->begin : region.begin;
             region.bytes = end - (uintptr_t)region.begin;
             region.at.buffer = region.at.buffer ? region.at.buffer : other->at.buffer;

@@ -46,7 +46,7 @@ size_t cn_dense_bytes(const cn_host_array *array) {
 
 size_t cn_largest_array(clnum_context *context) {
     const clnum_device_info *device = clnum_context_device(context);
-    return cn_min(cn_piece_bytes(), cn_min(device->max_buffer_bytes, device->global_bytes / (CN_SLOTS + 2)));
+    return MIN(cn_piece_bytes(), MIN(device->max_buffer_bytes, device->global_bytes / (CN_SLOTS + 2)));
 }
 
 clnum_status cn_slot(clnum_context *context, size_t slot, size_t bytes, cl_mem *buffer) {
@@ -55,7 +55,7 @@ clnum_status cn_slot(clnum_context *context, size_t slot, size_t bytes, cl_mem *
     clnum_status status = CLNUM_OK;
     if (!buffers[slot] || sizes[slot] < bytes) {
         clnum_buffer_release(buffers[slot]);
-        sizes[slot] = cn_max(bytes, CN_MIB);
+        sizes[slot] = MAX(bytes, 1 << 20);
         status = clnum_buffer_create(context, sizes[slot], nullptr, &buffers[slot]);
     }
     *buffer = buffers[slot];
@@ -65,15 +65,14 @@ clnum_status cn_slot(clnum_context *context, size_t slot, size_t bytes, cl_mem *
 static void copy_chunk(const transfer *job, char *staging, size_t from, size_t to) {
     const cn_host_array *array = job->array;
     for (size_t at = from, length; at < to; at += length) {
-        const size_t line = at / array->run, step = cn_magnitude(array->triangle_step);
+        const size_t line = at / array->run, step = (size_t)labs(array->triangle_step);
         size_t first = at % array->run;
-        length = cn_min(array->run - first, to - at);
+        length = MIN(array->run - first, to - at);
         char *host = array->origin, *dense = staging + (at - from);
         for (size_t i = 0, rest = line; i < array->rank; rest /= array->lengths[i++])
             host += (ptrdiff_t)(rest % array->lengths[i]) * array->pitches[i];
-        const size_t begin = array->triangle_step > 0 ? cn_max(first, line * step) : first;
-        const size_t end =
-            array->triangle_step < 0 ? cn_min(first + length, (line + 1) * step) : first + length;
+        const size_t begin = array->triangle_step > 0 ? MAX(first, line * step) : first;
+        const size_t end = array->triangle_step < 0 ? MIN(first + length, (line + 1) * step) : first + length;
         if (begin < end && job->downwards)
             memcpy(host + begin, dense + (begin - first), end - begin);
         else if (begin < end)
@@ -101,7 +100,7 @@ static void finish_stage(transfer *job, stage *own) {
 
 static void start_stage(transfer *job, stage *own) {
     own->from = atomic_fetch_add(&job->next, CHUNK_BYTES);
-    own->to = cn_min(own->from + CHUNK_BYTES, job->bytes);
+    own->to = MIN(own->from + CHUNK_BYTES, job->bytes);
     if (job->failed || own->from >= job->bytes)
         return;
     if (!job->downwards)
@@ -146,7 +145,7 @@ static bool run_transfer(clnum_context *context, const cn_host_array *array, cl_
     size_t started = 1;
     if (!equip(context, workers))
         return false;
-    for (; started < cn_min(WORKERS, job.bytes / STAGING_BYTES) && equip(context, &workers[started]);
+    for (; started < MIN(WORKERS, job.bytes / STAGING_BYTES) && equip(context, &workers[started]);
          started++) {
         workers[started].job = &job;
         if (pthread_create(&threads[started], nullptr, work, &workers[started]) != 0)

@@ -19,16 +19,24 @@ static clnum_matrix by_columns(const clnum_matrix *matrix) {
     return own;
 }
 
-size_t cn_view_span(const cn_view *view) {
-    const clnum_matrix own = by_columns(&view->matrix);
+size_t clnum_matrix_span(clnum_matrix matrix) {
+    const clnum_matrix own = by_columns(&matrix);
     if (own.rows == 0 || own.columns == 0)
         return 0;
-    if (view->is_vector)
-        return 1 + (own.rows - 1) * cn_magnitude(view->increment);
     if (own.storage == CLNUM_PACKED)
         return own.rows * (own.rows + 1) / 2;
     return (own.columns - 1) * own.leading +
            (own.storage == CLNUM_BANDED ? own.below + own.above + 1 : own.rows);
+}
+
+size_t clnum_vector_span(clnum_vector vector) {
+    return vector.length ? 1 + (vector.length - 1) * cn_magnitude(vector.increment) : 0;
+}
+
+size_t cn_view_span(const cn_view *view) {
+    return view->is_vector
+               ? clnum_vector_span((clnum_vector){.length = view->matrix.rows, .increment = view->increment})
+               : clnum_matrix_span(view->matrix);
 }
 
 bool cn_view_locate(const cn_view *view, size_t i, size_t j, size_t *index) {
