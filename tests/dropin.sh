@@ -12,3 +12,4 @@ grep -q 'fftw_execute device=404 ' "$work/output" || fail "some transforms were 
 expect 0 'fftw_execute device=0 ' env CLNUM_OFFLOAD=auto tests/dropin
 expect 0 'fftw_execute device=403 host=0' env CLNUM_HOST_BLAS=none CLNUM_HOST_FFTW=none CLNUM_PIECE_BYTES=4000 tests/dropin
 expect 0 'cblas_dgemm device=0 host=1' env CLNUM_OFFLOAD=always CLNUM_DEVICE=abacus tests/dropin
+expect 0 'cblas_dgemm device=2 host=2' env CLNUM_OFFLOAD=always CLNUM_PIECE_BYTES=4000 tests/dropin_refusals

@@ -56,7 +56,8 @@ static bool has_panels(const cn_request *request) {
     return request->operation == CN_BLAS_GEMM || request->operation >= CN_BLAS_TRMM;
 }
 
-/* While the device computes one panel, the next goes up and the last comes down. */
+/* While the device computes one panel, the next goes up and the last comes down. A narrower panel goes
+ * first, so the library has accepted both widths before anything is written. */
 static clnum_status run_staged(clnum_context *context, cn_task whole, bool *has_written) {
     cn_host_array arrays[2][3];
     cn_task panels[2];
@@ -66,12 +67,15 @@ static clnum_status run_staged(clnum_context *context, cn_task whole, bool *has_
                              ? MAX(1, columns / howmany(widest, MIN(PANEL_BYTES, cn_largest_array(context))))
                              : columns;
     TRY(stage(context, &whole, 0, 0, &arrays[0][0]));
-    for (size_t first = 0, turn = 0; first < columns + width; first += width, turn ^= 1) {
+    for (size_t i = 1; i <= last && width < columns; i++)
+        TRY(cn_slot(context, i, copy_bytes(&whole, i) / columns * width, &(cl_mem){}));
+    for (size_t first = 0, count = 1 + (columns - 1) % width, turn = 0; first <= columns;
+         first += count, count = width, turn ^= 1) {
         cn_task *next = &panels[turn], *previous = &panels[!turn];
         *next = whole;
         for (size_t i = 1; i <= last && first < columns; i++) {
             if (width < columns)
-                cn_cut(next, i, true, (cn_range){first, MIN(width, columns - first)});
+                cn_cut(next, i, true, (cn_range){first, count});
             TRY(stage(context, next, i, i + 2 * turn, &arrays[turn][i]));
         }
         TRY(clnum_context_finish(context));
@@ -109,17 +113,30 @@ static bool run_shared(clnum_context *context, cn_task task, clnum_status *statu
     return *status != CLNUM_ERROR_ARGUMENT;
 }
 
-static clnum_status run_task(clnum_context *context, const cn_task *task, bool *has_written) {
-    cn_task parts[CN_MOST_PARTS];
-    const size_t count = cn_divide_task(task, cn_largest_array(context), parts);
-    for (size_t i = 0; i < count; i++)
-        TRY(run_task(context, &parts[i], has_written));
-    clnum_status status = CLNUM_OK;
-    if (count == 0 && !run_shared(context, *task, &status))
+static clnum_status run_whole(clnum_context *context, const cn_task *task, bool *has_written) {
+    clnum_status status;
+    if (!run_shared(context, *task, &status))
         return run_staged(context, *task, has_written);
     /* Other failures come before anything is enqueued. */
-    *has_written |= status == CLNUM_OK || status == CLNUM_ERROR_OPENCL;
+    *has_written = status == CLNUM_OK || status == CLNUM_ERROR_OPENCL;
     return status;
+}
+
+static clnum_status run_task(clnum_context *context, const cn_task *task, bool *has_written) {
+    cn_task parts[CN_MOST_PARTS];
+    size_t count = cn_divide_task(task, cn_largest_array(context), parts);
+    clnum_status status = CLNUM_OK;
+    if (count == 0) {
+        bool wrote = false;
+        status = run_whole(context, task, &wrote);
+        /* It is too late for the host to take over, but halves need less memory, and other kernels. */
+        if (status != CLNUM_OK && !wrote && *has_written)
+            count = cn_divide_task(task, 0, parts);
+        *has_written |= wrote;
+    }
+    for (size_t i = 0; i < count; i++)
+        TRY(run_task(context, &parts[i], has_written));
+    return count ? CLNUM_OK : status;
 }
 
 static clnum_status fetch_result(clnum_context *context, const cn_request *request, clnum_scalar *result) {
@@ -149,7 +166,7 @@ clnum_status cn_run_on_host_arrays(clnum_context *context, cn_task task, clnum_s
         request->views[i].matrix = clnum_transposed(request->views[i].matrix);
     request->side = CLNUM_LEFT;
     const clnum_status status = run_task(context, &task, &has_written);
-    if (status != CLNUM_OK && has_written)
+    if (status != CLNUM_OK && has_written && is_read(request, request->count - 1))
         cn_give_up("a BLAS routine", clnum_error_message());
     return status == CLNUM_OK && cn_request_has_result(request) ? fetch_result(context, request, result)
                                                                 : status;

@@ -18,5 +18,9 @@ tests_dropin_manners_LDADD = -ldl -lm
 tests_dropin_manners_LDFLAGS = -export-dynamic
 SHELL_TESTS += tests/dropin_manners.sh
 
+TEST_HELPERS += tests/dropin_refusals
+tests_dropin_refusals_LDADD = libclnum-blas.la -ldl
+tests_dropin_refusals_LDFLAGS = -export-dynamic
+
 EXTRA_PROGRAMS += bench/dropin
 bench_dropin_LDADD = libclnum-blas.la libclnum-fftw3.la -ldl -lm
