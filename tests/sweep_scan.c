@@ -49,7 +49,7 @@ static void check_vector_scan(launch *own) {
     touch(own, CN_WRITE, output, outputs_of(&shape, shape.length), 1);
 }
 
-/* The size of scan_job.cl's `state`. */
+/* The size of scan/job.cl's `state`. */
 static size_t state_bytes(const launch *own) {
     const size_t partial = own->trial->partial_bytes, count = mentions(own, "MARK_COUNT uint") ? 4 : 8;
     if (defined_as(own, "SELECTING"))
@@ -67,9 +67,9 @@ static void check_scan(launch *own) {
     const long segments = marks == MARKS_OFFSETS ? shape.segments : shape.length;
     if (marks >= MARKS_FLAGS && marks <= MARKS_KEYS)
         touch(own, CN_READ, take_place(own), line_of(segments + (marks == MARKS_OFFSETS), 1), 1);
-    if (mentions(own, "scan_empty.cl"))
+    if (mentions(own, "scan/empty.cl"))
         return;
-    const bool tiled = mentions(own, "scan_tile.cl");
+    const bool tiled = mentions(own, "scan/tile.cl");
     const long groups = (long)own->step->groups;
     const long pieces = (long)cn_max(1, cn_divide_up((size_t)shape.length, (size_t)shape.piece));
     if (tiled) {
@@ -94,7 +94,7 @@ static clnum_status plan_and_check(sweep *trial, cn_planner *planner, const void
         launch own = begin_launch(trial, i);
         if (is_kernel(&own, "reduce"))
             check_reduction(&own);
-        else if (mentions(&own, "\"scan_cpu.cl"))
+        else if (mentions(&own, "scan/cpu.cl"))
             check_vector_scan(&own);
         else
             check_scan(&own);

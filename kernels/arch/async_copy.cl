@@ -32,3 +32,11 @@ INLINE void copy_async(local void *to, global const void *from, int bytes, int v
 #define commit_copies()
 #define await_copies(pending)
 #endif
+
+/* A hint, by the whole group, to bring these bytes into the last level of cache. */
+INLINE void prefetch_to_cache(global const void *from, size_t bytes) {
+#if CLNUM_PTX
+    for (uint at = thread_index() * 128; at < bytes; at += THREADS * 128)
+        asm volatile("prefetch.global.L2 [%0];" ::"l"((global const char *)from + at));
+#endif
+}

@@ -1,5 +1,6 @@
 /* Scans over the work-items of a group, of a `state` under join(). Every work-item must call them.
- * A warp is WARP neighbouring work-items, which exchange values in registers where the device can do that. */
+ * A warp is WARP neighbouring work-items, which exchange values in registers where the device can do that.
+ * Settings: THREADS and CLNUM_PTX; the includer defines state, join() and no_state(). */
 #define WARP (THREADS < 32 ? THREADS : 32)
 #define STATE_WORDS DIVIDE_UP(sizeof(state), 4)
 

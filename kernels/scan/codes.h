@@ -18,19 +18,33 @@
 #define TASK_SELECT 4
 #define TASK_PARTITION 5
 
-#define VECTOR_TILE 8192 /* elements, of scan/cpu.cl */
-#define TICKET_BYTES 128 /* at the start of a board */
+#define FAN 8                    /* a carry grows as a tree, in which a node sums this many */
+#define SERIAL_BLOCK (FAN * FAN) /* elements whose marks fill a ulong */
+#define VECTOR_TILE 8192         /* elements, of scan/cpu.cl */
+#define SHORT_LINE_COST 4        /* in scan/reduce_cpu.cl, of an element against one of a long line */
+
+/* A board is a counter of tickets, and then the totals that tiles post. */
+#define TICKET_BYTES 128
+#define NOTICE_BYTES 16 /* the most of one total in scan/cpu_share.cl */
+#define CHILD_BITS 5
+#define CHILDREN (1 << CHILD_BITS) /* of a node in scan/look_back.cl: a warp's lanes */
+
+#if defined __OPENCL_VERSION__ || defined __OPENCL_C_VERSION__
+typedef long scan_long;
+#else
+typedef cl_long scan_long;
+#endif
 
 typedef struct scan_shape {
-    long length, lines;
-    long input_stride, input_line_stride, output_stride, output_line_stride;
-    long segments; /* by offsets */
-    long piece;    /* of one work-item: elements in scan/serial.cl, lines in scan/cpu.cl */
+    scan_long length, lines;
+    scan_long input_stride, input_line_stride, output_stride, output_line_stride;
+    scan_long segments; /* by offsets */
+    scan_long piece;    /* of one work-item: elements in scan/serial.cl, lines in scan/cpu.cl */
 } scan_shape;
 
 typedef struct reduce_shape {
-    long length, x_stride, y_stride, line_stride, output_stride;
-    long groups, rounds; /* for each line, and of each group */
+    scan_long length, x_stride, y_stride, line_stride, output_stride;
+    scan_long groups, rounds; /* for each line, and of each group */
 } reduce_shape;
 
 #endif

@@ -1,8 +1,8 @@
 /* scan/serial.cl for a CPU and lines that lie side by side: a group takes a piece of COLUMNS of them, row by
- * row, in loops that the compiler vectorises. */
+ * row, in loops that the compiler vectorises.
+ * Settings: those of scan/job.cl. */
 #include "scan/job.cl"
 
-#define FAN 8
 #define LEVELS 3 /* below the carry; each takes FAN sums of the one beneath */
 
 INLINE void scan_row(const scan_job *job, long row, int columns, long input_step, long output_step,

@@ -1,10 +1,10 @@
 /* Scans dense lines on a CPU, for a built-in operator, in tiles of FAN^3 vectors. The carry grows as a tree,
- * which keeps sums accurate. A group takes whole lines or, if SHARING, tiles by ticket. */
+ * which keeps sums accurate. A group takes whole lines or, if SHARING, tiles by ticket.
+ * Settings: EXCLUSIVE; STREAMING, if the output should bypass the cache. */
 #include "scan/codes.h"
 #include "scan/vector.cl"
 #include "arch/streaming.cl"
 
-#define FAN 8
 #define BLOCK (FAN * LANES)
 
 INLINE vector shifted_by_one(vector v, vector entering) {

@@ -1,11 +1,13 @@
 /* Cores share a line in one pass: each posts the total of its tile, and scans it from its cache. A core never
- * depends on another, since it computes a total that is late by itself, with the same bits. */
+ * depends on another, since it computes a total that is late by itself, with the same bits.
+ * Settings: ORDERED, if only neighbours may be combined. */
 #define PATIENCE 4096
 
 typedef struct notice {
     LANE total;
     uint launch; /* counted from 1 */
 } notice;
+typedef char notice_fits[sizeof(notice) <= NOTICE_BYTES ? 1 : -1];
 
 /* Of a whole tile, combining only neighbours. */
 INLINE LANE total_in_order(global const LANE *input) {

@@ -1,5 +1,6 @@
 /* The caller's operator, or the complex product, under the names that the cores use. Such an identity need
- * not be exact, as 0 times Inf shows, so a flag keeps it out of combine(). */
+ * not be exact, as 0 times Inf shows, so a flag keeps it out of combine().
+ * Settings: the type FLAG, and PARTIAL_ALIGNMENT; MAPPED(x, index), the accumulator of an item. */
 typedef struct __attribute__((packed, aligned(PARTIAL_ALIGNMENT))) partial {
     accumulator value;
     FLAG present;

@@ -1,6 +1,7 @@
 /* What no element does. It checks the offsets, with `board` as the plan's fault flag, and gives every segment
  * the result of an empty one, so that no offsets can leave a result unwritten. Without offsets the input is
- * empty, and gets its count. */
+ * empty, and gets its count.
+ * Settings: those of scan/job.cl. */
 #include "scan/job.cl"
 
 KERNEL void scan(SCAN_ARGUMENTS) {

@@ -1,6 +1,9 @@
 /* What the shapes of the scan core share: the state that is scanned, and what becomes of each element. A
  * segmented scan is one of states that also count the marks, and a selection one of the marks alone. A launch
- * with FROM_STATES scans the states of an earlier launch's tiles. */
+ * with FROM_STATES scans the states of an earlier launch's tiles.
+ * Settings: TASK and MARKS, from scan/codes.h; MARK_TYPE, of a flag, offset or key; EXCLUSIVE; SELECTING or
+ * SEGMENTED, for the kind of state, with STATE_ALIGNMENT and the type MARK_COUNT; USES_FURTHER_ARRAYS, if
+ * there are arguments for marks, count and keys. */
 #include "scan/codes.h"
 
 #if SELECTING

@@ -1,4 +1,5 @@
-/* Finds the marks of up to 64 neighbouring elements, as bits. */
+/* Finds the marks of up to 64 neighbouring elements, as bits.
+ * Settings: those of scan/job.cl. */
 #if MARKS == MARKS_OFFSETS
 /* The last segment, from `lowest` on, that starts at or before `index`. The one after the end counts too. */
 INLINE long segment_of(const scan_job *job, long index, long lowest) {

@@ -1,4 +1,6 @@
-/* The built-in operators, on values of the type `element`. */
+/* The built-in operators, on values of the type `element`.
+ * Settings: one OPERATOR_ name, and its IDENTITY; OPERAND, the type that is computed in; IS_FLOATING;
+ * MAPPED(x, index), the value of an item; IS_PLAIN, if that is x itself. */
 #if OPERATOR_SUM
 #define COMBINED(a, b) ((a) + (b))
 #elif OPERATOR_PRODUCT

@@ -2,7 +2,8 @@
  * elements, so that sums form a shallow tree. Each group leaves a partial result, and these are reduced in
  * turn: by the last group to finish if FINISHING is set, otherwise by a further launch with FROM_PARTIALS. If
  * ORDERED, there is one round and the chunks are neighbours. The whole is then the binary tree over
- * neighbouring elements, whatever the sizes of chunks and groups. Otherwise merge() must be commutative. */
+ * neighbouring elements, whatever the sizes of chunks and groups. Otherwise merge() must be commutative.
+ * Settings: also TWO_INPUTS, if y is not x. */
 typedef partial state;
 #define join merge
 #define no_state nothing

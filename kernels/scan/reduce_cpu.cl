@@ -1,7 +1,8 @@
 /* scan/reduce.cl for a CPU. A group takes `rounds` blocks of a line, or as many short lines as make up for
  * them, and joins the blocks as a binary tree. An operator may offer faster ways through a block of
  * neighbours: quick_block(), which may decline, or may_improve(), which tells whether it needs to be looked
- * at. */
+ * at.
+ * Settings: as there, and BLOCK, the elements of a block. */
 typedef partial state, tree_node;
 #define join merge
 #define NEIGHBOURS (ORDERED ? BLOCK : 8)
@@ -95,7 +96,8 @@ KERNEL void reduce(global const source *x, long x_offset, global const source *y
                    long lines, reduce_shape shape INITIAL_ARGUMENT) {
     if (!output)
         return;
-    const long piece = shape.rounds * BLOCK, together = max(1L, piece / max(1L, shape.length) / 4);
+    const long piece = shape.rounds * BLOCK,
+               together = max(1L, piece / max(1L, shape.length) / SHORT_LINE_COST);
     const long first = get_group_id(0) / shape.groups * together,
                start = get_group_id(0) % shape.groups * piece;
     for (long line = first; line < min(lines, first + together); line++) {

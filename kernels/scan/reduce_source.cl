@@ -1,4 +1,5 @@
-/* What a reduction reads: the caller's items, or the partial results of an earlier launch. */
+/* What a reduction reads: the caller's items, or the partial results of an earlier launch.
+ * Settings: FROM_PARTIALS and TWO_INPUTS, as in scan/reduce.cl; NEIGHBOURS. */
 #if FROM_PARTIALS
 typedef partial source;
 #undef term

@@ -1,4 +1,5 @@
-/* scan/serial.cl for a selection on a CPU, without a branch on any element's mark. */
+/* scan/serial.cl for a selection on a CPU, without a branch on any element's mark.
+ * Settings: those of scan/job.cl. */
 #include "scan/job.cl"
 
 INLINE bool is_kept(const scan_job *job, long i) {

@@ -1,10 +1,8 @@
 /* Each work-item scans a piece of one line by itself, and neighbouring work-items take neighbouring lines.
  * That suits CPUs, and lines that lie side by side. The carry grows at several levels, which keeps sums
- * accurate. */
+ * accurate.
+ * Settings: those of scan/job.cl; UNIT_STRIDES, if a line's elements follow each other. */
 #include "scan/job.cl"
-
-#define FAN 8
-#define BLOCK (FAN * FAN)
 
 #if UNIT_STRIDES
 #define STRIDE_OF(side) 1
@@ -37,7 +35,7 @@ INLINE state scan_few(const scan_job *job, long first, int left, uint marks, sta
 }
 
 INLINE state scan_block(const scan_job *job, long first, int left, state before, state whole) {
-    const ulong marks = marks_of(job, first, BLOCK, left);
+    const ulong marks = marks_of(job, first, SERIAL_BLOCK, left);
     state total = no_state();
     for (int at = 0; at < left; at += FAN)
 #if CLNUM_CPU
@@ -54,9 +52,9 @@ INLINE state scan_block(const scan_job *job, long first, int left, state before,
 /* Where a piece's total starts to count: for a scan, what lies before its last mark does not. */
 INLINE long first_needed(const scan_job *job, long start, long end) {
 #if TASK == TASK_STATES && SEGMENTED && !FROM_STATES
-    for (long at = start + (end - 1 - start) / BLOCK * BLOCK; sizeof(MARK_COUNT) == 4 && at > start;
-         at -= BLOCK)
-        if (marks_of(job, at, BLOCK, min(end - at, (long)BLOCK)))
+    for (long at = start + (end - 1 - start) / SERIAL_BLOCK * SERIAL_BLOCK;
+         sizeof(MARK_COUNT) == 4 && at > start; at -= SERIAL_BLOCK)
+        if (marks_of(job, at, SERIAL_BLOCK, min(end - at, (long)SERIAL_BLOCK)))
             return at;
 #endif
     return start;
@@ -79,8 +77,8 @@ KERNEL void scan(SCAN_ARGUMENTS) {
     state outer = no_state();
     for (long at = first_needed(&job, piece * shape.piece, end); at < end;) {
         state inner = no_state();
-        for (int i = 0; i < FAN && at < end; i++, at += BLOCK)
-            inner = join(inner, scan_block(&job, at, min(end - at, (long)BLOCK),
+        for (int i = 0; i < FAN && at < end; i++, at += SERIAL_BLOCK)
+            inner = join(inner, scan_block(&job, at, min(end - at, (long)SERIAL_BLOCK),
                                            join(carry, join(outer, inner)), whole));
         outer = join(outer, inner);
     }

@@ -1,6 +1,8 @@
 /* Scans a tile, staged in local memory so that each work-item gets a run of CHUNKS chunks of CHUNK elements;
  * an odd number avoids bank conflicts. The carry comes from a look-back over LEVELS levels, from an earlier
- * launch, or is none. */
+ * launch, or is none.
+ * Settings: those of scan/job.cl; DENSE, if elements follow each other; AHEAD, the distance in tiles of a
+ * prefetch, or 0. */
 #include "arch/async_copy.cl"
 #include "scan/job.cl"
 #include "arch/warp.cl"
@@ -25,12 +27,8 @@ INLINE long address_of(const scan_job *job, long index, long stride, long line_s
 
 /* A later tile then finds its input in the cache, and keeps its successors waiting less. */
 INLINE void fetch_ahead(const scan_job *job, long first) {
-#if CLNUM_PTX && AHEAD
-    global const char *from = (global const char *)(job->input + first);
-    if (first + TILE <= job->shape.length * job->shape.lines)
-        for (uint at = thread_index() * 128; at < TILE * sizeof(source); at += THREADS * 128)
-            asm volatile("prefetch.global.L2 [%0];" ::"l"(from + at));
-#endif
+    if (AHEAD && first + TILE <= job->shape.length * job->shape.lines)
+        prefetch_to_cache(job->input + first, TILE * sizeof(source));
 }
 
 INLINE void start_loading(const scan_job *job, local wide_word *tile, long first, int count) {

@@ -1,4 +1,5 @@
-/* A built-in operator on a CPU's vectors. */
+/* A built-in operator on a CPU's vectors.
+ * Settings: LANE, the type of a lane; COMBINED(), from scan/operator.cl. */
 #define LANES 16
 
 typedef JOIN(LANE, LANES) vector;

@@ -12,4 +12,4 @@ TEMPLATES += \
     kernels/scan/result.cl kernels/scan/select_cpu.cl kernels/scan/serial.cl kernels/scan/tile.cl \
     kernels/scan/vector.cl
 
-SUITES += tests/scan tests/scan_fields tests/scan_special tests/scan_values
+SUITES += tests/scan tests/scan_composed tests/scan_fields tests/scan_special tests/scan_values

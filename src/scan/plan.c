@@ -4,7 +4,20 @@
 #include "scan/scan.h"
 
 /* Shorter lines are each reduced by one work-item. */
-enum { SHORT_LINE = 64 };
+static constexpr long SHORT_LINE = 64;
+
+/* Checks the declared operands, and makes them the scan's places. */
+static clnum_status take_operands(const cn_target *target, const cn_schedule *schedule, cn_scan *scan) {
+    static const cn_place marks = {CN_MARKS, 0}, count = {CN_MARK_COUNT, 0}, keys = {CN_KEYS, 0};
+    scan->input = (cn_place){CN_INPUT, 0};
+    scan->output = (cn_place){CN_OUTPUT, 0};
+    if (scan->marking) {
+        scan->marks = &marks;
+        scan->count = &count;
+        scan->keys = &keys;
+    }
+    return cn_schedule_check_operands(schedule, target);
+}
 
 static cn_operand *declare(cn_schedule *schedule, size_t index, const char *name, cn_access access,
                            size_t bytes, size_t length, ptrdiff_t stride) {
@@ -39,28 +52,25 @@ clnum_scan_desc cn_scan_without_defaults(const clnum_scan_desc *given, bool is_s
 static clnum_status read_segments(const clnum_scan_desc *desc, cn_scan *scan, cn_schedule *schedule) {
     if ((unsigned)desc->segments > CLNUM_BY_KEYS)
         return CN_BAD_ARGUMENT("segments: %d is not a clnum_segments", (int)desc->segments);
-    const bool offsets = desc->segments == CLNUM_BY_OFFSETS, keys = desc->segments == CLNUM_BY_KEYS;
+    const bool by_offsets = desc->segments == CLNUM_BY_OFFSETS, by_keys = desc->segments == CLNUM_BY_KEYS;
     if (!desc->segments)
         return CLNUM_OK;
     if (desc->batch != 1 || desc->reproducible)
         return CN_BAD_ARGUMENT("segments: they go with neither a batch nor `reproducible`");
     const clnum_type key_type = cn_type_or(desc->key_type, CLNUM_F32);
-    if (keys && ((unsigned)key_type >= CN_TYPE_COUNT || key_type == CLNUM_CF64))
+    if (by_keys && ((unsigned)key_type >= CN_TYPE_COUNT || key_type == CLNUM_CF64))
         return CN_BAD_ARGUMENT("key_type: it must be a type of at most 8 bytes");
     if (desc->segment_count == SIZE_MAX)
         return CN_BAD_ARGUMENT("segment_count: the array's size overflows");
-    scan->marks = offsets ? MARKS_OFFSETS : keys ? MARKS_KEYS : MARKS_FLAGS;
-    scan->mark_bytes = offsets ? sizeof(cl_ulong) : keys ? cn_types[key_type].bytes : 1;
-    scan->shape.segments = offsets ? (long)desc->segment_count : 0;
-    if (offsets)
-        CN_TRY(cn_schedule_fault_flag(
-            schedule, "marks: an offset is less than the one before it, or exceeds the length"));
-    declare(schedule, CN_MARKS, "marks", CN_READ, scan->mark_bytes,
-            offsets ? desc->segment_count + 1 : desc->length, 1);
-    if (scan->task == TASK_SEGMENT_RESULTS && !offsets)
+    scan->marking = by_offsets ? MARKS_OFFSETS : by_keys ? MARKS_KEYS : MARKS_FLAGS;
+    scan->key_bytes = by_keys ? cn_types[key_type].bytes : 0;
+    scan->shape.segments = by_offsets ? (long)desc->segment_count : 0;
+    declare(schedule, CN_MARKS, "marks", CN_READ, cn_mark_bytes(scan),
+            by_offsets ? desc->segment_count + 1 : desc->length, 1);
+    if (scan->task == TASK_SEGMENT_RESULTS && !by_offsets)
         declare(schedule, CN_MARK_COUNT, "count", CN_WRITE, sizeof(cl_ulong), 1, 1);
-    if (scan->task == TASK_SEGMENT_RESULTS && keys)
-        declare(schedule, CN_KEYS, "keys", CN_WRITE, scan->mark_bytes, desc->length, 1);
+    if (scan->task == TASK_SEGMENT_RESULTS && by_keys)
+        declare(schedule, CN_KEYS, "keys", CN_WRITE, scan->key_bytes, desc->length, 1);
     return CLNUM_OK;
 }
 
@@ -96,17 +106,19 @@ static void declare_data(const clnum_scan_desc *desc, cn_scan *scan, cn_schedule
         output->aliasing = CN_MAY_ALIAS;
 }
 
-static clnum_status plan_with_text(const cn_target *target, const clnum_scan_desc *desc, int task,
-                                   cn_text *text, cn_schedule *schedule) {
-    cn_scan scan = {.task = task, .exclusive = desc->exclusive, .mark_bytes = 1};
+static clnum_status plan_task(const cn_target *target, const clnum_scan_desc *given, int task,
+                              cn_schedule *schedule) {
+    const clnum_scan_desc meant = cn_scan_without_defaults(given, task == TASK_SCAN), *desc = &meant;
+    [[gnu::cleanup(cn_text_free)]] cn_text text = {};
+    cn_scan scan = {.task = task, .exclusive = desc->exclusive};
     CN_TRY(CN_CHECK_RESERVED(desc));
     if (task == TASK_SCAN ? desc->reproducible : desc->exclusive)
         return CN_BAD_ARGUMENT("%s", task == TASK_SCAN ? "reproducible: only a reduction can be"
                                                        : "exclusive: only a scan can be");
-    CN_TRY(cn_read_operator(target, desc, text, &scan.operation));
+    CN_TRY(cn_read_operator(target, desc, &text, &scan.operation));
     declare_data(desc, &scan, schedule);
     CN_TRY(read_segments(desc, &scan, schedule));
-    CN_TRY(cn_schedule_check_operands(schedule, target));
+    CN_TRY(take_operands(target, schedule, &scan));
     if (desc->batch == 0)
         return CLNUM_OK;
     const scan_shape *shape = &scan.shape;
@@ -122,19 +134,10 @@ static clnum_status plan_with_text(const cn_target *target, const clnum_scan_des
     if (task != TASK_RESULT || (serial && !desc->reproducible))
         return cn_schedule_scan(target, &scan, &desc->options, schedule);
     const cn_reduction reduction = {
-        scan.operation,      desc->length,   (size_t)shape->lines,  1,
-        {{CN_INPUT, 0}},     {CN_OUTPUT, 0}, {shape->input_stride}, shape->input_line_stride,
+        scan.operation,      desc->length, (size_t)shape->lines,  1,
+        {scan.input},        scan.output,  {shape->input_stride}, shape->input_line_stride,
         shape->output_stride};
     return cn_schedule_reduction(target, &reduction, &desc->options, schedule);
-}
-
-static clnum_status plan_task(const cn_target *target, const clnum_scan_desc *given, int task,
-                              cn_schedule *schedule) {
-    const clnum_scan_desc desc = cn_scan_without_defaults(given, task == TASK_SCAN);
-    cn_text text = {0};
-    const clnum_status status = plan_with_text(target, &desc, task, &text, schedule);
-    cn_text_free(&text);
-    return status;
 }
 
 clnum_status cn_plan_scan(const cn_target *target, const void *problem, cn_schedule *schedule) {
@@ -146,14 +149,16 @@ clnum_status cn_plan_reduction(const cn_target *target, const void *problem, cn_
     return plan_task(target, desc, desc->segments ? TASK_SEGMENT_RESULTS : TASK_RESULT, schedule);
 }
 
-static clnum_status select_with_text(const cn_target *target, const clnum_select_desc *desc, cn_text *text,
-                                     cn_schedule *schedule) {
+clnum_status cn_plan_selection(const cn_target *target, const void *problem, cn_schedule *schedule) {
+    clnum_select_desc meant = *(const clnum_select_desc *)problem, *desc = &meant;
+    desc->type = cn_type_or(desc->type, CLNUM_F32);
+    desc->length = cn_count_or(desc->length, 0);
+    [[gnu::cleanup(cn_text_free)]] cn_text text = {};
     cn_scan scan = {.task = desc->partition ? TASK_PARTITION : TASK_SELECT,
-                    .marks = desc->predicate ? MARKS_PREDICATE : MARKS_FLAGS,
-                    .mark_bytes = 1,
-                    .shape = {(long)desc->length, 1, .input_stride = 1, .output_stride = 1}};
+                    .marking = desc->predicate ? MARKS_PREDICATE : MARKS_FLAGS,
+                    .shape = cn_dense_line(desc->length)};
     CN_TRY(CN_CHECK_RESERVED(desc));
-    CN_TRY(cn_read_selection(target, desc, text, &scan.operation));
+    CN_TRY(cn_read_selection(target, desc, &text, &scan.operation));
     declare(schedule, CN_INPUT, "input", CN_READ, scan.operation.item_bytes, desc->length, 1);
     declare(schedule, CN_OUTPUT, "output", CN_WRITE, scan.operation.item_bytes, desc->length, 1);
     if (!desc->item_bytes)
@@ -161,19 +166,9 @@ static clnum_status select_with_text(const cn_target *target, const clnum_select
     if (!desc->predicate)
         declare(schedule, CN_MARKS, "marks", CN_READ, 1, desc->length, 1);
     declare(schedule, CN_MARK_COUNT, "count", CN_WRITE, sizeof(cl_ulong), 1, 1);
-    CN_TRY(cn_schedule_check_operands(schedule, target));
+    CN_TRY(take_operands(target, schedule, &scan));
     if (!desc->item_bytes)
         cn_text_printf(&schedule->problem, "select:%s:%zu%s", cn_types[desc->type].name, desc->length,
                        desc->partition ? ":partition" : "");
     return cn_schedule_scan(target, &scan, &desc->options, schedule);
-}
-
-clnum_status cn_plan_selection(const cn_target *target, const void *problem, cn_schedule *schedule) {
-    clnum_select_desc desc = *(const clnum_select_desc *)problem;
-    desc.type = cn_type_or(desc.type, CLNUM_F32);
-    desc.length = cn_count_or(desc.length, 0);
-    cn_text text = {0};
-    const clnum_status status = select_with_text(target, &desc, &text, schedule);
-    cn_text_free(&text);
-    return status;
 }

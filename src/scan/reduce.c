@@ -3,11 +3,16 @@
 #include "scan/scan.h"
 
 /* More partial results than the last would make one group's sums too deep. */
-enum { LOADS = 4, LEAST_ORDERED_TILE = 128, MOST_PARTIALS_OF_A_THREAD = 64 };
+static constexpr size_t LOADS = 4;
+static constexpr size_t LEAST_ORDERED_TILE = 128;
+static constexpr size_t MOST_PARTIALS_OF_A_THREAD = 64;
 
 /* On a CPU, a lane adds few terms in turn, and `rounds` counts a group's share in units of CPU_ROUND_BYTES.
  */
-enum { CPU_LANES = 16, CPU_TURNS = 8, CPU_ORDERED_BLOCK = 32, CPU_ROUND_BYTES = 16384 };
+static constexpr size_t CPU_LANES = 16;
+static constexpr size_t CPU_TURNS = 8;
+static constexpr size_t CPU_ORDERED_BLOCK = 32;
+static constexpr size_t CPU_ROUND_BYTES = 16384;
 
 typedef struct reduce_tuning {
     size_t threads, rounds;
@@ -29,7 +34,7 @@ static level shape_for_cpu(const cn_target *target, const cn_reduction *reductio
     own.block = operation->ordered ? CPU_ORDERED_BLOCK : CPU_TURNS * own.loads * own.chunk;
     own.rounds = cn_power_below(tuning.rounds * CPU_ROUND_BYTES / (own.block * bytes));
     own.groups = cn_max(1, cn_divide_up(reduction->length, own.rounds * own.block));
-    own.together = cn_max(1, own.rounds * own.block / cn_max(1, reduction->length) / 4);
+    own.together = cn_max(1, own.rounds * own.block / cn_max(1, reduction->length) / SHORT_LINE_COST);
     return own;
 }
 
@@ -112,18 +117,19 @@ static clnum_status choose_tuning(const cn_target *target, const cn_reduction *r
         tuning->threads = most;
     const cn_parameter parameters[] = {{"threads", &tuning->threads, target->inline_ptx ? 32 : 1, most, true},
                                        {"rounds", &tuning->rounds, 1, 16, false}};
-    if (options)
-        cn_text_add(
-            &schedule->candidates,
-            "threads=256\nthreads=512\nthreads=128\nthreads=64\nrounds=16\nrounds=8\nrounds=4\nrounds=2\n");
-    return options ? cn_parameters_apply(target, parameters, CN_COUNT(parameters), options, schedule)
-                   : CLNUM_OK;
+    if (!options)
+        return CLNUM_OK;
+    cn_text_add(
+        &schedule->candidates,
+        "threads=256\nthreads=512\nthreads=128\nthreads=64\nrounds=16\nrounds=8\nrounds=4\nrounds=2\n");
+    return cn_parameters_apply(target, parameters, CN_COUNT(parameters), options, schedule);
 }
 
 clnum_status cn_schedule_reduction(const cn_target *target, const cn_reduction *reduction,
                                    const clnum_plan_options *options, cn_schedule *schedule) {
     reduce_tuning tuning;
     CN_TRY(choose_tuning(target, reduction, options, schedule, &tuning));
+    const size_t mark = cn_scratch_mark(schedule);
     cn_reduction rest = *reduction;
     for (bool from_partials = false;; from_partials = true) {
         const level own = shape_level(target, &rest, tuning, from_partials);
@@ -131,9 +137,11 @@ clnum_status cn_schedule_reduction(const cn_target *target, const cn_reduction *
                                                       rest.operation.partial_bytes);
         CN_TRY(add_level(target, &rest, tuning.threads, &own, partials, schedule));
         if (own.groups == 1 || own.finishing)
-            return CLNUM_OK;
+            break;
         rest = (cn_reduction){rest.operation,    own.groups,  rest.lines, 1,
                               {partials},        rest.output, {1},        (ptrdiff_t)own.groups,
                               rest.output_stride};
     }
+    cn_scratch_release(schedule, mark);
+    return CLNUM_OK;
 }

@@ -4,12 +4,12 @@
 
 #include "runtime/parameters.h"
 
-/* As in the templates. */
-enum { SERIAL_BLOCK = 64, MOST_MARKED_RUN = 64, CHILDREN = 32, COLUMN_BYTES = 2048 };
+/* Of a work-item: the elements whose marks fill a ulong, and those that it selects from on a CPU. */
+static constexpr size_t MOST_MARKED_RUN = 64;
+static constexpr size_t SELECTED_PIECE = 32768;
+static constexpr size_t COLUMN_BYTES = 2048; /* of a group's row in scan/columns.cl */
 
-enum { SELECTED_PIECE = 32768 };
-
-typedef enum kernel_shape { TILES, SERIAL, EMPTY, VECTORS } kernel_shape;
+typedef enum kernel_shape : unsigned char { TILES, SERIAL, EMPTY, VECTORS } kernel_shape;
 
 typedef struct scan_planner {
     const cn_target *target;
@@ -69,8 +69,13 @@ static bool is_dense(const launch *own) {
             (shape->output_stride == 1 && (shape->lines == 1 || shape->output_line_stride == shape->length)));
 }
 
-static bool uses_further_arrays(const scan_planner *planner) {
-    return planner->schedule->operand_count > CN_MARKS;
+static void pass_if_given(cn_step *step, const cn_place *place) {
+    if (place) {
+        cn_pass_place(step, *place);
+        return;
+    }
+    cn_pass_null(step);
+    cn_pass_long(step, 0);
 }
 
 /* How many lines a group of scan/columns.cl takes, or 0 if that does not apply. */
@@ -93,7 +98,7 @@ static const char *template_of(const scan_planner *planner, const launch *own, k
 static cn_source launch_source(const scan_planner *planner, const launch *own, kernel_shape kernel) {
     const cn_scan *scan = planner->scan;
     const tile_layout layout = layout_of(planner, own->from_states);
-    const int marks = scan->marks || !planner->segmented ? scan->marks : MARKS_ROWS;
+    const int marks = scan->marking || !planner->segmented ? scan->marking : MARKS_ROWS;
     cn_source source = cn_operator_source(planner->target, &scan->operation, "scan", planner->threads);
     cn_define(&source, "TASK", (size_t)own->task);
     cn_define(&source, "MARKS", own->from_states ? MARKS_NONE : (size_t)marks);
@@ -103,8 +108,8 @@ static cn_source launch_source(const scan_planner *planner, const launch *own, k
     cn_define(&source, "EXCLUSIVE", scan->exclusive && own->task == TASK_SCAN && !own->from_states);
     cn_define(&source, "STATE_ALIGNMENT", planner->state_alignment);
     cn_source_name(&source, "MARK_COUNT", scan->task == TASK_SCAN ? "uint" : "ulong");
-    cn_source_name(&source, "MARK_TYPE", cn_unsigned_type(scan->mark_bytes));
-    cn_define(&source, "USES_FURTHER_ARRAYS", uses_further_arrays(planner));
+    cn_source_name(&source, "MARK_TYPE", cn_unsigned_type(cn_mark_bytes(scan)));
+    cn_define(&source, "USES_FURTHER_ARRAYS", scan->marks || scan->count);
     if (kernel == TILES) {
         cn_define(&source, "CHUNK", layout.chunk);
         cn_define(&source, "CHUNKS", layout.chunks);
@@ -127,12 +132,16 @@ static clnum_status add_launch(const scan_planner *planner, launch own, kernel_s
     static const char *const tasks[] = {
         "scan of", "totals of", "results of", "segments' results from", "selection from", "partition of"};
     cn_schedule *schedule = planner->schedule;
-    const cn_operator *operation = &planner->scan->operation;
+    const cn_scan *scan = planner->scan;
+    const bool checks_offsets = kernel == EMPTY && scan->marking == MARKS_OFFSETS;
     const size_t tiles = tiles_of(planner, &own),
                  items = kernel == EMPTY ? (size_t)own.shape.segments + 1
                                          : tiles * cn_divide_up((size_t)own.shape.lines,
                                                                 cn_max(1, columns_of(planner, &own)));
-    size_t board = 0;
+    if (checks_offsets && !schedule->fault)
+        CN_TRY(cn_schedule_fault_flag(
+            schedule, "marks: an offset is less than the one before it, or exceeds the length"));
+    size_t board = schedule->fault_table;
     if (own.levels)
         CN_TRY(cn_schedule_state(schedule,
                                  TICKET_BYTES + (tiles + tiles / (CHILDREN - 1) + own.levels) * 2 *
@@ -146,22 +155,23 @@ static clnum_status add_launch(const scan_planner *planner, launch own, kernel_s
     cn_pass_place(step, own.input);
     cn_pass_place(step, own.output);
     cn_pass_place(step, own.carries);
-    if (own.levels)
+    if (own.levels || checks_offsets)
         cn_pass_table(step, board);
-    else if (kernel == EMPTY && schedule->fault)
-        cn_pass_table(step, schedule->fault_table);
     else
         cn_pass_null(step);
     cn_pass_launch_number(step);
     own.shape.piece = (long)planner->piece;
     cn_pass_constant(step, &own.shape, sizeof own.shape);
-    for (size_t operand = CN_MARKS; operand <= CN_KEYS && uses_further_arrays(planner); operand++)
-        cn_pass_operand(step, operand, 0);
-    if (operation->initial)
-        cn_pass_constant(step, operation->initial, operation->result_bytes);
+    if (scan->marks || scan->count) {
+        pass_if_given(step, scan->marks);
+        pass_if_given(step, scan->count);
+        pass_if_given(step, scan->keys);
+    }
+    if (scan->operation.initial)
+        cn_pass_constant(step, scan->operation.initial, scan->operation.result_bytes);
     if (kernel == EMPTY)
         cn_text_printf(&schedule->description, "launch %zu: %s\n", schedule->step_count,
-                       schedule->fault ? "check of the offsets" : "count of no elements");
+                       checks_offsets ? "check of the offsets" : "count of no elements");
     else
         cn_text_printf(&schedule->description, "launch %zu: %s %zu %s of %zu%s\n", schedule->step_count,
                        tasks[own.task], tiles, kernel == SERIAL ? "pieces a line," : "tiles",
@@ -204,7 +214,7 @@ static void choose_kernel(scan_planner *planner, kernel_shape kernel) {
                  count = scan->task == TASK_SCAN ? sizeof(cl_uint) : sizeof(cl_ulong);
     planner->kernel = kernel;
     planner->selecting = scan->task >= TASK_SELECT;
-    planner->segmented = !planner->selecting && (scan->marks || (kernel == TILES && scan->shape.lines > 1));
+    planner->segmented = !planner->selecting && (scan->marking || (kernel == TILES && scan->shape.lines > 1));
     planner->state_alignment = cn_max(count, bytes & -bytes);
     planner->state_bytes = planner->selecting ? count
                            : planner->segmented
@@ -220,10 +230,9 @@ static bool tiles_fit(const scan_planner *planner) {
            cn_max(first.chunk_bytes, later.chunk_bytes) <= 256;
 }
 
-static clnum_status choose_tuning(scan_planner *planner, const launch *own,
-                                  const clnum_plan_options *options) {
+static void choose_defaults(scan_planner *planner) {
     const cn_target *target = planner->target;
-    const scan_shape *shape = &own->shape;
+    const scan_shape *shape = &planner->scan->shape;
     const size_t elements = (size_t)shape->length * (size_t)shape->lines;
     /* Large groups shorten a single tile, and halve the number of wide states that are looked back on. */
     const size_t bytes = elements * planner->scan->operation.item_bytes,
@@ -245,8 +254,8 @@ static clnum_status choose_tuning(scan_planner *planner, const launch *own,
         planner->chunks -= 2;
     if (cn_suits_vectors(target, planner->scan))
         choose_kernel(planner, VECTORS);
-    else if (planner->threads < 32 || own->task == TASK_RESULT || cn_lines_lie_side_by_side(shape) ||
-             !tiles_fit(planner))
+    else if (planner->threads < 32 || planner->scan->task == TASK_RESULT ||
+             cn_lines_lie_side_by_side(shape) || !tiles_fit(planner))
         choose_kernel(planner, SERIAL);
     const size_t blocks = elements / SERIAL_BLOCK / (8 * planner->threads * target->compute_units);
     planner->piece = SERIAL_BLOCK * cn_min(SERIAL_BLOCK, cn_max(4, blocks));
@@ -255,6 +264,10 @@ static clnum_status choose_tuning(scan_planner *planner, const launch *own,
         planner->piece = planner->selecting ? SELECTED_PIECE : SERIAL_BLOCK * SERIAL_BLOCK;
     planner->ahead =
         target->inline_ptx && bytes > target->cache_bytes / 2 ? target->cache_bytes / 12 / CN_KIB : 0;
+}
+
+static clnum_status apply_options(scan_planner *planner, const clnum_plan_options *options) {
+    const cn_target *target = planner->target;
     const cn_parameter parameters[] = {
         {"threads", &planner->threads, target->inline_ptx ? 32 : 1, cn_min(target->max_threads, 512), true},
         {"chunks", &planner->chunks, 1, 15, false},
@@ -280,13 +293,21 @@ clnum_status cn_schedule_scan(const cn_target *target, const cn_scan *scan, cons
                               cn_schedule *schedule) {
     scan_planner planner = {target, schedule, scan, .threads = cn_usual_threads(target),
                             .look_back = target->groups_progress};
-    const launch own = {scan->task, false, {CN_INPUT, 0}, {CN_OUTPUT, 0}, .shape = scan->shape};
-    CN_TRY(choose_tuning(&planner, &own, options));
+    const launch own = {scan->task, false, scan->input, scan->output, .shape = scan->shape};
+    choose_defaults(&planner);
+    if (options)
+        CN_TRY(apply_options(&planner, options));
     if (planner.kernel == VECTORS)
         return cn_schedule_vector_scan(target, scan, schedule);
-    const bool empty = scan->shape.length == 0 && scan->task != TASK_RESULT;
-    if (scan->marks == MARKS_OFFSETS || (empty && scan->task >= TASK_SEGMENT_RESULTS))
+    const bool empty = scan->shape.length == 0 && scan->task != TASK_RESULT,
+               by_offsets = scan->marking == MARKS_OFFSETS;
+    if (by_offsets || (empty && scan->task >= TASK_SEGMENT_RESULTS))
         CN_TRY(add_launch(&planner, own, EMPTY));
-    return empty || !cn_operand_is_touched(&schedule->operands[CN_OUTPUT]) ? CLNUM_OK
-                                                                           : add_launches(&planner, own);
+    if (empty || scan->shape.lines == 0 ||
+        (by_offsets && scan->task != TASK_SCAN && scan->shape.segments == 0))
+        return CLNUM_OK;
+    const size_t mark = cn_scratch_mark(schedule);
+    CN_TRY(add_launches(&planner, own));
+    cn_scratch_release(schedule, mark);
+    return CLNUM_OK;
 }

@@ -1,4 +1,6 @@
-/* The planners of scans, reductions and selections. */
+/* The planners of scans, reductions and selections. Each cn_schedule_ function appends its launches to any
+ * schedule, and releases the scratch that it took. A place counts the elements that lie there. Only the
+ * planner of the whole problem gives `options`; with nullptr, the device's defaults hold. */
 #ifndef CN_SCAN_H
 #define CN_SCAN_H
 
@@ -50,16 +52,29 @@ typedef struct cn_reduction {
 } cn_reduction;
 
 /* reduce.c */
-clnum_status cn_schedule_reduction(const cn_target *target, const cn_reduction *reduction,
-                                   const clnum_plan_options *options, cn_schedule *schedule);
+[[nodiscard]] clnum_status cn_schedule_reduction(const cn_target *target, const cn_reduction *reduction,
+                                                 const clnum_plan_options *options, cn_schedule *schedule);
 
+/* A selection is one too: TASK_SELECT or TASK_PARTITION of a dense line, by flags or by a predicate. */
 typedef struct cn_scan {
     cn_operator operation;
-    int task, marks;
+    int task, marking; /* a TASK_, and a MARKS_ */
     bool exclusive;
-    size_t mark_bytes;
     scan_shape shape;
+    cn_place input, output;
+    size_t key_bytes;
+    const cn_place *marks, *count, *keys; /* as in clnum_scan_arrays; nullptr for none */
 } cn_scan;
+
+static inline scan_shape cn_dense_line(size_t length) {
+    return (scan_shape){(long)length, 1, .input_stride = 1, .output_stride = 1};
+}
+
+static inline size_t cn_mark_bytes(const cn_scan *scan) {
+    return scan->marking == MARKS_OFFSETS ? sizeof(cl_ulong)
+           : scan->marking == MARKS_KEYS  ? scan->key_bytes
+                                          : 1;
+}
 
 /* Whether neighbours in memory belong to different lines. */
 static inline bool cn_lines_lie_side_by_side(const scan_shape *shape) {
@@ -68,10 +83,11 @@ static inline bool cn_lines_lie_side_by_side(const scan_shape *shape) {
 
 /* scan_cpu.c */
 bool cn_suits_vectors(const cn_target *target, const cn_scan *scan);
-clnum_status cn_schedule_vector_scan(const cn_target *target, const cn_scan *scan, cn_schedule *schedule);
+[[nodiscard]] clnum_status cn_schedule_vector_scan(const cn_target *target, const cn_scan *scan,
+                                                   cn_schedule *schedule);
 
-/* scan.c: from CN_INPUT to CN_OUTPUT. */
-clnum_status cn_schedule_scan(const cn_target *target, const cn_scan *scan, const clnum_plan_options *options,
-                              cn_schedule *schedule);
+/* scan.c */
+[[nodiscard]] clnum_status cn_schedule_scan(const cn_target *target, const cn_scan *scan,
+                                            const clnum_plan_options *options, cn_schedule *schedule);
 
 #endif

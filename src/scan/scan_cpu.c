@@ -2,12 +2,13 @@
 #include "scan/scan.h"
 
 /* Shorter lines waste too much of a vector, and fewer tiles do not repay another core. */
-enum { LEAST_LENGTH = 48, LEAST_SHARED_TILES = 8, NOTICE_BYTES = 16 };
+static constexpr long LEAST_LENGTH = 48;
+static constexpr size_t LEAST_SHARED_TILES = 8;
 
 bool cn_suits_vectors(const cn_target *target, const cn_scan *scan) {
     const scan_shape *shape = &scan->shape;
-    return target->vector_cores && scan->operation.vectorisable && scan->task == TASK_SCAN && !scan->marks &&
-           shape->input_stride == 1 && shape->output_stride == 1 && shape->lines > 0 &&
+    return target->vector_cores && scan->operation.vectorisable && scan->task == TASK_SCAN &&
+           !scan->marking && shape->input_stride == 1 && shape->output_stride == 1 && shape->lines > 0 &&
            shape->length >= (shape->lines > 1 ? LEAST_LENGTH : 1);
 }
 
@@ -29,8 +30,8 @@ clnum_status cn_schedule_vector_scan(const cn_target *target, const cn_scan *sca
     cn_include(&source, "scan/cpu.cl");
     cn_step *step;
     CN_TRY(cn_schedule_step(schedule, source, groups, 1, &step));
-    cn_pass_operand(step, CN_INPUT, 0);
-    cn_pass_operand(step, CN_OUTPUT, 0);
+    cn_pass_place(step, scan->input);
+    cn_pass_place(step, scan->output);
     if (sharing)
         cn_pass_table(step, board);
     else
@@ -38,7 +39,7 @@ clnum_status cn_schedule_vector_scan(const cn_target *target, const cn_scan *sca
     cn_pass_launch_number(step);
     cn_pass_constant(step, &shape, sizeof shape);
     cn_text_printf(&schedule->description,
-                   "launch 1: scan of %zu tiles a line, as vectors, in %zu groups%s\n", tiles, groups,
-                   sharing ? " that share them" : "");
+                   "launch %zu: scan of %zu tiles a line, as vectors, in %zu groups%s\n",
+                   schedule->step_count, tiles, groups, sharing ? " that share them" : "");
     return CLNUM_OK;
 }
