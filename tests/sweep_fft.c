@@ -54,22 +54,22 @@ static nest loops_of(const sweep *trial, const cn_pass *pass, const cn_fft_step 
 }
 
 /* The elements of a line that fft_read.cl or fft_write.cl use for the points up to `last`. */
-static long elements_of(const sweep *trial, const cn_port *port, long last, bool output) {
-    if (port->view == VIEW_REAL_PAIRS)
+static long elements_of(const sweep *trial, const cn_line_format *format, long last, bool output) {
+    if (format->view == VIEW_REAL_PAIRS)
         last = 2 * last + 1;
-    if (port->view == VIEW_QUARTER) {
-        EXPECT(trial, 2 * last < port->length);
-        return port->length;
+    if (format->view == VIEW_QUARTER) {
+        EXPECT(trial, 2 * last < format->length);
+        return format->length;
     }
-    if (port->view == VIEW_SPECTRUM && (port->fold || (!output && port->period % 2))) {
-        EXPECT(trial, last < port->period);
-        last = (long)cn_min((size_t)last, (size_t)port->period / 2);
+    if (format->view == VIEW_SPECTRUM && (format->fold || (!output && format->period % 2))) {
+        EXPECT(trial, last < format->period);
+        last = (long)cn_min((size_t)last, (size_t)format->period / 2);
     }
-    if (port->symmetry) {
-        EXPECT(trial, port->view == VIEW_SPECTRUM ? 2 * last <= port->period : last < port->period);
-        return port->length;
+    if (format->symmetry) {
+        EXPECT(trial, format->view == VIEW_SPECTRUM ? 2 * last <= format->period : last < format->period);
+        return format->length;
     }
-    return port->stored && port->stored <= last ? port->stored : last + 1;
+    return format->stored && format->stored <= last ? format->stored : last + 1;
 }
 
 typedef struct fft_launch {
@@ -78,17 +78,19 @@ typedef struct fft_launch {
     cn_place arrays[ARRAY_COUNT], imaginary[2], filter;
 } fft_launch;
 
-static void touch_port(const fft_launch *own, const cn_port *port, cn_access access, reach lines, long last) {
+static void touch_format(const fft_launch *own, const cn_line_format *format, cn_access access, reach lines,
+                         long last) {
     const sweep *trial = own->launch.trial;
-    const size_t bytes = own->planner->point_bytes / (port->storage == STORAGE_INTERLEAVED ? 1 : 2);
-    const reach elements = repeated(lines, elements_of(trial, port, last, access == CN_WRITE), port->stride);
-    const cn_place place = own->arrays[port->array];
+    const size_t bytes = own->planner->point_bytes / (format->storage == STORAGE_INTERLEAVED ? 1 : 2);
+    const reach elements =
+        repeated(lines, elements_of(trial, format, last, access == CN_WRITE), format->stride);
+    const cn_place place = own->arrays[format->array];
     touch(&own->launch, access, place, elements, bytes);
-    if (port->storage == STORAGE_SPLIT)
-        touch(&own->launch, access, own->imaginary[port->array != ARRAY_INPUT], elements, bytes);
+    if (format->storage == STORAGE_SPLIT)
+        touch(&own->launch, access, own->imaginary[format->array != ARRAY_INPUT], elements, bytes);
     /* The parts of scratch must not run into each other. */
-    if (port->array >= ARRAY_HELD)
-        EXPECT(trial, (size_t)(elements.highest + 1) * bytes <= own->planner->scratch_bytes[port->array]);
+    if (format->array >= ARRAY_HELD)
+        EXPECT(trial, (size_t)(elements.highest + 1) * bytes <= own->planner->scratch_bytes[format->array]);
     else
         EXPECT(trial, trial->schedule.operands[place.operand].extent.element_bytes == bytes);
 }
@@ -99,7 +101,7 @@ static long last_position(const fft_launch *own, const cn_pass *pass, const cn_f
     if (step->settings.radix)
         return reach_of(loops, output ? FORM_OUT_POSITION : FORM_IN_POSITION).highest;
     EXPECT(own->launch.trial, reach_of(loops, FORM_IN_POSITION).highest == pass->settings.half / 2);
-    return pass->settings.half - (output ? step->settings.tangle : step->settings.untangle);
+    return pass->settings.half - (output ? step->settings.c2r_pre : step->settings.r2c_post);
 }
 
 static void touch_filter(const fft_launch *own, const cn_pass *pass, const nest *loops, long last) {
@@ -114,8 +116,8 @@ static void check_step(const fft_launch *own, const cn_pass *pass, const cn_fft_
         touch_filter(own, pass, &loops, reach_of(&loops, FORM_FREQUENCY).highest);
     guard(&loops, FORM_IN_INDEX, settings->chirp_in);
     if (settings->from_array)
-        touch_port(own, &pass->in, CN_READ, reach_of(&loops, FORM_IN_LINE),
-                   last_position(own, pass, step, &loops, false));
+        touch_format(own, &pass->in, CN_READ, reach_of(&loops, FORM_IN_LINE),
+                     last_position(own, pass, step, &loops, false));
     loops = loops_of(own->launch.trial, pass, step, true);
     guard(&loops, FORM_OUT_INDEX, settings->chirp_out);
     guard(&loops, FORM_OUT_POSITION, settings->write_limit);
@@ -123,8 +125,8 @@ static void check_step(const fft_launch *own, const cn_pass *pass, const cn_fft_
         touch_filter(own, pass, &loops,
                      settings->radix ? reach_of(&loops, FORM_OUT_POSITION).highest : pass->settings.half);
     if (settings->to_array)
-        touch_port(own, &pass->out, CN_WRITE, reach_of(&loops, FORM_OUT_LINE),
-                   last_position(own, pass, step, &loops, true));
+        touch_format(own, &pass->out, CN_WRITE, reach_of(&loops, FORM_OUT_LINE),
+                     last_position(own, pass, step, &loops, true));
 }
 
 static fft_launch read_launch(const sweep *trial, const cn_fft_planner *planner, size_t index) {

@@ -1,27 +1,37 @@
-/* The vocabulary that the FFT planner and its kernels share; both C and OpenCL C. */
+/* The vocabulary that the FFT planner and its kernels share; both C and OpenCL C.
+ *
+ * line     the elements along a transformed axis. Every kind rests on a forward complex transform, the core,
+ *          whose elements are points.
+ * format   how the core's points are read from the lines of an array, or written to them.
+ * pass     one trip through device memory, in which each group transforms a tile of lines in local memory.
+ * lanes    the neighbouring lines of a tile.
+ * step     one round of butterflies over a tile, between barriers. An item is one butterfly.
+ * digit    an index is written in mixed radix, with a digit for each pass and step; FFTW's iodim.
+ * form     a quantity that is linear in the digits, such as an address. A digit has a weight in each form,
+ *          as an iodim has an input and an output stride.
+ * twiddle  the roots of unity between two steps; outer twiddles are those between two passes. */
 #ifndef CN_FFT_CODES_H
 #define CN_FFT_CODES_H
 
-/* Quantities that are linear in an element's digits. A line is the set of elements along the transformed
- * axis. */
 enum {
-    FORM_TILE,    /* address in local memory */
-    FORM_TWIDDLE, /* column of a step's twiddle table */
-    FORM_IN_LINE, /* offset of the line in its array */
-    FORM_IN_POSITION,
+    FORM_TILE,        /* address in local memory */
+    FORM_TWIDDLE,     /* column of a step's twiddle table */
+    FORM_IN_LINE,     /* offset of the line in its array */
+    FORM_IN_POSITION, /* of the point in its line */
     FORM_OUT_LINE,
     FORM_OUT_POSITION,
     FORM_IN_INDEX, /* the position, or its factor that a method for large primes transforms */
     FORM_OUT_INDEX,
     FORM_FILTER_LINE,
     FORM_FREQUENCY, /* in the middle of a convolution */
-    FORM_TWIST_ROW, /* the twiddle between passes has the exponent row * column */
-    FORM_TWIST_COLUMN,
+    FORM_ROW,       /* an outer twiddle has the exponent row * column */
+    FORM_COLUMN,
     FORM_LANE_0, /* indices that the last tile may take past their end */
     FORM_LANE_1,
     FORM_COUNT
 };
 
+/* Scratch is HELD between two axes, and WORK between the passes of one. */
 enum { ARRAY_INPUT, ARRAY_OUTPUT, ARRAY_HELD, ARRAY_WORK, ARRAY_COUNT };
 
 enum { STORAGE_INTERLEAVED, STORAGE_SPLIT, STORAGE_REAL };
@@ -47,8 +57,10 @@ enum {
 /* What turns a cosine transform into a sine transform. */
 enum { FLIP_NONE, FLIP_SIGNS, FLIP_ORDER };
 
+/* When something happens, relative to a transform. */
 enum { NEVER, BEFORE, AFTER };
 
+/* What a convolution multiplies by: the caller's array, or a table of the plan. */
 enum { FILTER_NONE, FILTER_CALLER, FILTER_CALLER_CONJUGATE, FILTER_BLUESTEIN, FILTER_RADER };
 
 #endif

@@ -1,14 +1,14 @@
 /* The step between the half spectrum of 2 HALF real samples and the transform of their HALF pairs, on points
- * k and HALF - k at once. UNTANGLE goes to the half spectrum; TANGLE comes from it and leaves conjugates,
+ * k and HALF - k at once. R2C_POST goes to the half spectrum; C2R_PRE comes from it and leaves conjugates,
  * which a forward transform then inverts. In a pass of its own, a vector's lanes may be neighbouring k. */
 #define K_BESIDE BESIDE(FORM_IN_POSITION)
 #define OWN_K (k + lane * K_BESIDE)
-#define HAS_MIRROR(k) (2 * (k) != HALF && ((k) > 0 || !TANGLE))
+#define HAS_MIRROR(k) (2 * (k) != HALF && ((k) > 0 || !C2R_PRE))
 #define LINE_OF(form) (place.of[form] + lane * BESIDE(form))
 /* Rader's prime is the lowest digit of a position before the transform, and the highest after it. */
 #define SLOT_OF(k)                                                                                           \
     rader_slot(job->tables + RADER_ORDER,                                                                    \
-               TANGLE ? k % max(1u, (uint)PRIME) : k / (uint)(HALF / max(1L, (long)PRIME)))
+               C2R_PRE ? k % max(1u, (uint)PRIME) : k / (uint)(HALF / max(1L, (long)PRIME)))
 #define POINT_AT(k) (PERMUTED ? FLAT_AT(SLOT_OF(k)) + COFACTOR_AT(k) : FLAT_AT(k))
 
 STEP_FUNCTION void STEP(const fft_job *job) {
@@ -16,7 +16,7 @@ STEP_FUNCTION void STEP(const fft_job *job) {
     OUTER_LOOPS UNROLL_ROUNDS for (uint first = 0; first < ITEMS; first += THREADS) {
         TAKE_ITEM;
         const long k = place.of[FORM_IN_POSITION], mirror = HALF - k;
-        const long source = UNTANGLE && k == 0 ? 0 : mirror;
+        const long source = R2C_POST && k == 0 ? 0 : mirror;
         const int lane = 0, live = LIVE_AT(place);
         local point *line = job->tile + (uint)place.of[FORM_TILE];
         point low, high;
@@ -30,7 +30,7 @@ STEP_FUNCTION void STEP(const fft_job *job) {
         point root = spread(root_of_unity(job->tables + ROOTS, ROOT_BITS, k));
         if (K_BESIDE)
             GATHER(root, root_of_unity(job->tables + ROOTS, ROOT_BITS, OWN_K));
-        if (UNTANGLE) {
+        if (R2C_POST) {
             const point even = (real)0.5f * (low + point_conjugate(high));
             const point odd =
                 point_product((real)0.5f * point_times_minus_i(low - point_conjugate(high)), root);
@@ -44,7 +44,7 @@ STEP_FUNCTION void STEP(const fft_job *job) {
             high = times_entry(high, filter + mirror, BESIDE(FORM_FILTER_LINE) - K_BESIDE, live,
                                OUTPUT_FILTER == FILTER_CALLER_CONJUGATE);
         }
-        if (TANGLE) {
+        if (C2R_PRE) {
             if (k == 0) {
                 low = without_imaginary(low, K_BESIDE ? 1 : VECTOR_LANES);
                 high = without_imaginary(high, K_BESIDE ? 1 : VECTOR_LANES);

@@ -52,14 +52,14 @@ STEP_FUNCTION void STEP(const fft_job *job) {
         }
 
         global const real2 *twiddles = job->tables + TWIDDLES + place.of[FORM_TWIDDLE];
-        global const real2 *twists = job->tables + TWISTS + place.of[FORM_TWIST_COLUMN];
-        point twist = 0;
-        if (TWIST != NEVER)
-            GATHER(twist, root_of_unity(job->tables + ROOTS, ROOT_BITS,
-                                        place.of[FORM_TWIST_ROW] * (place.of[FORM_TWIST_COLUMN] +
-                                                                    lane * BESIDE(FORM_TWIST_COLUMN))));
-        if (TWIST == BEFORE)
-            rotate_points(v, RADIX, twists, TWIST_COLUMNS, BESIDE(FORM_TWIST_COLUMN), live, true, twist);
+        global const real2 *outer_twiddles = job->tables + OUTER_TWIDDLES + place.of[FORM_COLUMN];
+        point outer_twiddle = 0;
+        if (OUTER_TWIDDLE != NEVER)
+            GATHER(outer_twiddle,
+                   root_of_unity(job->tables + ROOTS, ROOT_BITS,
+                                 place.of[FORM_ROW] * (place.of[FORM_COLUMN] + lane * BESIDE(FORM_COLUMN))));
+        if (OUTER_TWIDDLE == BEFORE)
+            rotate_points(v, RADIX, outer_twiddles, COLUMNS, BESIDE(FORM_COLUMN), live, true, outer_twiddle);
         if (TWIDDLE == BEFORE)
             twiddle_points(v, INPUTS ? INPUTS : RADIX, twiddles, SPAN);
         BUTTERFLY(v);
@@ -84,8 +84,8 @@ STEP_FUNCTION void STEP(const fft_job *job) {
         }
         if (TWIDDLE == AFTER)
             twiddle_points(v, OUTPUTS ? OUTPUTS : RADIX, twiddles, SPAN);
-        if (TWIST == AFTER)
-            rotate_points(v, RADIX, twists, TWIST_COLUMNS, BESIDE(FORM_TWIST_COLUMN), live, true, twist);
+        if (OUTER_TWIDDLE == AFTER)
+            rotate_points(v, RADIX, outer_twiddles, COLUMNS, BESIDE(FORM_COLUMN), live, true, outer_twiddle);
 
         UNROLL for (int r = 0; r < RADIX; r++) {
             if (!IS_WRITTEN)

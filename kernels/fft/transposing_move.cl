@@ -1,10 +1,10 @@
 /* On a CPU, a move between the tile and lines that hold nothing but plain points, in runs of RUN items. It
  * takes a whole cache line of each line at once, since lines often compete for one set of the cache. */
 #define LINE (FROM_ARRAY ? FORM_IN_LINE : FORM_OUT_LINE)
-#define PORT(setting) (FROM_ARRAY ? IN_##setting : OUT_##setting)
-#define PORT_OFFSET(of)                                                                                      \
-    ((of(LINE) + of(LINE + 1) * PORT(STRIDE) * (PORT(VIEW) == VIEW_REAL_PAIRS ? 2 : 1)) *                    \
-     (PORT(STORAGE) == STORAGE_REAL ? 1 : 2))
+#define FORMAT(setting) (FROM_ARRAY ? IN_##setting : OUT_##setting)
+#define FORMAT_OFFSET(of)                                                                                    \
+    ((of(LINE) + of(LINE + 1) * FORMAT(STRIDE) * (FORMAT(VIEW) == VIEW_REAL_PAIRS ? 2 : 1)) *                \
+     (FORMAT(STORAGE) == STORAGE_REAL ? 1 : 2))
 #define OF_PLACE(form) place.of[form]
 #define SQUARES (RUN < LINE_SQUARES * SQUARE_POINTS ? 1 : LINE_SQUARES)
 #define BLOCK (SQUARES * SQUARE_POINTS)
@@ -18,7 +18,7 @@ INLINE void JOIN(STEP, _block)(const fft_job *job, uint item, global real *line,
     vector rows[SQUARES][SQUARE];
     UNROLL for (int e = 0; e < SQUARES * SQUARE * FROM_ARRAY; e++) {
         rows[e % SQUARES][e / SQUARES] =
-            load_vector(line + min(e / SQUARES, live - 1) * PORT_OFFSET(BESIDE) + e % SQUARES * WIDTH);
+            load_vector(line + min(e / SQUARES, live - 1) * FORMAT_OFFSET(BESIDE) + e % SQUARES * WIDTH);
     }
     UNROLL for (int square = 0; square < SQUARES; square++) {
         __private vector *parts = rows[square];
@@ -39,7 +39,7 @@ INLINE void JOIN(STEP, _block)(const fft_job *job, uint item, global real *line,
             transpose(parts);
     }
     UNROLL for (int e = 0; e < SQUARES * SQUARE * TO_ARRAY; e++) {
-        global real *to = line + e / SQUARES * PORT_OFFSET(BESIDE) + e % SQUARES * WIDTH;
+        global real *to = line + e / SQUARES * FORMAT_OFFSET(BESIDE) + e % SQUARES * WIDTH;
         if (e / SQUARES < live && streaming)
             STREAM(rows[e % SQUARES][e / SQUARES], (global vector *)to);
         else if (e / SQUARES < live)
@@ -48,17 +48,17 @@ INLINE void JOIN(STEP, _block)(const fft_job *job, uint item, global real *line,
 }
 
 INLINE void STEP(const fft_job *job) {
-    const fft_array array = array_of(job, PORT(ARRAY));
+    const fft_array array = array_of(job, FORMAT(ARRAY));
     for (uint item = 0; item < ITEMS; item += RUN) {
         const fft_place place = PLACE;
         if (IS_BEYOND(place))
             continue;
         global real *line =
-            (PORT(STORAGE) == STORAGE_REAL ? real_at(array, 0) : (global real *)complex_at(array, 0)) +
-            PORT_OFFSET(OF_PLACE);
+            (FORMAT(STORAGE) == STORAGE_REAL ? real_at(array, 0) : (global real *)complex_at(array, 0)) +
+            FORMAT_OFFSET(OF_PLACE);
         const bool streaming = TO_ARRAY && OUT_STREAMING && RUN % BLOCK == 0 &&
                                SQUARES * sizeof(vector) == 64 &&
-                               ((size_t)line | PORT_OFFSET(BESIDE) * sizeof(real)) % 64 == 0;
+                               ((size_t)line | FORMAT_OFFSET(BESIDE) * sizeof(real)) % 64 == 0;
         /* The last block may overlap the one before it. */
         ROLLED for (uint at = 0; at < RUN; at += BLOCK) {
             const uint first = RUN % BLOCK ? min(at, (uint)(RUN - BLOCK)) : at;
@@ -70,8 +70,8 @@ INLINE void STEP(const fft_job *job) {
 }
 
 #undef LINE
-#undef PORT
-#undef PORT_OFFSET
+#undef FORMAT
+#undef FORMAT_OFFSET
 #undef OF_PLACE
 #undef SQUARES
 #undef BLOCK

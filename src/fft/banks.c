@@ -27,7 +27,7 @@ static void order_digits(const cn_fft_planner *planner, layout *tile) {
 
 static void place_digits(const layout *tile) {
     cn_pass *pass = tile->pass;
-    const bool spare = pass->work.tangle || pass->work.untangle || pass->settings.prime;
+    const bool spare = pass->work.c2r_pre || pass->work.r2c_post || pass->settings.prime;
     size_t extent = 1, below_first_axis = 1;
     for (size_t i = 0; i < pass->digit_count; i++) {
         const size_t index = tile->order[i], stride = extent + tile->pads[i];

@@ -184,7 +184,7 @@ cn_chain cn_fft_take_chain(cn_fft_planner *planner, cn_pass *passes, size_t coun
     choose_threads(planner, &chain);
     chain.prefetching = planner->tuning.prefetch && passes->vector.length;
     if (planner->target->vector_cores) {
-        cn_port *out = &passes[chain.count - 1].out;
+        cn_line_format *out = &passes[chain.count - 1].out;
         out->streaming = planner->tuning.stream && chain.count == 1 && out->array != passes->in.array &&
                          !planner->problem.desc->in_place;
         return chain;

@@ -99,14 +99,14 @@ bool cn_stage_is_strided(const cn_fft_planner *planner, const cn_stage *stage) {
 }
 
 double cn_fft_one_pass_cost(const cn_fft_planner *planner, const cn_stage *stage, size_t core_length) {
-    size_t points = core_length + (stage->work.tangle || stage->work.untangle), lanes;
+    size_t points = core_length + (stage->work.c2r_pre || stage->work.r2c_post), lanes;
     for (size_t i = 1; i < stage->axis_count; i++)
         points *= stage->lengths[stage->axes[i]];
     const size_t total = cn_stage_points(planner, stage) / stage->lengths[stage->axes[0]] * core_length;
     return cn_fft_pass_cost(planner, points, cn_stage_is_strided(planner, stage), total, &lanes);
 }
 
-/* A twist needs the points of a line evenly spaced, so only factor 0 may be padded. */
+/* An outer twiddle needs the points of a line evenly spaced, so only factor 0 may be padded. */
 static double cost_of_factor(const cn_fft_planner *planner, size_t factor, bool may_pad, bool strided,
                              size_t total) {
     size_t lanes;
@@ -136,7 +136,7 @@ static double cost_of_factors(const cn_fft_planner *planner, const cn_stage *sta
         dearest = fmax(dearest, cost);
     }
     const size_t passes = convolve ? 2 * factors->count - 1 : factors->count;
-    const bool has_pairs = stage->work.tangle || stage->work.untangle;
+    const bool has_pairs = stage->work.c2r_pre || stage->work.r2c_post;
     const double pairs = has_pairs ? sum / (double)passes : 0;
     return isfinite(sum)
                ? dearest + cn_fft_following_cost(planner, sum - dearest + pairs, passes - 1 + has_pairs)
@@ -152,7 +152,7 @@ cn_factors cn_fft_choose_passes(const cn_fft_planner *planner, const cn_stage *s
         *cost = prime ? with_work(planner, *cost, rader_work(prime)) : INFINITY;
     const size_t total = cn_stage_points(planner, stage) / stage->lengths[stage->axes[0]] * length;
     const size_t limit = planner->tuning.largest_tile;
-    const bool one_tile_only = stage->axis_count > 1 || (stage->work.convolve && stage->work.untangle) ||
+    const bool one_tile_only = stage->axis_count > 1 || (stage->work.convolve && stage->work.r2c_post) ||
                                !cn_is_smooth(length, limit);
     for (size_t count = 2; count <= CN_MAX_AXIS_PASSES && !one_tile_only; count++) {
         const double fewer = *cost;

@@ -15,10 +15,10 @@ static void describe_pass(const cn_pass *pass, size_t number, cn_text *text) {
     cn_text_printf(text, ", %zu in a tile%s%s%s%s\nradices:", lanes,
                    pass->vector.length ? ", as vectors" : "",
                    filters[pass->work.convolve ? pass->settings.filter : 0],
-                   pass->work.tangle || pass->work.untangle ? ", real"
-                   : pass->in.fold || pass->out.fold        ? ", folded"
-                                                            : "",
-                   pass->twist ? ", twiddled" : "");
+                   pass->work.c2r_pre || pass->work.r2c_post ? ", real"
+                   : pass->in.fold || pass->out.fold         ? ", folded"
+                                                             : "",
+                   pass->outer_twiddle ? ", twiddled" : "");
     size_t moves = 0;
     for (const cn_fft_step *step = pass->steps; step < pass->steps + pass->step_count; step++) {
         moves += step->settings.radix == 1;

@@ -13,13 +13,13 @@
 #include "fft/fft.h"
 
 bool cn_is_real_convolution(const cn_pass *pass) {
-    return pass->work.convolve && pass->work.untangle && pass->settings.filter < FILTER_BLUESTEIN;
+    return pass->work.convolve && pass->work.r2c_post && pass->settings.filter < FILTER_BLUESTEIN;
 }
 
-/* Whether the line's first sweep ascends. A twist is cheapest in a butterfly along the top digit. */
+/* Whether the line's first sweep ascends. An outer twiddle is cheapest in a butterfly along the top digit. */
 bool cn_pass_ascends(const cn_pass *pass) {
     return pass->work.fold == AFTER ||
-           (pass->settings.prime ? pass->twist == AFTER : pass->work.untangle && !pass->chirp_in);
+           (pass->settings.prime ? pass->outer_twiddle == AFTER : pass->work.r2c_post && !pass->chirp_in);
 }
 
 /* A digit of `axis` with the given weights in its input and output. */
@@ -31,7 +31,7 @@ static cn_digit part_of(const cn_pass *pass, const cn_digit *axis, size_t length
                                         [FORM_OUT_LINE] = leaving,
                                         [FORM_OUT_POSITION] = leaving,
                                         [FORM_OUT_INDEX] = leaving,
-                                        [FORM_TWIST_ROW] = pass->twist == BEFORE ? entering : leaving};
+                                        [FORM_ROW] = pass->outer_twiddle == BEFORE ? entering : leaving};
     cn_digit digit = {.length = length};
     for (size_t form = 0; form < FORM_COUNT; form++)
         digit.weights[form] = axis->weights[form] * (ptrdiff_t)weights[form];
@@ -148,7 +148,7 @@ cn_digits cn_step_cofactor_digits(const cn_pass *pass, const cn_fft_step *step) 
     cn_digits digits;
     digits.count = pass->settings.prime && !step->settings.radix ? count + 1 : 0;
     for (size_t i = 0; i < digits.count; i++)
-        digits.of[step->settings.tangle ? i : count - i] =
+        digits.of[step->settings.c2r_pre ? i : count - i] =
             i ? in_tile(&pass->digits[first + i - 1], 0) : (cn_digit){.length = (size_t)pass->settings.prime};
     return digits;
 }

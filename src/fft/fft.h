@@ -22,16 +22,16 @@ enum {
 };
 
 /* How a kernel reads or writes lines of an array; fft/read.cl explains the settings. */
-typedef struct cn_port {
+typedef struct cn_line_format {
     ptrdiff_t array, storage, view, symmetry, flip;
     ptrdiff_t stride, length, stored, period, fold;
     ptrdiff_t roots, root_bits;
     ptrdiff_t outermost, weighted_ends, scaled, streaming, shift;
-} cn_port;
+} cn_line_format;
 
 /* An array with a stride for each of the problem's dimensions. */
 typedef struct cn_side {
-    cn_port port;
+    cn_line_format format;
     ptrdiff_t strides[CN_MAX_DIMENSIONS];
     ptrdiff_t origin; /* of the piece being worked on */
 } cn_side;
@@ -51,12 +51,12 @@ typedef struct cn_fft_problem {
     bool is_empty; /* the batch has no items */
 } cn_fft_problem;
 
-/* What happens to a line between its two ports, in this order. */
+/* What happens to a line between its two formats, in this order. */
 typedef struct cn_line_work {
-    bool tangle, conjugate_in;
-    bool convolve; /* transform, multiply by the filter, and transform again; with `untangle`, through real
+    bool c2r_pre, conjugate_in;
+    bool convolve; /* transform, multiply by the filter, and transform again; with `r2c_post`, through real
                       spectra */
-    bool untangle, conjugate_out;
+    bool r2c_post, conjugate_out;
     int filter;         /* without `convolve`, it multiplies the output */
     size_t write_limit; /* positions; 0 for all */
     int fold;           /* whether real data that are not taken in pairs enter (BEFORE) or leave (AFTER) */
@@ -87,12 +87,12 @@ typedef struct cn_digits {
 /* fft/step.cl and fft/pair_step.cl read these. A step has radix 0 if it is a pair step. */
 typedef struct cn_step_settings {
     ptrdiff_t radix, items, from_array, to_array, inputs, outputs, write_limit;
-    ptrdiff_t conjugate_in, chirp_in, twist, twists, twiddle, twiddles, span, convolve;
-    ptrdiff_t chirp_out, conjugate_out, output_filter, permuted, tangle, untangle;
+    ptrdiff_t conjugate_in, chirp_in, outer_twiddle, outer_twiddles, twiddle, twiddles, span, convolve;
+    ptrdiff_t chirp_out, conjugate_out, output_filter, permuted, c2r_pre, r2c_post;
 } cn_step_settings;
 
 typedef struct cn_pass_settings {
-    ptrdiff_t lanes[2], half, roots, root_bits, twist_columns, chirp;
+    ptrdiff_t lanes[2], half, roots, root_bits, columns, chirp;
     ptrdiff_t filter, filter_table, filter_stride, prime, rader_order, spare_slot;
 } cn_pass_settings;
 
@@ -112,11 +112,11 @@ typedef struct cn_fft_step {
 
 typedef struct cn_pass {
     /* What it does. */
-    cn_port in, out;
+    cn_line_format in, out;
     ptrdiff_t origins[ARRAY_COUNT], filter_origin;
     unsigned piece, work_owner;
     cn_line_work work;
-    int twist;
+    int outer_twiddle;
     size_t chirp_in, chirp_out; /* the length that Bluestein's method transforms */
     bool pairs_only;
     size_t axis_count;
@@ -297,7 +297,7 @@ typedef struct cn_setting {
     const char *name;
     size_t offset;
 } cn_setting;
-extern const cn_setting cn_port_names[], cn_pass_names[], cn_step_names[];
+extern const cn_setting cn_format_names[], cn_pass_names[], cn_step_names[];
 ptrdiff_t cn_setting_value(const cn_setting *setting, const void *settings);
 
 /* describe.c */

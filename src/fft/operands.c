@@ -8,7 +8,7 @@ static cn_operand *declare(cn_fft_planner *planner, size_t index, const char *na
     const clnum_type real = planner->problem.precision;
     cn_operand *operand =
         cn_schedule_typed_operand(planner->schedule, index, name, access,
-                                  side->port.storage == STORAGE_INTERLEAVED ? cn_complex_of(real) : real);
+                                  side->format.storage == STORAGE_INTERLEAVED ? cn_complex_of(real) : real);
     for (size_t i = 0; i < planner->problem.dimensions; i++)
         cn_extent_add(&operand->extent, lengths[i], side->strides[i]);
     return operand;
@@ -23,7 +23,7 @@ static void declare_data(cn_fft_planner *planner) {
         if (!part || desc->input.split)
             declare(planner, input, part ? "input_imaginary" : "input", input_access, &problem->input,
                     problem->input_lengths);
-        if (!part || problem->output.port.storage == STORAGE_SPLIT) {
+        if (!part || problem->output.format.storage == STORAGE_SPLIT) {
             cn_operand *output =
                 declare(planner, part ? CN_OUTPUT_IMAGINARY : CN_OUTPUT, part ? "output_imaginary" : "output",
                         CN_UPDATE, &problem->output, problem->output_lengths);

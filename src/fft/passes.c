@@ -32,10 +32,10 @@ static clnum_status add_pass(cn_fft_planner *planner, const cn_stage *stage, con
         return CN_OUT_OF_MEMORY();
     planner->passes = passes;
     cn_pass *pass = *added = &passes[planner->pass_count++];
-    *pass =
-        (cn_pass){.in = in->port, .out = out->port, .piece = stage->piece, .axis_count = stage->axis_count};
-    pass->origins[in->port.array] = in->origin;
-    pass->origins[out->port.array] = out->origin;
+    *pass = (cn_pass){
+        .in = in->format, .out = out->format, .piece = stage->piece, .axis_count = stage->axis_count};
+    pass->origins[in->format.array] = in->origin;
+    pass->origins[out->format.array] = out->origin;
     pass->filter_origin = stage->filter.origin;
     pass->settings.filter_stride = stage->filter.strides[stage->axes[0]];
     pass->axes[0] = (cn_digit){1, .weights = {[FORM_IN_POSITION] = 1,
@@ -90,7 +90,8 @@ static size_t kept_length(const split_line *line) {
 typedef enum reversal { IN_ORDER, REVERSED_INPUT, REVERSED_OUTPUT } reversal;
 
 static clnum_status add_digit_pass(cn_fft_planner *planner, const split_line *line, size_t own,
-                                   const cn_side *in, const cn_side *out, reversal reversed, int twist) {
+                                   const cn_side *in, const cn_side *out, reversal reversed,
+                                   int outer_twiddle) {
     cn_pass *pass;
     CN_TRY(add_pass(planner, line->stage, in, out, &pass));
     const cn_factors *factors = &line->factors;
@@ -103,8 +104,8 @@ static clnum_status add_digit_pass(cn_fft_planner *planner, const split_line *li
         digit.weights[FORM_IN_INDEX] = digit.weights[FORM_OUT_INDEX] = line->chirped ? stored : i == own;
         if (i != own && i + 1 == factors->count)
             digit.length = kept_length(line) / (size_t)stored;
-        digit.weights[FORM_TWIST_COLUMN] = i < own ? stored : 0;
-        digit.weights[FORM_TWIST_ROW] = i == own;
+        digit.weights[FORM_COLUMN] = i < own ? stored : 0;
+        digit.weights[FORM_ROW] = i == own;
         if (own == 0 && reversed == IN_ORDER)
             digit.weights[FORM_FREQUENCY] = !line->chirped ? mirrored
                                             : i == 0       ? 1
@@ -113,8 +114,8 @@ static clnum_status add_digit_pass(cn_fft_planner *planner, const split_line *li
     }
     if (own > 0) {
         const size_t order = (size_t)stored_weight(factors, own + 1);
-        pass->twist = twist;
-        pass->settings.twist_columns = stored_weight(factors, own);
+        pass->outer_twiddle = outer_twiddle;
+        pass->settings.columns = stored_weight(factors, own);
         pass->settings.roots =
             cn_table_roots(&planner->tables, order, 0, 1, order, &pass->settings.root_bits);
     }
@@ -145,7 +146,7 @@ static clnum_status add_pair_pass(cn_fft_planner *planner, const cn_stage *stage
     CN_TRY(add_pass(planner, stage, in, out, &pass));
     pass->pairs_only = true;
     pass->work = (cn_line_work){
-        .tangle = stage->work.tangle, .untangle = stage->work.untangle, .filter = stage->work.filter};
+        .c2r_pre = stage->work.c2r_pre, .r2c_post = stage->work.r2c_post, .filter = stage->work.filter};
     pass->settings.half = (ptrdiff_t)pass->axes[0].length;
     cn_digit *pairs = &pass->loops.of[pass->loops.count++];
     *pairs = pass->axes[0];
@@ -158,7 +159,7 @@ static clnum_status add_pair_pass(cn_fft_planner *planner, const cn_stage *stage
 /* Whether the passes before the last may keep their results in the stage's output. */
 static bool output_is_room(const cn_fft_planner *planner, const split_line *line) {
     const cn_stage *stage = line->stage;
-    const cn_port *in = &stage->in.port, *out = &stage->out.port;
+    const cn_line_format *in = &stage->in.format, *out = &stage->out.format;
     const bool shared =
         in->array == out->array || (planner->problem.desc->in_place && in->array == ARRAY_INPUT);
     return out->storage != STORAGE_REAL && !out->stored && !stage->work.write_limit && !line->chirped &&
@@ -173,8 +174,8 @@ static cn_side room_for(cn_fft_planner *planner, const split_line *line) {
         padded.lengths[stage->axes[0]] = kept_length(line);
         room = cn_fft_scratch_side(planner, ARRAY_WORK, padded.lengths, &stage->out, false);
     }
-    room.port = (cn_port){
-        .array = room.port.array, .storage = room.port.storage, .stride = room.strides[stage->axes[0]]};
+    room.format = (cn_line_format){
+        .array = room.format.array, .storage = room.format.storage, .stride = room.strides[stage->axes[0]]};
     return room;
 }
 
@@ -192,7 +193,7 @@ static clnum_status add_core_passes(cn_fft_planner *planner, const split_line *l
         return ascend(planner, line, room, out);
     }
     /* Digit 0's pass transposes, so it cannot be in place: it comes first or last. */
-    if (room->port.array == out->port.array || line->fold == AFTER) {
+    if (room->format.array == out->format.array || line->fold == AFTER) {
         CN_TRY(add_digit_pass(planner, line, 0, in, room, REVERSED_INPUT, NEVER));
         return ascend(planner, line, room, out);
     }
@@ -207,11 +208,11 @@ static clnum_status add_split_line(cn_fft_planner *planner, split_line line) {
     planner->next_id += (unsigned)line.factors.count;
     const cn_side room = room_for(planner, &line);
     const size_t begin = planner->pass_count;
-    if (work->tangle)
+    if (work->c2r_pre)
         CN_TRY(add_pair_pass(planner, stage, &stage->in, &room));
-    CN_TRY(add_core_passes(planner, &line, work->tangle ? &room : &stage->in, &room,
-                           work->untangle ? &room : &stage->out));
-    cn_pass *first = &planner->passes[begin + work->tangle],
+    CN_TRY(add_core_passes(planner, &line, work->c2r_pre ? &room : &stage->in, &room,
+                           work->r2c_post ? &room : &stage->out));
+    cn_pass *first = &planner->passes[begin + work->c2r_pre],
             *last = &planner->passes[planner->pass_count - 1];
     first->work.conjugate_in = work->conjugate_in;
     if (line.chirped)
@@ -223,10 +224,10 @@ static clnum_status add_split_line(cn_fft_planner *planner, split_line line) {
         (line.fold == BEFORE ? &last->out : &first->in)->fold =
             (ptrdiff_t)line.factors.of[line.factors.count - 1];
     }
-    last->work.filter = work->untangle || work->convolve ? FILTER_NONE : work->filter;
-    if (work->untangle)
+    last->work.filter = work->r2c_post || work->convolve ? FILTER_NONE : work->filter;
+    if (work->r2c_post)
         CN_TRY(add_pair_pass(planner, stage, &room, &stage->out));
-    for (size_t i = begin; i < planner->pass_count && room.port.array == ARRAY_WORK; i++)
+    for (size_t i = begin; i < planner->pass_count && room.format.array == ARRAY_WORK; i++)
         planner->passes[i].work_owner = line.first_id;
     return CLNUM_OK;
 }
@@ -279,7 +280,7 @@ static split_line choose_line(const cn_fft_planner *planner, const cn_stage *sta
 /* Folding spares a split line the pass over its pairs. A CPU would gather the single reals one by one. */
 static bool may_fold_instead(const cn_fft_planner *planner, const split_line *line) {
     const cn_line_work *work = &line->stage->work;
-    return (work->tangle || work->untangle) && line->factors.count > 1 && !planner->target->vector_cores;
+    return (work->c2r_pre || work->r2c_post) && line->factors.count > 1 && !planner->target->vector_cores;
 }
 
 clnum_status cn_fft_add_passes(cn_fft_planner *planner, const cn_stage *stage) {

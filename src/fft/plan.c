@@ -29,11 +29,11 @@ static void pass_arrays(const cn_fft_planner *planner, const cn_chain *chain, co
     ptrdiff_t origins[ARRAY_COUNT] = {0};
     size_t element_bytes[ARRAY_COUNT] = {0};
     for (const cn_pass *pass = chain->passes; pass < chain->passes + chain->count; pass++) {
-        const cn_port *const ports[] = {&pass->in, &pass->out};
-        for (size_t i = 0; i < CN_COUNT(ports); i++) {
-            origins[ports[i]->array] = pass->origins[ports[i]->array];
-            element_bytes[ports[i]->array] =
-                planner->point_bytes / (ports[i]->storage == STORAGE_REAL ? 2 : 1);
+        const cn_line_format *const formats[] = {&pass->in, &pass->out};
+        for (size_t i = 0; i < CN_COUNT(formats); i++) {
+            origins[formats[i]->array] = pass->origins[formats[i]->array];
+            element_bytes[formats[i]->array] =
+                planner->point_bytes / (formats[i]->storage == STORAGE_REAL ? 2 : 1);
         }
     }
     /* Each buffer adds to the time of a launch, so those that it does not touch are left out. */

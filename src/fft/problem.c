@@ -114,7 +114,7 @@ static bool read_strides(const cn_fft_problem *problem, const clnum_fft_layout *
 static void default_strides(const cn_fft_problem *problem, const size_t *lengths, cn_side *side) {
     const clnum_fft_desc *desc = problem->desc;
     const size_t row = lengths[problem->rank - 1];
-    const bool padded = side->port.storage == STORAGE_REAL && desc->in_place &&
+    const bool padded = side->format.storage == STORAGE_REAL && desc->in_place &&
                         !is_cosine_or_sine(desc->kind) && !problem->filtering;
     contiguous_strides(problem, lengths, padded ? 2 * (row / 2 + 1) : row, side->strides);
 }
@@ -123,9 +123,9 @@ static void default_strides(const cn_fft_problem *problem, const size_t *lengths
 static clnum_status follow_input(cn_fft_problem *problem) {
     const cn_side *in = &problem->input;
     cn_side *out = &problem->output;
-    const bool from_real = in->port.storage == STORAGE_REAL;
+    const bool from_real = in->format.storage == STORAGE_REAL;
     memcpy(out->strides, in->strides, sizeof out->strides);
-    if (from_real == (out->port.storage == STORAGE_REAL))
+    if (from_real == (out->format.storage == STORAGE_REAL))
         return CLNUM_OK;
     for (size_t i = 0; i < problem->dimensions; i++) {
         const bool is_row = i == problem->rank - 1;
@@ -151,16 +151,17 @@ static clnum_status read_layouts(cn_fft_problem *problem) {
     const bool input_given = read_strides(problem, &desc->input, in),
                output_given = read_strides(problem, &desc->output, out);
     const bool follows = desc->in_place && !output_given;
-    in->port = (cn_port){.storage = real_input          ? STORAGE_REAL
-                                    : desc->input.split ? STORAGE_SPLIT
-                                                        : STORAGE_INTERLEAVED,
-                         .outermost = true};
-    out->port = (cn_port){ARRAY_OUTPUT,
-                          real_output                                            ? STORAGE_REAL
-                          : desc->output.split || (follows && desc->input.split) ? STORAGE_SPLIT
-                                                                                 : STORAGE_INTERLEAVED,
-                          .outermost = true, .scaled = problem->scale != 1};
-    if (desc->in_place && (in->port.storage == STORAGE_SPLIT) != (out->port.storage == STORAGE_SPLIT))
+    in->format = (cn_line_format){.storage = real_input          ? STORAGE_REAL
+                                             : desc->input.split ? STORAGE_SPLIT
+                                                                 : STORAGE_INTERLEAVED,
+                                  .outermost = true};
+    out->format =
+        (cn_line_format){ARRAY_OUTPUT,
+                         real_output                                            ? STORAGE_REAL
+                         : desc->output.split || (follows && desc->input.split) ? STORAGE_SPLIT
+                                                                                : STORAGE_INTERLEAVED,
+                         .outermost = true, .scaled = problem->scale != 1};
+    if (desc->in_place && (in->format.storage == STORAGE_SPLIT) != (out->format.storage == STORAGE_SPLIT))
         return CN_BAD_ARGUMENT("in_place: split data can share its place only with split data");
     if (!input_given)
         default_strides(problem, problem->input_lengths, in);

@@ -5,7 +5,7 @@
 
 enum {
     DIGIT_WORDS = 1 + FORM_COUNT,
-    PASS_WORDS = (2 * sizeof(cn_port) + sizeof(cn_pass_settings)) / sizeof(ptrdiff_t) + 2,
+    PASS_WORDS = (2 * sizeof(cn_line_format) + sizeof(cn_pass_settings)) / sizeof(ptrdiff_t) + 2,
     STEP_WORDS = sizeof(cn_step_settings) / sizeof(ptrdiff_t) + 3,
     MOST_WORDS = PASS_WORDS + 1 + CN_MAX_LOOPS * DIGIT_WORDS +
                  CN_MAX_FFT_STEPS * (STEP_WORDS + 3 + (2 * CN_MAX_TILE_DIGITS + 1) * DIGIT_WORDS)
@@ -36,8 +36,8 @@ static ptrdiff_t store_pass(cn_fft_tables *tables, const cn_pass *pass) {
     table out;
     out.settings = 0;
     out.end = PASS_WORDS + pass->step_count * STEP_WORDS;
-    put_settings(&out, cn_port_names, &pass->in);
-    put_settings(&out, cn_port_names, &pass->out);
+    put_settings(&out, cn_format_names, &pass->in);
+    put_settings(&out, cn_format_names, &pass->out);
     put_settings(&out, cn_pass_names, &pass->settings);
     out.words[out.settings++] = (cl_long)pass->step_count;
     put_digits(&out, &pass->loops);
@@ -93,7 +93,7 @@ cn_source cn_fft_quick_source(cn_fft_planner *planner, const cn_chain *chain, pt
     size_t index = 0;
     static const char *const prefixes[] = {"IN_", "OUT_", ""};
     for (size_t i = 0; i < CN_COUNT(prefixes); i++)
-        for (const cn_setting *setting = i < 2 ? cn_port_names : cn_pass_names; setting->name; setting++)
+        for (const cn_setting *setting = i < 2 ? cn_format_names : cn_pass_names; setting->name; setting++)
             define_word(text, prefixes[i], setting->name, "pass", &index);
     define_word(text, "", "STEP_COUNT", "pass", &index);
     define_word(text, "", "LOOP_DIGITS", "pass", &index);

@@ -9,7 +9,7 @@ static void add_hook(cn_source *source, const char *code, const char *name, cons
                      const cn_side *side) {
     if (!code)
         return;
-    const bool is_real = side->port.storage == STORAGE_REAL;
+    const bool is_real = side->format.storage == STORAGE_REAL;
     const char *type = is_real ? "real" : "real2";
     cn_add_user_code(&source->text, code, name);
     /* OpenCL C would silently spread a returned scalar over both parts. This name is in the build log. */
@@ -167,8 +167,8 @@ static void add_pass(cn_source *source, const cn_chain *chain, size_t number) {
     cn_define(source, "PASS", number);
     cn_text_add(text, "#define LANE_WEIGHTS ");
     add_weights(text, &pass->vector);
-    define_settings(source, "IN_", cn_port_names, &pass->in);
-    define_settings(source, "OUT_", cn_port_names, &pass->out);
+    define_settings(source, "IN_", cn_format_names, &pass->in);
+    define_settings(source, "OUT_", cn_format_names, &pass->out);
     define_settings(source, "", cn_pass_names, &pass->settings);
     cn_include(source, "fft/read.cl");
     cn_include(source, "fft/write.cl");

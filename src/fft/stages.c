@@ -15,7 +15,7 @@ typedef struct journey {
 
 cn_side cn_fft_scratch_side(cn_fft_planner *planner, int array, const size_t *lengths, const cn_side *like,
                             bool real) {
-    cn_side side = {.port = {.array = array, .storage = real ? STORAGE_REAL : STORAGE_INTERLEAVED}};
+    cn_side side = {.format = {.array = array, .storage = real ? STORAGE_REAL : STORAGE_INTERLEAVED}};
     const size_t dimensions = planner->problem.dimensions;
     size_t points = 1;
     for (size_t placed = 0; placed < dimensions; placed++) {
@@ -34,24 +34,24 @@ cn_side cn_fft_scratch_side(cn_fft_planner *planner, int array, const size_t *le
 
 /* The same array, for results that are not yet final. */
 static cn_side interim(cn_side side) {
-    side.port = (cn_port){.array = side.port.array, .storage = side.port.storage};
+    side.format = (cn_line_format){.array = side.format.array, .storage = side.format.storage};
     return side;
 }
 
 /* An even number of samples may be `halved`: taken as pairs, which a pair step then tells apart. */
 static void rest_on_real_input(cn_stage *stage, size_t period, bool halved) {
-    stage->in.port.view = halved ? VIEW_REAL_PAIRS : VIEW_REALS;
-    stage->out.port.view = VIEW_SPECTRUM;
-    stage->work.untangle = halved;
+    stage->in.format.view = halved ? VIEW_REAL_PAIRS : VIEW_REALS;
+    stage->out.format.view = VIEW_SPECTRUM;
+    stage->work.r2c_post = halved;
     stage->work.fold = halved ? NEVER : BEFORE;
     stage->work.write_limit = halved ? 0 : period / 2 + 1;
     stage->lengths[stage->axes[0]] = halved ? period / 2 : period;
 }
 
 static void rest_on_real_output(cn_stage *stage, size_t period, bool halved) {
-    stage->in.port.view = VIEW_SPECTRUM;
-    stage->out.port.view = halved ? VIEW_REAL_PAIRS : VIEW_REALS;
-    stage->work.tangle = halved;
+    stage->in.format.view = VIEW_SPECTRUM;
+    stage->out.format.view = halved ? VIEW_REAL_PAIRS : VIEW_REALS;
+    stage->work.c2r_pre = halved;
     stage->work.fold = halved ? NEVER : AFTER;
     stage->work.conjugate_in = !halved;
     stage->work.conjugate_out = true;
@@ -59,13 +59,13 @@ static void rest_on_real_output(cn_stage *stage, size_t period, bool halved) {
 }
 
 cn_stage cn_stage_without_pairs(cn_stage stage) {
-    (stage.work.tangle ? rest_on_real_output : rest_on_real_input)(&stage, 2 * stage.lengths[stage.axes[0]],
-                                                                   false);
+    (stage.work.c2r_pre ? rest_on_real_output : rest_on_real_input)(&stage, 2 * stage.lengths[stage.axes[0]],
+                                                                    false);
     return stage;
 }
 
 static void rest_on_core(cn_fft_planner *planner, cn_stage *stage, clnum_fft_kind kind, size_t n) {
-    cn_port *in = &stage->in.port, *out = &stage->out.port;
+    cn_line_format *in = &stage->in.format, *out = &stage->out.format;
     const size_t period = cn_fft_period(kind, n);
     in->period = out->period = (ptrdiff_t)period;
     if (kind == CLNUM_R2C)
@@ -93,7 +93,7 @@ static void rest_on_core(cn_fft_planner *planner, cn_stage *stage, clnum_fft_kin
     in->symmetry = out->symmetry = type == 1   ? (sine ? SYMMETRY_ODD : SYMMETRY_EVEN)
                                    : type == 4 ? SYMMETRY_SHIFTED_PADDED
                                                : SYMMETRY_SHIFTED;
-    cn_port *spectrum = type == 3 ? in : out;
+    cn_line_format *spectrum = type == 3 ? in : out;
     if (type > 1)
         spectrum->roots =
             cn_table_roots(&planner->tables, 4 * period, 0, 1, period / 2 + 1, &spectrum->root_bits);
@@ -106,42 +106,42 @@ static cn_stage next_stage(const journey *data, size_t axis, clnum_fft_kind kind
     cn_stage stage = {.axis_count = 1, .axes = {axis}, .in = data->at, .out = to};
     memcpy(stage.lengths, data->lengths, sizeof stage.lengths);
     stage.lengths[axis] = n;
-    stage.in.port.length = stage.out.port.length = (ptrdiff_t)n;
-    stage.in.port.stride = stage.in.strides[axis];
-    stage.out.port.stride = stage.out.strides[axis];
+    stage.in.format.length = stage.out.format.length = (ptrdiff_t)n;
+    stage.in.format.stride = stage.in.strides[axis];
+    stage.out.format.stride = stage.out.strides[axis];
     if (kind != CLNUM_C2R && data->lengths[axis] < n)
-        stage.in.port.stored = (ptrdiff_t)data->lengths[axis];
+        stage.in.format.stored = (ptrdiff_t)data->lengths[axis];
     if (kind != CLNUM_R2C && kept < n)
-        stage.out.port.stored = (ptrdiff_t)kept;
+        stage.out.format.stored = (ptrdiff_t)kept;
     stage.work.conjugate_in = stage.work.conjugate_out = inverse && kind == CLNUM_C2C;
     rest_on_core(data->planner, &stage, kind, n);
     return stage;
 }
 
 static bool is_plain(const cn_fft_planner *planner, const cn_stage *stage) {
-    const cn_port *in = &stage->in.port, *out = &stage->out.port;
+    const cn_line_format *in = &stage->in.format, *out = &stage->out.format;
     const size_t n = stage->lengths[stage->axes[0]];
     return !stage->work.filter && !in->stored && !out->stored && !in->symmetry && n > 1 &&
            cn_fft_is_smooth(planner, n) &&
-           (in->view == VIEW_COMPLEX || stage->work.tangle || stage->work.untangle);
+           (in->view == VIEW_COMPLEX || stage->work.c2r_pre || stage->work.r2c_post);
 }
 
 /* Makes `first` do the work of `second` too, in the same tile, if that is cheaper. */
 static bool join(const cn_fft_planner *planner, cn_stage *first, const cn_stage *second) {
     if (!planner->tuning.planes || first->axis_count == CN_MAX_TILE_AXES || !is_plain(planner, first) ||
-        !is_plain(planner, second) || first->work.tangle || second->work.untangle)
+        !is_plain(planner, second) || first->work.c2r_pre || second->work.r2c_post)
         return false;
     /* The real axis, if there is one, stays the first. */
-    cn_stage both = second->work.tangle ? *second : *first;
-    const cn_stage *added = second->work.tangle ? first : second;
+    cn_stage both = second->work.c2r_pre ? *second : *first;
+    const cn_stage *added = second->work.c2r_pre ? first : second;
     memcpy(both.axes + both.axis_count, added->axes, added->axis_count * sizeof *both.axes);
     both.axis_count += added->axis_count;
-    cn_side *side = second->work.tangle ? &both.in : &both.out;
-    const cn_port line = side->port;
-    *side = second->work.tangle ? first->in : second->out;
-    side->port.view = line.view;
-    side->port.period = line.period;
-    side->port.stride = side->strides[both.axes[0]];
+    cn_side *side = second->work.c2r_pre ? &both.in : &both.out;
+    const cn_line_format line = side->format;
+    *side = second->work.c2r_pre ? first->in : second->out;
+    side->format.view = line.view;
+    side->format.period = line.period;
+    side->format.stride = side->strides[both.axes[0]];
     both.work.conjugate_in = first->work.conjugate_in;
     double apart[2];
     const cn_stage *const stages[] = {first, second};
@@ -179,8 +179,8 @@ static clnum_status transform_axis(journey *data, size_t axis, clnum_fft_kind ki
 /* In place, a tile may overwrite only what it has read itself. */
 static bool lines_stay_in_place(const cn_fft_problem *problem) {
     const cn_side *in = &problem->input, *out = &problem->output;
-    const ptrdiff_t in_parts = in->port.storage == STORAGE_INTERLEAVED ? 2 : 1;
-    const ptrdiff_t out_parts = out->port.storage == STORAGE_INTERLEAVED ? 2 : 1;
+    const ptrdiff_t in_parts = in->format.storage == STORAGE_INTERLEAVED ? 2 : 1;
+    const ptrdiff_t out_parts = out->format.storage == STORAGE_INTERLEAVED ? 2 : 1;
     for (size_t i = 0; i < problem->dimensions; i++) {
         const bool halved = in_parts != out_parts && i == problem->rank - 1;
         if (halved ? in->strides[i] != 1 || out->strides[i] != 1
@@ -193,13 +193,13 @@ static bool lines_stay_in_place(const cn_fft_problem *problem) {
 }
 
 static clnum_status copy_input_aside(journey *data) {
-    const bool real = data->at.port.storage == STORAGE_REAL;
+    const bool real = data->at.format.storage == STORAGE_REAL;
     /* Its axis is a spare dimension of length 1. */
     cn_stage copy = {.axis_count = 1, .axes = {data->planner->problem.dimensions}, .in = data->at};
     memcpy(copy.lengths, data->lengths, sizeof copy.lengths);
     copy.lengths[copy.axes[0]] = 1;
     copy.out = cn_fft_scratch_side(data->planner, ARRAY_HELD, data->lengths, &data->at, real);
-    copy.in.port.view = copy.out.port.view = real ? VIEW_REALS : VIEW_COMPLEX;
+    copy.in.format.view = copy.out.format.view = real ? VIEW_REALS : VIEW_COMPLEX;
     data->at = copy.out;
     return cn_fft_add_passes(data->planner, &copy);
 }
@@ -250,9 +250,9 @@ static bool fuse_convolution(const journey *data, size_t axis, cn_side to, cn_st
     *stage = next_stage(data, axis, CLNUM_C2C, false, to, problem->output_lengths[axis]);
     stage->filter = problem->filter;
     stage->work = (cn_line_work){
-        .convolve = true, .untangle = real, .conjugate_out = true, .filter = problem->filtering};
+        .convolve = true, .r2c_post = real, .conjugate_out = true, .filter = problem->filtering};
     if (real) {
-        stage->in.port.view = stage->out.port.view = VIEW_REAL_PAIRS;
+        stage->in.format.view = stage->out.format.view = VIEW_REAL_PAIRS;
         stage->lengths[axis] = n / 2;
     }
     return cn_fft_is_smooth(planner, n) &&

@@ -39,7 +39,7 @@ static cn_fft_step *add_step(cn_pass *pass, cn_fft_step step) {
 static cn_fft_step *add_butterflies(builder *build, size_t digit, int twiddle) {
     cn_pass *pass = build->pass;
     const bool flat =
-        pass->owners[digit] > 0 && (pass->work.tangle || pass->work.untangle || pass->settings.prime);
+        pass->owners[digit] > 0 && (pass->work.c2r_pre || pass->work.r2c_post || pass->settings.prime);
     cn_fft_step *step = add_step(
         pass, make_step(pass, digit, flat ? pass->axes[0].length + 1 : 0, digit != pass->folded_digit));
     if (pass->folded_length && !step->folded)
@@ -68,7 +68,7 @@ static void ascend(builder *build, size_t axis, size_t done) {
         add_butterflies(build, digit, BEFORE);
 }
 
-static cn_step_settings *add_pair_step(builder *build, bool untangle, bool tangle) {
+static cn_step_settings *add_pair_step(builder *build, bool r2c_post, bool c2r_pre) {
     cn_pass *pass = build->pass;
     cn_pass_settings *shared = &pass->settings;
     const size_t half = pass->pairs_only ? (size_t)shared->half
@@ -81,9 +81,9 @@ static cn_step_settings *add_pair_step(builder *build, bool untangle, bool tangl
         &add_step(pass, step_over(pass, CN_NO_DIGIT, pass->pairs_only ? 0 : half / 2 + 1, line_digits, false))
              ->settings;
     settings->radix = 0;
-    settings->untangle = untangle;
-    settings->tangle = tangle;
-    settings->output_filter = untangle ? pass->work.filter : FILTER_NONE;
+    settings->r2c_post = r2c_post;
+    settings->c2r_pre = c2r_pre;
+    settings->output_filter = r2c_post ? pass->work.filter : FILTER_NONE;
     return settings;
 }
 
@@ -124,15 +124,15 @@ static void insert_step(cn_pass *pass, size_t at, cn_fft_step step) {
 }
 
 /* Whether the array holds the core's points as they are. */
-static bool is_plain_port(const builder *build, bool output) {
+static bool is_plain_format(const builder *build, bool output) {
     const cn_pass *pass = build->pass;
-    const cn_port *port = output ? &pass->out : &pass->in;
+    const cn_line_format *format = output ? &pass->out : &pass->in;
     const clnum_fft_desc *desc = build->planner->problem.desc;
-    const bool halved = port->view == VIEW_REAL_PAIRS ? port->stride == 1
-                        : port->view == VIEW_SPECTRUM ? port->period % 2 == 0 && !port->fold
-                                                      : port->view == VIEW_COMPLEX;
-    return halved && port->storage != STORAGE_SPLIT && !port->symmetry && !port->stored &&
-           !(port->outermost && (output ? desc->store_hook : desc->load_hook)) && !pass->settings.prime &&
+    const bool halved = format->view == VIEW_REAL_PAIRS ? format->stride == 1
+                        : format->view == VIEW_SPECTRUM ? format->period % 2 == 0 && !format->fold
+                                                        : format->view == VIEW_COMPLEX;
+    return halved && format->storage != STORAGE_SPLIT && !format->symmetry && !format->stored &&
+           !(format->outermost && (output ? desc->store_hook : desc->load_hook)) && !pass->settings.prime &&
            !pass->chirp_in && !pass->chirp_out &&
            !(output && (pass->work.write_limit || (pass->work.filter && !pass->work.convolve)));
 }
@@ -149,7 +149,7 @@ static size_t transposed_run(const builder *build, const cn_fft_step *move, bool
         run *= digit.length;
     }
     const size_t lanes = build->pass->vector.length;
-    return lanes && 2 * run >= lanes && run > 1 && is_plain_port(build, output) ? run : 0;
+    return lanes && 2 * run >= lanes && run > 1 && is_plain_format(build, output) ? run : 0;
 }
 
 /* The first or last step, which touches the array: the one that is there, or a plain move next to it. */
@@ -167,7 +167,7 @@ static cn_step_settings *attach_array(builder *build, bool output) {
         !build->planner->target->vector_cores && run < build->planner->tuning.run && better > run;
     /* Where the lanes are neighbours in the array, butterflies load and store whole vectors. */
     const bool whole_vectors =
-        pass->vector.length && is_plain_port(build, output) &&
+        pass->vector.length && is_plain_format(build, output) &&
         cn_pass_pitch(build->planner, pass, &pass->vector, output) == build->planner->point_bytes;
     move.run = direct->settings.radix != 1 && !pass->pairs_only ? transposed_run(build, &move, output) : 0;
     const bool moved = (pass->settings.prime && !direct->settings.permuted) || move.run ||
@@ -182,11 +182,11 @@ static cn_step_settings *attach_array(builder *build, bool output) {
     return settings;
 }
 
-static void set_twist(builder *build, cn_step_settings *settings) {
+static void set_outer_twiddle(builder *build, cn_step_settings *settings) {
     const cn_pass *pass = build->pass;
-    settings->twist = pass->twist;
-    settings->twists = cn_table_twiddles(&build->planner->tables, (size_t)settings->radix,
-                                         (size_t)pass->settings.twist_columns, false);
+    settings->outer_twiddle = pass->outer_twiddle;
+    settings->outer_twiddles = cn_table_twiddles(&build->planner->tables, (size_t)settings->radix,
+                                                 (size_t)pass->settings.columns, false);
 }
 
 static void add_core(builder *build) {
@@ -225,22 +225,22 @@ static size_t planes_of(const cn_pass *pass) {
 static void add_transform(builder *build, size_t *after_pairs, size_t *before_pairs) {
     cn_pass *pass = build->pass;
     const cn_line_work *work = &pass->work;
-    for (size_t axis = 1; axis < planes_of(pass) && work->tangle; axis++)
+    for (size_t axis = 1; axis < planes_of(pass) && work->c2r_pre; axis++)
         descend(build, axis);
-    if (work->tangle) {
+    if (work->c2r_pre) {
         add_pair_step(build, false, true);
         *after_pairs = pass->step_count;
         add_chirp_step(build);
     }
     add_core(build);
-    if (work->untangle) {
+    if (work->r2c_post) {
         add_chirp_step(build);
         *before_pairs = pass->step_count - 1;
         add_pair_step(build, true, cn_is_real_convolution(pass));
     }
     if (cn_is_real_convolution(pass))
         descend(build, 0);
-    for (size_t axis = 1; axis < planes_of(pass) && !work->tangle; axis++)
+    for (size_t axis = 1; axis < planes_of(pass) && !work->c2r_pre; axis++)
         descend(build, axis);
 }
 
@@ -256,22 +256,24 @@ static void add_steps(builder *build) {
 
     first->conjugate_in = work->conjugate_in;
     /* The other axes of a real inverse are inverted first, on conjugates, which the pair step must undo. */
-    if (work->tangle && planes_of(pass) > 1)
+    if (work->c2r_pre && planes_of(pass) > 1)
         pass->steps[after_pairs - 2 + (first->radix == 1)].settings.conjugate_out = true;
     last->conjugate_out = work->conjugate_out;
     last->write_limit = (ptrdiff_t)work->write_limit;
-    if (!work->untangle && (!work->convolve || pass->settings.filter >= FILTER_BLUESTEIN))
+    if (!work->r2c_post && (!work->convolve || pass->settings.filter >= FILTER_BLUESTEIN))
         last->output_filter = work->filter;
-    /* Vectors leave the twist to the butterflies next to their moves, where a point needs no root of its own.
+    /* Vectors leave the outer twiddle to the butterflies next to their moves, where a point needs no root of
+     * its own.
      */
-    const cn_step_settings *twisted_end = pass->twist == BEFORE ? first : last;
+    const cn_step_settings *end = pass->outer_twiddle == BEFORE ? first : last;
     const size_t inward =
-        pass->vector.length && twisted_end->radix == 1 && (!pass->settings.prime || pass->axis_count > 1);
-    if (pass->twist)
-        set_twist(build,
-                  &pass->steps[pass->twist == BEFORE ? inward : pass->step_count - 1 - inward].settings);
-    (work->tangle ? &pass->steps[after_pairs].settings : first)->chirp_in = (ptrdiff_t)pass->chirp_in;
-    (work->untangle ? &pass->steps[before_pairs].settings : last)->chirp_out = (ptrdiff_t)pass->chirp_out;
+        pass->vector.length && end->radix == 1 && (!pass->settings.prime || pass->axis_count > 1);
+    if (pass->outer_twiddle)
+        set_outer_twiddle(
+            build,
+            &pass->steps[pass->outer_twiddle == BEFORE ? inward : pass->step_count - 1 - inward].settings);
+    (work->c2r_pre ? &pass->steps[after_pairs].settings : first)->chirp_in = (ptrdiff_t)pass->chirp_in;
+    (work->r2c_post ? &pass->steps[before_pairs].settings : last)->chirp_out = (ptrdiff_t)pass->chirp_out;
     /* Unless a move needs it, the tile has no room for what is folded away. */
     if (first->outputs || last->inputs)
         pass->digits[pass->folded_digit].length = pass->folded_length;
@@ -287,7 +289,7 @@ void cn_pass_build_steps(cn_fft_planner *planner, cn_pass *pass) {
         add_steps(&build);
         return;
     }
-    add_pair_step(&build, pass->work.untangle, pass->work.tangle);
+    add_pair_step(&build, pass->work.r2c_post, pass->work.c2r_pre);
     attach_array(&build, false);
     attach_array(&build, true);
 }

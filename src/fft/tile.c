@@ -13,12 +13,12 @@ size_t cn_digits_product(const cn_digits *digits) {
 
 ptrdiff_t cn_pass_distance(const cn_fft_planner *planner, const cn_pass *pass, const cn_digit *digit,
                            bool output) {
-    const cn_port *port = output ? &pass->out : &pass->in;
-    const ptrdiff_t elements = port->view == VIEW_REAL_PAIRS || port->view == VIEW_QUARTER ? 2 : 1;
+    const cn_line_format *format = output ? &pass->out : &pass->in;
+    const ptrdiff_t elements = format->view == VIEW_REAL_PAIRS || format->view == VIEW_QUARTER ? 2 : 1;
     const ptrdiff_t distance =
         digit->weights[output ? FORM_OUT_LINE : FORM_IN_LINE] +
-        digit->weights[output ? FORM_OUT_POSITION : FORM_IN_POSITION] * elements * port->stride;
-    return distance * (ptrdiff_t)planner->point_bytes / (port->storage == STORAGE_INTERLEAVED ? 1 : 2);
+        digit->weights[output ? FORM_OUT_POSITION : FORM_IN_POSITION] * elements * format->stride;
+    return distance * (ptrdiff_t)planner->point_bytes / (format->storage == STORAGE_INTERLEAVED ? 1 : 2);
 }
 
 size_t cn_pass_pitch(const cn_fft_planner *planner, const cn_pass *pass, const cn_digit *digit, bool output) {
@@ -45,7 +45,7 @@ static bool needs_lanes(const cn_fft_planner *planner, const cn_pass *pass, bool
 }
 
 static size_t line_points(const cn_pass *pass) {
-    const bool spare = (pass->work.tangle || pass->work.untangle) && !pass->pairs_only;
+    const bool spare = (pass->work.c2r_pre || pass->work.r2c_post) && !pass->pairs_only;
     size_t points = pass->axes[0].length + spare;
     for (size_t i = 1; i < pass->axis_count; i++)
         points *= pass->axes[i].length;

@@ -91,7 +91,7 @@ static cn_complex value_at(const grid *data, size_t index) {
     if (!at.exists)
         return (cn_complex){};
     cn_complex value = cn_data_element(&data->arrays[CN_INPUT], at.offset);
-    if (input->port.storage == STORAGE_SPLIT)
+    if (input->format.storage == STORAGE_SPLIT)
         value.im = cn_data_element(&data->arrays[CN_INPUT_IMAGINARY], at.offset).re;
     return (cn_complex){at.weight * value.re, at.weight * value.im};
 }
@@ -155,7 +155,7 @@ static clnum_status expect_element(const grid *data, size_t index, cn_expectatio
         cn_complex_product(data->values[index], (cn_complex){at.weight * problem->scale, 0});
     if (!at.exists)
         return CLNUM_OK;
-    if (problem->output.port.storage != STORAGE_SPLIT)
+    if (problem->output.format.storage != STORAGE_SPLIT)
         return cn_expect(expected, (cn_sample){CN_OUTPUT, at.offset, value, INFINITY});
     CN_TRY(cn_expect(expected, (cn_sample){CN_OUTPUT, at.offset, {value.re, 0}, INFINITY}));
     return cn_expect(expected, (cn_sample){CN_OUTPUT_IMAGINARY, at.offset, {value.im, 0}, INFINITY});
