@@ -1,6 +1,6 @@
 /* Thousands of transforms through quick plans, which compile once, and those default plans of the same
  * lengths that between them use every method. */
-#include "fft/fft.h"
+#include "fft/planner.h"
 #include "fft_case.h"
 
 START_TEST(every_length_to_2048) {
@@ -51,7 +51,7 @@ static unsigned features_of_pass(const cn_pass *pass) {
                                 [R2C_POST] = pass->work.r2c_post && !pass->pairs_only,
                                 [PAIR_PASS] = pass->pairs_only,
                                 [QUARTER] = pass->in.view == VIEW_QUARTER,
-                                [GUARDED_LANE] = pass->settings.lanes[0],
+                                [GUARDED_LANE] = pass->settings.lanes_0,
                                 [BACKWARDS] = pass->in.stride < 0,
                                 [VECTORS] = pass->vector.length,
                                 [TRANSPOSING_READ] = first->run && first->settings.from_array,

@@ -1,5 +1,5 @@
 /* Random transforms and convolutions, and what their passes touch. */
-#include "fft/fft.h"
+#include "fft/planner.h"
 #include "sweep.h"
 
 /* The loops that together visit every point of a step. */
@@ -48,8 +48,8 @@ static nest loops_of(const sweep *trial, const cn_pass *pass, const cn_fft_step 
     }
     if (!(output ? step->settings.to_array : step->settings.from_array))
         EXPECT(trial, (size_t)reach_of(&loops, FORM_TILE).highest < pass->tile_points);
-    guard(&loops, FORM_LANE_0, pass->settings.lanes[0]);
-    guard(&loops, FORM_LANE_1, pass->settings.lanes[1]);
+    guard(&loops, FORM_LANE_0, pass->settings.lanes_0);
+    guard(&loops, FORM_LANE_1, pass->settings.lanes_1);
     return loops;
 }
 

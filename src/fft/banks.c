@@ -1,7 +1,8 @@
 /* Lays a tile out in local memory, with padding found by simulating the bank conflicts of its steps. */
-#include "fft/fft.h"
+#include "fft/planner.h"
 
-enum { BANK_BYTES = 128, SIMULATED_ITEMS = 64 };
+static constexpr size_t BANK_BYTES = 128;
+static constexpr size_t SIMULATED_ITEMS = 64;
 
 typedef struct layout {
     cn_pass *pass;
@@ -60,7 +61,7 @@ static size_t flat_address(const layout *tile, size_t position) {
 /* How many extra turns the first items of a step need. */
 static size_t conflicts(const layout *tile, const cn_fft_step *step) {
     const cn_pass *pass = tile->pass;
-    size_t counters[CN_MAX_TILE_DIGITS] = {0}, address = 0, flat = 0, extra = 0;
+    size_t counters[CN_MAX_TILE_DIGITS] = {}, address = 0, flat = 0, extra = 0;
     /* No padding orders a pair step's permuted points. */
     const size_t items = step->settings.permuted && !step->settings.radix
                              ? 0
@@ -68,7 +69,7 @@ static size_t conflicts(const layout *tile, const cn_fft_step *step) {
     if (step->flat_length)
         flat = flat_address(tile, 0);
     for (size_t first = 0; first < items; first += tile->banks) {
-        unsigned char hits[BANK_BYTES / 8] = {0}, most = 0;
+        unsigned char hits[BANK_BYTES / 8] = {}, most = 0;
         for (size_t item = first; item < cn_min(items, first + tile->banks); item++) {
             const unsigned char count = ++hits[(address + flat) & (tile->banks - 1)];
             most = count > most ? count : most;

@@ -1,5 +1,5 @@
 /* Writes straight-line forward transforms of up to 63 points. */
-#include "fft/fft.h"
+#include "fft/planner.h"
 #include "reference/roots.h"
 
 static void add_vector(cn_text *text, clnum_type precision, long double value) {

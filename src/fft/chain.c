@@ -1,13 +1,13 @@
 /* Joins passes into one launch where the later ones can then read from the cache, and sizes that launch. */
-#include "fft/fft.h"
+#include "fft/planner.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_REGISTERS = 255 };
+static constexpr size_t MOST_REGISTERS = 255;
 
 /* The tiles that a multiprocessor must hold to hide the latency of memory. */
-enum { BYTES_IN_FLIGHT = 78 * 1024 };
+static constexpr size_t BYTES_IN_FLIGHT = 78 * CN_KIB;
 
 static size_t find_loop(const cn_pass *pass, unsigned id) {
     size_t i = 0;
@@ -75,7 +75,7 @@ static bool can_chain(cn_fft_planner *planner, const cn_pass *passes, size_t cou
         if (pass->piece != last->piece ||
             (pass->work_owner && last->work_owner && pass->work_owner != last->work_owner))
             return false;
-    cn_pass *trial = planner->tuning.chain ? malloc(count * sizeof *trial) : NULL;
+    cn_pass *trial = planner->tuning.chain ? malloc(count * sizeof *trial) : nullptr;
     if (!trial)
         return false;
     choose_tiles(planner, memcpy(trial, passes, count * sizeof *trial), count);

@@ -1,5 +1,5 @@
 /* The cost model. Its unit is the time in which one compute unit copies one byte through device memory. */
-#include "fft/fft.h"
+#include "fft/planner.h"
 
 #include <math.h>
 

@@ -1,5 +1,5 @@
 /* The lines that describe an FFT plan. */
-#include "fft/fft.h"
+#include "fft/planner.h"
 
 static void describe_pass(const cn_pass *pass, size_t number, cn_text *text) {
     static const char *const arrays[ARRAY_COUNT] = {"input", "output", "scratch", "scratch"};
@@ -29,7 +29,7 @@ static void describe_pass(const cn_pass *pass, size_t number, cn_text *text) {
 }
 
 void cn_fft_describe_chain(const cn_fft_planner *planner, const cn_chain *chain) {
-    enum { MOST_DESCRIBED = 24 };
+    constexpr size_t MOST_DESCRIBED = 24;
     cn_text *text = &planner->schedule->description;
     const size_t first = (size_t)(chain->passes - planner->passes);
     if (first >= MOST_DESCRIBED)

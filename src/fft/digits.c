@@ -10,7 +10,7 @@
  *
  * The spectrum of reals that are not taken in pairs is folded: the top digit's upper values are conjugates of
  * its lower ones, and are left out. */
-#include "fft/fft.h"
+#include "fft/planner.h"
 
 bool cn_is_real_convolution(const cn_pass *pass) {
     return pass->work.convolve && pass->work.r2c_post && pass->settings.filter < FILTER_BLUESTEIN;

@@ -38,7 +38,7 @@ bool cn_balanced_factors(size_t n, size_t count, size_t limit, size_t *factors) 
 }
 
 static cn_factors greedy_radices(size_t n) {
-    cn_factors radices = {0};
+    cn_factors radices = {};
     for (size_t i = 0; i < CN_COUNT(cn_quick_radices); i++)
         for (; n % cn_quick_radices[i] == 0; n /= cn_quick_radices[i])
             radices.of[radices.count++] = cn_quick_radices[i];
@@ -46,7 +46,7 @@ static cn_factors greedy_radices(size_t n) {
 }
 
 static cn_factors fewest_radices(size_t n, size_t limit, size_t largest_prime) {
-    cn_factors radices = {0};
+    cn_factors radices = {};
     for (size_t prime = largest_prime; prime > limit; prime--)
         for (; n % prime == 0 && cn_smallest_factor(prime) == prime; n /= prime)
             radices.of[radices.count++] = prime;

@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-enum { CN_MAX_RADICES = 12 };
+constexpr size_t CN_MAX_RADICES = 12;
 
 typedef struct cn_factors {
     size_t count;

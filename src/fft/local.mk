@@ -2,9 +2,10 @@
 
 libcore_la_SOURCES += \
     src/fft/banks.c src/fft/butterflies.c src/fft/chain.c src/fft/cost.c src/fft/describe.c src/fft/digits.c \
-    src/fft/factor.c src/fft/factor.h src/fft/fft.h src/fft/operands.c src/fft/parameters.c src/fft/passes.c \
-    src/fft/plan.c src/fft/primes.c src/fft/problem.c src/fft/quick.c src/fft/settings.c src/fft/source.c \
-    src/fft/stages.c src/fft/steps.c src/fft/tables.c src/fft/tables.h src/fft/tile.c
+    src/fft/factor.c src/fft/factor.h src/fft/fft.h src/fft/operands.c src/fft/parameters.c src/fft/pass.h \
+    src/fft/passes.c src/fft/plan.c src/fft/planner.h src/fft/primes.c src/fft/problem.c src/fft/problem.h \
+    src/fft/quick.c src/fft/settings.c src/fft/settings.h src/fft/source.c src/fft/stages.c src/fft/steps.c \
+    src/fft/tables.c src/fft/tables.h src/fft/tile.c
 
 TEMPLATES += \
     kernels/fft/codes.h kernels/fft/common.cl kernels/fft/kernel.cl kernels/fft/pair_step.cl \

@@ -1,5 +1,5 @@
 /* Declares the arrays that a run of an FFT must supply. */
-#include "fft/fft.h"
+#include "fft/planner.h"
 #include "runtime/types.h"
 #include "runtime/user_code.h"
 

@@ -1,9 +1,10 @@
 /* The FFT planner's parameters: their defaults for a device, their limits, and the tuner's candidates. */
 #include "runtime/parameters.h"
-#include "fft/fft.h"
+#include "fft/planner.h"
 #include "runtime/types.h"
 
-enum { QUICK_TILE_BYTES = 32 * 1024, QUICK_THREADS = 256 };
+static constexpr size_t QUICK_TILE_BYTES = 32 * CN_KIB;
+static constexpr size_t QUICK_THREADS = 256;
 
 static void offer_to_tuner(const cn_fft_planner *planner) {
     static const char gpu[] =

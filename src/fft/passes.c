@@ -1,5 +1,5 @@
 /* Turns a stage into passes: picks the algorithm for its length, and splits what does not fit a tile. */
-#include "fft/fft.h"
+#include "fft/planner.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -98,7 +98,7 @@ static clnum_status add_digit_pass(cn_fft_planner *planner, const split_line *li
     for (size_t i = 0; i < factors->count; i++) {
         const ptrdiff_t stored = stored_weight(factors, i);
         const ptrdiff_t mirrored = (ptrdiff_t)line->length / stored_weight(factors, i + 1);
-        cn_digit digit = {factors->of[i], line->first_id + (unsigned)i, 1, {0}};
+        cn_digit digit = {factors->of[i], line->first_id + (unsigned)i, 1, {}};
         digit.weights[FORM_IN_POSITION] = reversed == REVERSED_INPUT ? mirrored : stored;
         digit.weights[FORM_OUT_POSITION] = reversed == REVERSED_OUTPUT ? mirrored : stored;
         digit.weights[FORM_IN_INDEX] = digit.weights[FORM_OUT_INDEX] = line->chirped ? stored : i == own;

@@ -1,10 +1,10 @@
 /* The order in which the FFT planner's parts run, and the launches that come of them. */
-#include "fft/fft.h"
+#include "fft/planner.h"
 #include "runtime/types.h"
 
 #include <stdlib.h>
 
-enum { COUNTER_BYTES = 32 };
+static constexpr size_t COUNTER_BYTES = 32;
 
 /* Only hooks see where a piece starts; without them, pieces share their kernels. */
 static void set_hook_shifts(cn_fft_planner *planner) {
@@ -26,8 +26,8 @@ static void pass_if(cn_step *step, bool is_used, cn_place place) {
 
 static void pass_arrays(const cn_fft_planner *planner, const cn_chain *chain, const size_t *regions,
                         cn_step *step) {
-    ptrdiff_t origins[ARRAY_COUNT] = {0};
-    size_t element_bytes[ARRAY_COUNT] = {0};
+    ptrdiff_t origins[ARRAY_COUNT] = {};
+    size_t element_bytes[ARRAY_COUNT] = {};
     for (const cn_pass *pass = chain->passes; pass < chain->passes + chain->count; pass++) {
         const cn_line_format *const formats[] = {&pass->in, &pass->out};
         for (size_t i = 0; i < CN_COUNT(formats); i++) {
@@ -86,7 +86,7 @@ static clnum_status add_launch(cn_fft_planner *planner, cn_chain *chain, const s
 
 static clnum_status add_launches(cn_fft_planner *planner) {
     cn_schedule *schedule = planner->schedule;
-    size_t regions[ARRAY_COUNT] = {0}, tables;
+    size_t regions[ARRAY_COUNT] = {}, tables;
     for (size_t array = ARRAY_HELD; array < ARRAY_COUNT; array++)
         if (planner->scratch_bytes[array])
             regions[array] = (size_t)cn_schedule_scratch(schedule, planner->scratch_bytes[array], 1).shift;
@@ -102,7 +102,7 @@ static clnum_status add_launches(cn_fft_planner *planner) {
         free(schedule->tables[tables].contents);
         schedule->tables[tables] =
             (cn_table){.contents = planner->tables.bytes, .bytes = cn_tables_bytes(&planner->tables)};
-        planner->tables.bytes = NULL;
+        planner->tables.bytes = nullptr;
     }
     return CLNUM_OK;
 }
@@ -138,7 +138,7 @@ static clnum_status run_planner(const cn_target *target, const clnum_fft_desc *d
 }
 
 clnum_status cn_plan_fft(const cn_target *target, const void *problem, cn_schedule *schedule) {
-    return run_planner(target, problem, NULL, schedule);
+    return run_planner(target, problem, nullptr, schedule);
 }
 
 clnum_status cn_plan_convolution(const cn_target *target, const void *problem, cn_schedule *schedule) {

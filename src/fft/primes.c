@@ -1,6 +1,6 @@
 /* The methods for lengths with a prime factor that has no butterfly. Both make its transform a convolution:
  * Rader's of one point less, Bluestein's of any length from twice as many. */
-#include "fft/fft.h"
+#include "fft/planner.h"
 
 size_t cn_rader_prime(const cn_fft_planner *planner, size_t length) {
     if (!planner->tuning.rader || length > planner->tuning.largest_tile)

@@ -1,12 +1,12 @@
 /* Checks an FFT descriptor and fills in its defaults. */
-#include "fft/fft.h"
+#include "fft/problem.h"
 #include "runtime/defaults.h"
 
 #include <math.h>
 #include <string.h>
 
 /* Keeps products of lengths, periods and element sizes far from overflow. */
-#define MAX_POINTS ((size_t)1 << 48)
+static constexpr size_t MAX_POINTS = (size_t)1 << 48;
 
 const char *const cn_fft_kind_names[] = {"c2c",  "r2c",  "c2r",  "dct1", "dct2", "dct3",
                                          "dct4", "dst1", "dst2", "dst3", "dst4"};

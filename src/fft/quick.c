@@ -1,5 +1,5 @@
 /* The one kernel of quick plans: the same templates, with every setting read from a table. */
-#include "fft/fft.h"
+#include "fft/planner.h"
 
 #include <string.h>
 

@@ -1,9 +1,9 @@
 /* The source of a specialised FFT kernel: the templates, with every setting a constant. */
-#include "fft/fft.h"
+#include "fft/planner.h"
 #include "runtime/user_code.h"
 
 /* A step's loop is unrolled, which puts more loads in flight, up to this many points for each work-item. */
-enum { MOST_UNROLLED_POINTS = 40 };
+static constexpr size_t MOST_UNROLLED_POINTS = 40;
 
 static void add_hook(cn_source *source, const char *code, const char *name, const char *end,
                      const cn_side *side) {

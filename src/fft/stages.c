@@ -1,6 +1,6 @@
 /* Turns a problem into stages: the order of its axes, the arrays between them, and how each kind of transform
  * rests on the complex core. */
-#include "fft/fft.h"
+#include "fft/planner.h"
 
 #include <math.h>
 #include <string.h>
@@ -226,7 +226,7 @@ static clnum_status add_transform(journey *data) {
     cn_fft_planner *planner = data->planner;
     const cn_fft_problem *problem = &planner->problem;
     const bool to_real = problem->desc->kind == CLNUM_C2R, in_place = problem->desc->in_place;
-    size_t axes[CLNUM_MAX_RANK] = {0};
+    size_t axes[CLNUM_MAX_RANK] = {};
     const size_t count = order_axes(problem, &problem->output, axes);
     if (in_place && !lines_stay_in_place(problem))
         CN_TRY(copy_input_aside(data));
@@ -262,7 +262,7 @@ static bool fuse_convolution(const journey *data, size_t axis, cn_side to, cn_st
 static clnum_status add_convolution(journey *data) {
     cn_fft_planner *planner = data->planner;
     const cn_fft_problem *problem = &planner->problem;
-    size_t axes[CLNUM_MAX_RANK] = {0}, spectrum[CN_MAX_DIMENSIONS];
+    size_t axes[CLNUM_MAX_RANK] = {}, spectrum[CN_MAX_DIMENSIONS];
     const size_t count = order_axes(problem, &problem->output, axes), middle = axes[count - 1];
     memcpy(spectrum, problem->lengths, sizeof spectrum);
     if (problem->desc->kind == CLNUM_R2C)

@@ -1,5 +1,5 @@
 /* Lists the steps that transform a pass's tile. */
-#include "fft/fft.h"
+#include "fft/planner.h"
 
 typedef struct builder {
     cn_fft_planner *planner;

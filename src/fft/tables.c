@@ -8,7 +8,8 @@
 #include <string.h>
 
 /* Longer tables of roots would not stay in the first-level cache, and are stored in two levels. */
-enum { LONGEST_PLAIN_ROOTS = 8193, ALIGNMENT = 16 };
+static constexpr size_t LONGEST_PLAIN_ROOTS = 8193;
+static constexpr size_t ALIGNMENT = 16;
 
 enum { TWIDDLES, CHIRP, CHIRP_SPECTRUM, RADER_ORDER, RADER_SPECTRUM, ROOTS };
 

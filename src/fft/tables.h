@@ -5,7 +5,7 @@
 
 #include "runtime/error.h"
 
-enum { CN_REMEMBERED_TABLES = 64 };
+constexpr size_t CN_REMEMBERED_TABLES = 64;
 
 typedef struct cn_fft_tables {
     clnum_type precision;

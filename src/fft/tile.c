@@ -1,6 +1,6 @@
 /* Widens a pass's tile by lanes: neighbouring lines, which make memory runs long and give a group enough
  * work. */
-#include "fft/fft.h"
+#include "fft/planner.h"
 
 #include <math.h>
 
@@ -105,7 +105,7 @@ static cn_digit add_lane(cn_fft_planner *planner, cn_pass *pass, bool output, si
     const size_t form = FORM_LANE_0 + pass->lane_count;
     if (whole.length % block) {
         whole.weights[form] = 1;
-        pass->settings.lanes[pass->lane_count] = (ptrdiff_t)whole.length;
+        *(pass->lane_count ? &pass->settings.lanes_1 : &pass->settings.lanes_0) = (ptrdiff_t)whole.length;
     }
     cn_digit lane = whole;
     lane.length = block;
@@ -134,7 +134,7 @@ void cn_pass_choose_tile(cn_fft_planner *planner, cn_pass *pass, size_t points) 
     const bool for_input = needs_lanes(planner, pass, false), for_output = needs_lanes(planner, pass, true);
     const bool transposing =
         for_input && for_output && closest_loop(planner, pass, false) != closest_loop(planner, pass, true);
-    cn_digit rest[2] = {{0}};
+    cn_digit rest[2] = {{}};
     while (pass->lane_count < 2 && room > 1 && pass->loops.count) {
         const size_t lane = pass->lane_count;
         const size_t share =

@@ -1,5 +1,6 @@
 /* Transforms and convolutions as problems. */
 #include "fft/fft.h"
+#include "fft/problem.h"
 #include "problem/problem.h"
 
 #include <math.h>

@@ -1,5 +1,7 @@
 /* Trials of transforms and convolutions, in any layout. */
+#include "fft/factor.h"
 #include "fft/fft.h"
+#include "fft/problem.h"
 #include "reference/line.h"
 #include "runtime/defaults.h"
 #include "trial/trial.h"

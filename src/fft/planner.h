@@ -1,0 +1,142 @@
+/* The FFT planner's state, and the parts that serve every algorithm. */
+#ifndef CN_FFT_PLANNER_H
+#define CN_FFT_PLANNER_H
+
+#include "fft/factor.h"
+#include "fft/fft.h"
+#include "fft/pass.h"
+#include "fft/tables.h"
+
+/* The planner's parameters; doc/fft.md lists them. */
+typedef struct cn_fft_tuning {
+    size_t tile, chained_tile, largest_tile, threads, registers, run, planes, rader, fold, chain, lag, piece,
+        vector, prefetch, stream;
+} cn_fft_tuning;
+
+typedef struct cn_fft_planner {
+    const cn_target *target;
+    cn_schedule *schedule;
+    cn_fft_problem problem;
+    cn_fft_tuning tuning;
+    cn_radix_rules radix_rules;
+    bool quick;
+    size_t point_bytes;
+    cn_fft_tables tables;
+    size_t scratch_bytes[ARRAY_COUNT];
+    unsigned next_id;
+    size_t pass_count;
+    cn_pass *passes;
+} cn_fft_planner;
+
+/* Whether the plan has butterflies for all the factors of `length`. */
+static inline bool cn_fft_is_smooth(const cn_fft_planner *planner, size_t length) {
+    return cn_is_smooth(length, planner->radix_rules.largest_prime);
+}
+
+/* Which sets of arguments the plan's kernels take. */
+static inline bool cn_fft_uses_scratch(const cn_fft_planner *planner) {
+    return planner->quick || planner->schedule->scratch_bytes;
+}
+
+static inline bool cn_fft_uses_further_arrays(const cn_fft_planner *planner) {
+    return planner->quick || planner->schedule->operand_count > CN_OUTPUT + 1;
+}
+
+/* Their work, on a planner that has only its target and schedule. It keeps the passes until it is freed. */
+[[nodiscard]] clnum_status cn_fft_plan_passes(cn_fft_planner *planner, const clnum_fft_desc *desc,
+                                              const clnum_convolution_desc *convolution);
+void cn_fft_planner_free(cn_fft_planner *planner);
+
+/* operands.c */
+[[nodiscard]] clnum_status cn_fft_declare_operands(cn_fft_planner *planner);
+
+/* parameters.c: sets the tuning and the radix rules, once the problem is read. */
+[[nodiscard]] clnum_status cn_fft_choose_tuning(cn_fft_planner *planner, const clnum_plan_options *options);
+
+/* stages.c: appends the passes of the whole problem. */
+[[nodiscard]] clnum_status cn_fft_add_stages(cn_fft_planner *planner);
+
+/* The same real transform, on a core of the whole length. */
+cn_stage cn_stage_without_pairs(cn_stage stage);
+
+/* A dense array in scratch, whose dimensions are in the order of those of `like`. */
+cn_side cn_fft_scratch_side(cn_fft_planner *planner, int array, const size_t *lengths, const cn_side *like,
+                            bool real);
+
+/* passes.c */
+[[nodiscard]] clnum_status cn_fft_add_passes(cn_fft_planner *planner, const cn_stage *stage);
+
+/* primes.c: the prime factor of `length` that Rader's method can take, leaving a smooth cofactor, or 0; and
+ * the length to which Bluestein's method pads. */
+size_t cn_rader_prime(const cn_fft_planner *planner, size_t length);
+size_t cn_bluestein_length(const cn_fft_planner *planner, size_t length);
+
+/* Makes the pass the middle of Bluestein's method for `length` points, padded to `padded`. */
+void cn_pass_use_bluestein(cn_fft_planner *planner, cn_pass *pass, size_t length, size_t padded);
+
+/* Makes the pass do all of Bluestein's method on its first axis, padded to `padded`. */
+void cn_pass_pad_axis(cn_fft_planner *planner, cn_pass *pass, size_t padded);
+
+/* Gives the pass a method for its first axis, if that is not smooth. */
+void cn_pass_meet_primes(cn_fft_planner *planner, cn_pass *pass);
+
+/* cost.c: times in a common, rough unit; infinite for what does not fit. */
+double cn_fft_pass_cost(const cn_fft_planner *planner, size_t points, bool strided, size_t total_points,
+                        size_t *lanes);
+double cn_fft_one_pass_cost(const cn_fft_planner *planner, const cn_stage *stage, size_t core_length);
+double cn_fft_following_cost(const cn_fft_planner *planner, double cost, size_t passes);
+bool cn_stage_is_strided(const cn_fft_planner *planner, const cn_stage *stage);
+size_t cn_stage_points(const cn_fft_planner *planner, const cn_stage *stage);
+
+/* The factors of `length`, one for each pass, that cost least. */
+cn_factors cn_fft_choose_passes(const cn_fft_planner *planner, const cn_stage *stage, size_t length,
+                                bool convolve, double *cost);
+
+/* tile.c: chooses the lanes, for a tile of about `points`, and turns the other dimensions into loops over
+ * tiles. */
+size_t cn_pass_least_points(const cn_fft_planner *planner, const cn_pass *pass);
+void cn_pass_choose_tile(cn_fft_planner *planner, cn_pass *pass, size_t points);
+
+/* The bytes from one element to the next along `digit`, in the input or output. The pitch is their magnitude,
+ * where 0 counts as far apart. */
+ptrdiff_t cn_pass_distance(const cn_fft_planner *planner, const cn_pass *pass, const cn_digit *digit,
+                           bool output);
+size_t cn_pass_pitch(const cn_fft_planner *planner, const cn_pass *pass, const cn_digit *digit, bool output);
+size_t cn_digits_product(const cn_digits *digits);
+
+/* steps.c */
+void cn_pass_build_steps(cn_fft_planner *planner, cn_pass *pass);
+
+/* digits.c: writes the tile as digits, and says how a step sees them. */
+void cn_pass_write_digits(const cn_fft_planner *planner, cn_pass *pass);
+bool cn_pass_ascends(const cn_pass *pass);
+bool cn_is_real_convolution(const cn_pass *pass);
+size_t cn_step_length(const cn_pass *pass, const cn_fft_step *step, size_t index);
+cn_digit cn_step_digit(const cn_pass *pass, const cn_fft_step *step, size_t index);
+cn_digits cn_step_items(const cn_pass *pass, const cn_fft_step *step);
+
+/* The digits that turn a position on the first axis into a tile address; none if the step has no use for
+ * them. */
+cn_digits cn_step_flat_digits(const cn_pass *pass, const cn_fft_step *step);
+
+/* For a pair step next to Rader's method, the same for the part of a position that is in the cofactor. */
+cn_digits cn_step_cofactor_digits(const cn_pass *pass, const cn_fft_step *step);
+
+/* banks.c: places the digits in local memory, and orders the items of steps that are free to choose. */
+void cn_pass_lay_out(const cn_fft_planner *planner, cn_pass *pass);
+
+/* chain.c: takes the first of `count` passes, and as many more as gain from it, and shapes them. */
+cn_chain cn_fft_take_chain(cn_fft_planner *planner, cn_pass *passes, size_t count);
+
+/* source.c and quick.c. A quick kernel's settings go into the tables, at *settings. */
+cn_source cn_fft_source_begin(const cn_fft_planner *planner, const cn_chain *chain);
+cn_source cn_fft_source(const cn_fft_planner *planner, const cn_chain *chain);
+cn_source cn_fft_quick_source(cn_fft_planner *planner, const cn_chain *chain, ptrdiff_t *settings);
+
+/* butterflies.c: defines dft<radix>(point *), unless its bit in *defined is set. */
+void cn_fft_add_butterfly(cn_text *text, clnum_type precision, size_t radix, uint64_t *defined);
+
+/* describe.c */
+void cn_fft_describe_chain(const cn_fft_planner *planner, const cn_chain *chain);
+
+#endif
