@@ -79,7 +79,7 @@ static candidate random_candidate(const cn_target *target, size_t n) {
     own.desc.options.parameters = one_in(4) ? "tile=128 chained_tile=128 largest_tile=256" : nullptr;
     cn_schedule schedule;
     cn_schedule_init(&schedule);
-    cn_fft_planner planner = {.target = target, .schedule = &schedule};
+    cn_fft_planner planner = cn_fft_planner_for(target, &schedule);
     OK(cn_fft_plan_passes(&planner, &own.desc, nullptr));
     own.passes = planner.pass_count;
     own.features = (unsigned)(schedule.step_count < own.passes) << CHAIN;

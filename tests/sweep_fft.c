@@ -252,7 +252,7 @@ static clnum_convolution_desc random_transform(bool convolution) {
 }
 
 static clnum_status plan_and_check(sweep *trial, const clnum_convolution_desc *desc, bool convolution) {
-    cn_fft_planner planner = {.target = trial->target, .schedule = &trial->schedule};
+    cn_fft_planner planner = cn_fft_planner_for(trial->target, &trial->schedule);
     const clnum_status status = cn_fft_plan_passes(&planner, &desc->fft, convolution ? desc : nullptr);
     if (status == CLNUM_OK) {
         check_launches(trial, &planner);

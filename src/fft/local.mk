@@ -12,4 +12,4 @@ TEMPLATES += \
     kernels/fft/point.cl kernels/fft/prefetch.cl kernels/fft/quick.cl kernels/fft/quick_pass.cl \
     kernels/fft/read.cl kernels/fft/step.cl kernels/fft/transposing_move.cl kernels/fft/write.cl
 
-SUITES += tests/fft tests/fft_sweep tests/fft_defaults tests/hooks
+SUITES += tests/fft tests/fft_sweep tests/fft_defaults tests/fft_compose tests/hooks

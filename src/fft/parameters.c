@@ -18,10 +18,10 @@ static void offer_to_tuner(const cn_fft_planner *planner) {
         "stream=0\nrun=256\nrun=1024\nrun=4096\nchain=0\nplanes=0\nlargest_tile=4096\n"
         "largest_tile=8192\ntile=8192\nrader=0\n";
     const cn_fft_problem *problem = &planner->problem;
-    cn_text *text = &planner->schedule->problem;
+    cn_text *text = &planner->own->problem;
     size_t batch = 1;
     cn_text_printf(text, "%s:%s:%s", problem->filtering ? "conv" : "fft",
-                   cn_types[planner->schedule->type].name, cn_fft_kind_names[problem->desc->kind]);
+                   cn_types[planner->problem.precision].name, cn_fft_kind_names[problem->desc->kind]);
     for (size_t i = 0; i < problem->dimensions; i++)
         if (i < problem->rank)
             cn_text_printf(text, "%c%zu", i ? 'x' : ':', problem->lengths[i]);
@@ -29,7 +29,7 @@ static void offer_to_tuner(const cn_fft_planner *planner) {
             batch *= problem->lengths[i];
     cn_text_printf(text, ":batch=%zu%s%s", batch, problem->desc->in_place ? ":inplace" : "",
                    planner->quick ? ":quick" : "");
-    cn_text_add(&planner->schedule->candidates, planner->target->vector_cores ? cpu : gpu);
+    cn_text_add(&planner->own->candidates, planner->target->vector_cores ? cpu : gpu);
 }
 
 /* A contiguous line of doubles that is one butterfly fills a CPU's registers as it is, and needs no
@@ -50,7 +50,7 @@ clnum_status cn_fft_choose_tuning(cn_fft_planner *planner, const clnum_plan_opti
     const size_t widest = cpu && !quick ? 2 * target->vector_bytes / planner->point_bytes : 1,
                  vector = is_one_butterfly(planner) ? 1 : widest;
     const size_t capacity = (local - 256) / planner->point_bytes;
-    const size_t output_bytes = cn_extent_bytes(&planner->schedule->operands[CN_OUTPUT].extent);
+    const size_t output_bytes = cn_extent_bytes(&planner->own->operands[CN_OUTPUT].extent);
     const bool chains = (target->groups_progress || cpu) && !quick;
     /* Few work-items share a tile of short lines, so more tiles should be in flight. */
     const bool has_short_lines = planner->problem.rank == 1 && planner->problem.lengths[0] <= 32;
@@ -98,7 +98,7 @@ clnum_status cn_fft_choose_tuning(cn_fft_planner *planner, const clnum_plan_opti
     };
     if (!planner->problem.is_empty)
         offer_to_tuner(planner);
-    CN_TRY(cn_parameters_apply(target, parameters, CN_COUNT(parameters), options, planner->schedule));
+    CN_TRY(cn_parameters_apply(target, parameters, CN_COUNT(parameters), options, planner->own));
     if (quick && !tuning->threads)
         tuning->threads = cn_min(QUICK_THREADS, target->max_threads);
     return CLNUM_OK;

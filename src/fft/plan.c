@@ -3,6 +3,7 @@
 #include "runtime/types.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static constexpr size_t COUNTER_BYTES = 32;
 
@@ -37,8 +38,9 @@ static void pass_arrays(const cn_fft_planner *planner, const cn_chain *chain, co
         }
     }
     /* Each buffer adds to the time of a launch, so those that it does not touch are left out. */
-    pass_if(step, element_bytes[ARRAY_INPUT], (cn_place){CN_INPUT, origins[ARRAY_INPUT]});
-    pass_if(step, element_bytes[ARRAY_OUTPUT], (cn_place){CN_OUTPUT, origins[ARRAY_OUTPUT]});
+    const cn_place *places = planner->places;
+    pass_if(step, element_bytes[ARRAY_INPUT], cn_shifted(places[CN_INPUT], origins[ARRAY_INPUT]));
+    pass_if(step, element_bytes[ARRAY_OUTPUT], cn_shifted(places[CN_OUTPUT], origins[ARRAY_OUTPUT]));
     if (cn_fft_uses_scratch(planner)) {
         const size_t held = regions[ARRAY_HELD] / cn_max(1, element_bytes[ARRAY_HELD]);
         pass_if(step, element_bytes[ARRAY_HELD] || element_bytes[ARRAY_WORK],
@@ -47,10 +49,10 @@ static void pass_arrays(const cn_fft_planner *planner, const cn_chain *chain, co
     }
     if (!cn_fft_uses_further_arrays(planner))
         return;
-    cn_pass_operand(step, CN_INPUT_IMAGINARY, origins[ARRAY_INPUT]);
-    cn_pass_operand(step, CN_OUTPUT_IMAGINARY, origins[ARRAY_OUTPUT]);
-    cn_pass_operand(step, CN_FILTER, chain->passes->filter_origin);
-    cn_pass_operand(step, CN_HOOK_DATA, 0);
+    cn_pass_place(step, cn_shifted(places[CN_INPUT_IMAGINARY], origins[ARRAY_INPUT]));
+    cn_pass_place(step, cn_shifted(places[CN_OUTPUT_IMAGINARY], origins[ARRAY_OUTPUT]));
+    cn_pass_place(step, cn_shifted(places[CN_FILTER], chain->passes->filter_origin));
+    cn_pass_place(step, places[CN_HOOK_DATA]);
 }
 
 static clnum_status add_launch(cn_fft_planner *planner, cn_chain *chain, const size_t *regions,
@@ -79,7 +81,7 @@ static clnum_status add_launch(cn_fft_planner *planner, cn_chain *chain, const s
     if (planner->quick)
         cn_pass_long(step, settings);
     cn_pass_table(step, tables);
-    cn_pass_number(step, clnum_real(planner->problem.scale), schedule->type);
+    cn_pass_number(step, clnum_real(planner->problem.scale), planner->problem.precision);
     cn_fft_describe_chain(planner, chain);
     return CLNUM_OK;
 }
@@ -107,13 +109,21 @@ static clnum_status add_launches(cn_fft_planner *planner) {
     return CLNUM_OK;
 }
 
+cn_fft_planner cn_fft_planner_for(const cn_target *target, cn_schedule *schedule) {
+    cn_fft_planner planner = {
+        .target = target, .schedule = schedule, .own = schedule, .next_id = CN_MAX_DIMENSIONS};
+    for (size_t i = 0; i < CN_FFT_OPERANDS; i++)
+        planner.places[i].operand = i;
+    return planner;
+}
+
 clnum_status cn_fft_plan_passes(cn_fft_planner *planner, const clnum_fft_desc *desc,
                                 const clnum_convolution_desc *convolution) {
-    planner->next_id = CN_MAX_DIMENSIONS;
+
     CN_TRY(cn_fft_read_problem(&planner->problem, desc, convolution));
     const clnum_type precision = planner->problem.precision;
     CN_TRY(cn_target_check_type(planner->target, precision));
-    planner->schedule->type = planner->tables.precision = precision;
+    planner->own->type = planner->tables.precision = precision;
     planner->point_bytes = 2 * cn_types[precision].bytes;
     CN_TRY(cn_fft_declare_operands(planner));
     CN_TRY(cn_fft_choose_tuning(planner, &desc->options));
@@ -121,7 +131,10 @@ clnum_status cn_fft_plan_passes(cn_fft_planner *planner, const clnum_fft_desc *d
         return CLNUM_OK;
     CN_TRY(cn_fft_add_stages(planner));
     set_hook_shifts(planner);
-    return add_launches(planner);
+    const size_t mark = cn_scratch_mark(planner->schedule);
+    const clnum_status status = add_launches(planner);
+    cn_scratch_release(planner->schedule, mark);
+    return status;
 }
 
 void cn_fft_planner_free(cn_fft_planner *planner) {
@@ -129,19 +142,40 @@ void cn_fft_planner_free(cn_fft_planner *planner) {
     free(planner->tables.bytes);
 }
 
-static clnum_status run_planner(const cn_target *target, const clnum_fft_desc *desc,
-                                const clnum_convolution_desc *convolution, cn_schedule *schedule) {
-    cn_fft_planner planner = {.target = target, .schedule = schedule};
+/* Without `places`, the transform is the whole schedule, and its operands are the schedule's. */
+static clnum_status append(const cn_target *target, const clnum_fft_desc *desc,
+                           const clnum_convolution_desc *convolution, const cn_fft_places *places,
+                           cn_schedule *schedule) {
+    cn_fft_planner planner = cn_fft_planner_for(target, schedule);
+    cn_schedule own;
+    cn_schedule_init(&own);
+    if (places) {
+        const cn_place given[CN_FFT_OPERANDS] = {places->input,           places->output,
+                                                 places->input_imaginary, places->output_imaginary,
+                                                 places->filter,          places->hook_data};
+        memcpy(planner.places, given, sizeof given);
+        planner.own = &own;
+    }
     const clnum_status status = cn_fft_plan_passes(&planner, desc, convolution);
     cn_fft_planner_free(&planner);
+    cn_schedule_free(&own);
     return status;
 }
 
+clnum_status cn_schedule_fft(const cn_target *target, const clnum_fft_desc *desc, const cn_fft_places *places,
+                             cn_schedule *schedule) {
+    return append(target, desc, nullptr, places, schedule);
+}
+
+clnum_status cn_schedule_convolution(const cn_target *target, const clnum_convolution_desc *desc,
+                                     const cn_fft_places *places, cn_schedule *schedule) {
+    return append(target, &desc->fft, desc, places, schedule);
+}
+
 clnum_status cn_plan_fft(const cn_target *target, const void *problem, cn_schedule *schedule) {
-    return run_planner(target, problem, nullptr, schedule);
+    return cn_schedule_fft(target, problem, nullptr, schedule);
 }
 
 clnum_status cn_plan_convolution(const cn_target *target, const void *problem, cn_schedule *schedule) {
-    const clnum_convolution_desc *convolution = problem;
-    return run_planner(target, &convolution->fft, convolution, schedule);
+    return cn_schedule_convolution(target, problem, nullptr, schedule);
 }

@@ -15,7 +15,10 @@ typedef struct cn_fft_tuning {
 
 typedef struct cn_fft_planner {
     const cn_target *target;
-    cn_schedule *schedule;
+    cn_schedule *schedule; /* gets the launches */
+    cn_schedule *own; /* gets the operands, name and parameters; the same, unless the transform is part of a
+                         larger plan */
+    cn_place places[CN_FFT_OPERANDS]; /* of those operands, in `schedule` */
     cn_fft_problem problem;
     cn_fft_tuning tuning;
     cn_radix_rules radix_rules;
@@ -35,19 +38,20 @@ static inline bool cn_fft_is_smooth(const cn_fft_planner *planner, size_t length
 
 /* Which sets of arguments the plan's kernels take. */
 static inline bool cn_fft_uses_scratch(const cn_fft_planner *planner) {
-    return planner->quick || planner->schedule->scratch_bytes;
+    return planner->quick || planner->scratch_bytes[ARRAY_HELD] || planner->scratch_bytes[ARRAY_WORK];
 }
 
 static inline bool cn_fft_uses_further_arrays(const cn_fft_planner *planner) {
-    return planner->quick || planner->schedule->operand_count > CN_OUTPUT + 1;
+    return planner->quick || planner->own->operand_count > CN_OUTPUT + 1;
 }
 
-/* Their work, on a planner that has only its target and schedule. It keeps the passes until it is freed. */
+/* plan.c. A planner starts as that of a whole schedule, and keeps its passes until it is freed. */
+cn_fft_planner cn_fft_planner_for(const cn_target *target, cn_schedule *schedule);
 [[nodiscard]] clnum_status cn_fft_plan_passes(cn_fft_planner *planner, const clnum_fft_desc *desc,
                                               const clnum_convolution_desc *convolution);
 void cn_fft_planner_free(cn_fft_planner *planner);
 
-/* operands.c */
+/* operands.c: declares them in planner->own, and checks their places if that is not the schedule. */
 [[nodiscard]] clnum_status cn_fft_declare_operands(cn_fft_planner *planner);
 
 /* parameters.c: sets the tuning and the radix rules, once the problem is read. */

@@ -108,7 +108,7 @@ cn_source cn_fft_quick_source(cn_fft_planner *planner, const cn_chain *chain, pt
     memcpy(radices + 2, cn_quick_radices, sizeof cn_quick_radices);
     uint64_t defined = 1;
     for (size_t i = 0; i < CN_COUNT(radices); i++) {
-        cn_fft_add_butterfly(text, planner->schedule->type, radices[i], &defined);
+        cn_fft_add_butterfly(text, planner->problem.precision, radices[i], &defined);
         add_step(&source, radices[i]);
     }
     cn_text_add(text, "INLINE void run_step(const fft_job *job) {\n    switch (job->step[0]) {\n");

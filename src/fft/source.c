@@ -31,7 +31,7 @@ static void add_weights(cn_text *text, const cn_digit *digit) {
 
 cn_source cn_fft_source_begin(const cn_fft_planner *planner, const cn_chain *chain) {
     const cn_fft_problem *problem = &planner->problem;
-    cn_source source = cn_source_begin(planner->target, planner->schedule->type, "fft");
+    cn_source source = cn_source_begin(planner->target, planner->problem.precision, "fft");
     add_hook(&source, problem->desc->load_hook, "load_hook", "LOAD", &problem->input);
     add_hook(&source, problem->desc->store_hook, "store_hook", "STORE", &problem->output);
     cn_source_for_groups(&source, chain->threads, chain->registers);
@@ -202,7 +202,7 @@ cn_source cn_fft_source(const cn_fft_planner *planner, const cn_chain *chain) {
     uint64_t defined = 1; /* a pair step has no butterfly */
     for (const cn_pass *pass = chain->passes; pass < chain->passes + chain->count; pass++)
         for (size_t i = 0; i < pass->step_count; i++)
-            cn_fft_add_butterfly(text, planner->schedule->type, (size_t)pass->steps[i].settings.radix,
+            cn_fft_add_butterfly(text, planner->problem.precision, (size_t)pass->steps[i].settings.radix,
                                  &defined);
     for (size_t number = 0; number < chain->count; number++)
         add_pass(&source, chain, number);
