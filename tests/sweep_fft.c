@@ -53,7 +53,7 @@ static nest loops_of(const sweep *trial, const cn_pass *pass, const cn_fft_step 
     return loops;
 }
 
-/* The elements of a line that fft_read.cl or fft_write.cl use for the points up to `last`. */
+/* The elements of a line that fft/read.cl or fft/write.cl use for the points up to `last`. */
 static long elements_of(const sweep *trial, const cn_line_format *format, long last, bool output) {
     if (format->view == VIEW_REAL_PAIRS)
         last = 2 * last + 1;
@@ -112,7 +112,7 @@ static void touch_filter(const fft_launch *own, const cn_pass *pass, const nest 
 static void check_step(const fft_launch *own, const cn_pass *pass, const cn_fft_step *step) {
     const cn_step_settings *settings = &step->settings;
     nest loops = loops_of(own->launch.trial, pass, step, false);
-    if (settings->convolve && pass->settings.filter < FILTER_BLUESTEIN)
+    if (settings->convolve && cn_has_callers_filter(pass))
         touch_filter(own, pass, &loops, reach_of(&loops, FORM_FREQUENCY).highest);
     guard(&loops, FORM_IN_INDEX, settings->chirp_in);
     if (settings->from_array)

@@ -1,5 +1,5 @@
 /* Lays a tile out in local memory, with padding found by simulating the bank conflicts of its steps. */
-#include "fft/planner.h"
+#include "fft/algorithms.h"
 
 static constexpr size_t BANK_BYTES = 128;
 static constexpr size_t SIMULATED_ITEMS = 64;
@@ -28,7 +28,7 @@ static void order_digits(const cn_fft_planner *planner, layout *tile) {
 
 static void place_digits(const layout *tile) {
     cn_pass *pass = tile->pass;
-    const bool spare = pass->work.c2r_pre || pass->work.r2c_post || pass->settings.prime;
+    const bool spare = cn_has_spare_slot(pass);
     size_t extent = 1, below_first_axis = 1;
     for (size_t i = 0; i < pass->digit_count; i++) {
         const size_t index = tile->order[i], stride = extent + tile->pads[i];
@@ -48,8 +48,8 @@ static void place_digits(const layout *tile) {
 static size_t flat_address(const layout *tile, size_t position) {
     const cn_pass *pass = tile->pass;
     size_t address = 0;
-    if (pass->settings.prime)
-        position = cn_rader_slot(tile->tables, pass->settings.rader_order, position);
+    if (cn_uses_rader(pass))
+        position = cn_rader_slot(tile->tables, pass, position);
     for (size_t i = 0; i < pass->first_digits[1]; i++) {
         const size_t length = pass->digits[i].length + (i + 1 == pass->first_digits[1]);
         address += position % length * (size_t)pass->digits[i].weights[FORM_TILE];

@@ -1,18 +1,10 @@
 /* The cost model. Its unit is the time in which one compute unit copies one byte through device memory. */
-#include "fft/planner.h"
+#include "fft/algorithms.h"
 
 #include <math.h>
 
 static double launch_cost(const cn_fft_planner *planner) {
     return planner->target->costs.launch_in_bytes;
-}
-
-/* What a pass by Bluestein's method costs, relative to a plain one over as many points. */
-static const double bluestein_work = 1.15;
-
-/* Likewise by Rader's, which suffers from large primes in its own length. */
-static double rader_work(size_t prime) {
-    return cn_is_smooth(prime - 1, 13) ? 1.4 : 2.1;
 }
 
 /* What it costs to touch memory in runs of `bytes`, relative to long runs. */
@@ -117,12 +109,12 @@ static double cost_of_factor(const cn_fft_planner *planner, size_t factor, bool 
     const size_t prime = cn_rader_prime(planner, factor);
     if (prime)
         return with_work(planner, cn_fft_pass_cost(planner, factor, strided, total, &lanes),
-                         rader_work(prime) + 1e-5 * (double)factor);
+                         cn_rader_work(prime) + 1e-5 * (double)factor);
     if (!may_pad)
         return INFINITY;
     const size_t padded = cn_bluestein_length(planner, factor);
     return with_work(planner, cost_of_factor(planner, padded, false, strided, total / factor * padded),
-                     bluestein_work);
+                     CN_BLUESTEIN_WORK);
 }
 
 /* Factor 0 is the one that is contiguous in a line; a convolution passes over each of the others twice. */
@@ -149,7 +141,7 @@ cn_factors cn_fft_choose_passes(const cn_fft_planner *planner, const cn_stage *s
     *cost = cn_fft_one_pass_cost(planner, stage, length);
     const size_t prime = cn_rader_prime(planner, length);
     if (!cn_fft_is_smooth(planner, length))
-        *cost = prime ? with_work(planner, *cost, rader_work(prime)) : INFINITY;
+        *cost = prime ? with_work(planner, *cost, cn_rader_work(prime)) : INFINITY;
     const size_t total = cn_stage_points(planner, stage) / stage->lengths[stage->axes[0]] * length;
     const size_t limit = planner->tuning.largest_tile;
     const bool one_tile_only = stage->axis_count > 1 || (stage->work.convolve && stage->work.r2c_post) ||

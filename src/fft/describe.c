@@ -7,7 +7,7 @@ static void describe_pass(const cn_pass *pass, size_t number, cn_text *text) {
     cn_text_printf(text, "pass %zu: %s to %s, lines of", number, arrays[pass->in.array],
                    arrays[pass->out.array]);
     cn_text_printf(text, " %zu", pass->line.length);
-    for (size_t i = 1; i < pass->axis_count && !pass->settings.prime; i++)
+    for (size_t i = 1; i < cn_pass_planes(pass); i++)
         cn_text_printf(text, "x%zu", pass->axes[i].length);
     size_t lanes = cn_vector_lanes(pass);
     for (size_t i = 0; i < pass->lane_count; i++)

@@ -3,28 +3,17 @@
  * Steps work in place, so a sweep along an axis reverses the significance of its digits. Decimation in
  * frequency descends from the top digit and takes its input in order; decimation in time ascends and leaves
  * its output in order. The reversal costs nothing, since the first and last steps address their arrays digit
- * by digit.
- *
- * Under Rader's method the prime is the lowest digit of the line. It becomes the first axis, whose points are
- * permuted, and the other digits the second.
- *
- * The spectrum of reals that are not taken in pairs is folded: the top digit's upper values are conjugates of
- * its lower ones, and are left out. */
-#include "fft/planner.h"
-
-bool cn_is_real_convolution(const cn_pass *pass) {
-    return pass->work.convolve && pass->work.r2c_post && pass->settings.filter < FILTER_BLUESTEIN;
-}
+ * by digit. */
+#include "fft/algorithms.h"
 
 /* Whether the line's first sweep ascends. An outer twiddle is cheapest in a butterfly along the top digit. */
 bool cn_pass_ascends(const cn_pass *pass) {
     return pass->work.fold == AFTER ||
-           (pass->settings.prime ? pass->outer_twiddle == AFTER : pass->work.r2c_post && !pass->chirp_in);
+           (cn_uses_rader(pass) ? pass->outer_twiddle == AFTER : pass->work.r2c_post && !pass->chirp_in);
 }
 
-/* A digit of `axis` with the given weights in its input and output. */
-static cn_digit part_of(const cn_pass *pass, const cn_digit *axis, size_t length, size_t entering,
-                        size_t leaving) {
+cn_digit cn_digit_part(const cn_pass *pass, const cn_digit *axis, size_t length, size_t entering,
+                       size_t leaving) {
     const size_t weights[FORM_COUNT] = {[FORM_IN_LINE] = entering,
                                         [FORM_IN_POSITION] = entering,
                                         [FORM_IN_INDEX] = entering,
@@ -38,26 +27,12 @@ static cn_digit part_of(const cn_pass *pass, const cn_digit *axis, size_t length
     return digit;
 }
 
-static void split_off_prime(cn_pass *pass) {
-    const size_t prime = (size_t)pass->settings.prime, rest = pass->line.length / prime;
-    const bool ascends = cn_pass_ascends(pass);
-    cn_digit *first = &pass->axes[0], *second = &pass->axes[1];
-    *first = part_of(pass, &pass->line, prime - 1, ascends ? rest : 1, ascends ? 1 : rest);
-    first->weights[FORM_IN_INDEX] = first->weights[FORM_FREQUENCY] = 1;
-    *second = part_of(pass, &pass->line, rest, ascends ? 1 : prime, ascends ? prime : 1);
-    second->weights[FORM_IN_INDEX] = 0;
-    pass->axis_count += rest > 1;
-}
-
 static void add_axis_digits(const cn_fft_planner *planner, cn_pass *pass, size_t index) {
     const cn_digit *axis = &pass->axes[index];
-    const size_t prime = (size_t)pass->settings.prime;
-    const bool ascends_first = index == (prime > 0) && cn_pass_ascends(pass);
+    const bool is_prime = cn_uses_rader(pass) && index == 0, is_cofactor = cn_uses_rader(pass) && index > 0;
+    const bool ascends_first = !is_prime && (index == 0 || is_cofactor) && cn_pass_ascends(pass);
     const bool ascends_last = index == 0 && pass->work.convolve ? !ascends_first : ascends_first;
-    /* Each digit of Rader's convolution costs two steps, which makes larger butterflies pay. */
-    cn_radix_rules rules = planner->radix_rules;
-    if (prime && index == 0)
-        rules.usual = cn_max(rules.usual, cn_min(rules.largest, 20));
+    const cn_radix_rules rules = is_prime ? cn_rader_radix_rules(planner) : planner->radix_rules;
     cn_factors radices = cn_radices(axis->length, &rules);
     if (radices.count == 0)
         radices = (cn_factors){1, {1}};
@@ -66,10 +41,10 @@ static void add_axis_digits(const cn_fft_planner *planner, cn_pass *pass, size_t
         /* The largest radix comes first, unless it is to be folded last. */
         const size_t length = radices.of[ascends_first && !pass->work.fold ? i : radices.count - 1 - i];
         const size_t reversed = axis->length / in_order / length;
-        cn_digit digit = part_of(pass, axis, length, ascends_first ? reversed : in_order,
-                                 ascends_last ? in_order : reversed);
+        cn_digit digit = cn_digit_part(pass, axis, length, ascends_first ? reversed : in_order,
+                                       ascends_last ? in_order : reversed);
         digit.weights[FORM_FREQUENCY] = axis->weights[FORM_FREQUENCY] * (ptrdiff_t)reversed;
-        digit.weights[FORM_TWIDDLE] = (ptrdiff_t)(in_order * (prime && index ? prime : 1));
+        digit.weights[FORM_TWIDDLE] = (ptrdiff_t)in_order * (is_cofactor ? pass->settings.prime : 1);
         in_order *= length;
         pass->owners[pass->digit_count] = index;
         pass->digits[pass->digit_count++] = digit;
@@ -77,24 +52,14 @@ static void add_axis_digits(const cn_fft_planner *planner, cn_pass *pass, size_t
     pass->first_digits[index + 1] = pass->digit_count;
 }
 
-static void fold_top_digit(cn_pass *pass) {
-    const size_t top = pass->digit_count - 1, length = pass->digits[top].length;
-    if (top == 0 || (pass->work.convolve && pass->axis_count == 1))
-        return;
-    pass->folded_digit = top;
-    pass->folded_length = length / 2 + 1;
-    (pass->work.fold == BEFORE ? &pass->out : &pass->in)->fold = (ptrdiff_t)length;
-    pass->work.write_limit = 0;
-}
-
 void cn_pass_write_digits(const cn_fft_planner *planner, cn_pass *pass) {
     pass->line = pass->axes[0];
-    if (pass->settings.prime)
-        split_off_prime(pass);
+    if (cn_uses_rader(pass))
+        cn_rader_split_line(pass);
     for (size_t axis = 0; axis < pass->axis_count; axis++)
         add_axis_digits(planner, pass, axis);
     if (pass->work.fold)
-        fold_top_digit(pass);
+        cn_fold_top_digit(pass);
     for (size_t lane = 0; lane < pass->lane_count; lane++) {
         pass->owners[pass->digit_count] = pass->axis_count + lane;
         pass->digits[pass->digit_count++] = pass->lanes[lane];
@@ -131,7 +96,7 @@ cn_digits cn_step_items(const cn_pass *pass, const cn_fft_step *step) {
     return items;
 }
 
-static cn_digit in_tile(const cn_digit *digit, size_t spare) {
+cn_digit cn_digit_in_tile(const cn_digit *digit, size_t spare) {
     return (cn_digit){digit->length + spare, .weights = {[FORM_TILE] = digit->weights[FORM_TILE]}};
 }
 
@@ -139,16 +104,6 @@ cn_digits cn_step_flat_digits(const cn_pass *pass, const cn_fft_step *step) {
     cn_digits digits;
     digits.count = step->flat_length ? pass->first_digits[1] : 0;
     for (size_t i = 0; i < digits.count; i++)
-        digits.of[i] = in_tile(&pass->digits[i], i + 1 == digits.count);
-    return digits;
-}
-
-cn_digits cn_step_cofactor_digits(const cn_pass *pass, const cn_fft_step *step) {
-    const size_t first = pass->first_digits[1], count = pass->first_digits[pass->axis_count] - first;
-    cn_digits digits;
-    digits.count = pass->settings.prime && !step->settings.radix ? count + 1 : 0;
-    for (size_t i = 0; i < digits.count; i++)
-        digits.of[step->settings.c2r_pre ? i : count - i] =
-            i ? in_tile(&pass->digits[first + i - 1], 0) : (cn_digit){.length = (size_t)pass->settings.prime};
+        digits.of[i] = cn_digit_in_tile(&pass->digits[i], i + 1 == digits.count);
     return digits;
 }

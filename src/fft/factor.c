@@ -107,13 +107,3 @@ size_t cn_padded_length(size_t least, const cn_radix_rules *rules) {
             }
     return best;
 }
-
-size_t cn_primitive_root(size_t prime) {
-    for (size_t root = 2;; root++) {
-        size_t order = 1;
-        for (size_t power = root; power != 1; power = power * root % prime)
-            order++;
-        if (order == prime - 1)
-            return root;
-    }
-}

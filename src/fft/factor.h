@@ -35,7 +35,4 @@ cn_factors cn_radices(size_t n, const cn_radix_rules *rules);
 /* The cheapest smooth length of at least `least`. */
 size_t cn_padded_length(size_t least, const cn_radix_rules *rules);
 
-/* A number whose powers are all the non-zero residues of `prime`, which is below 2^32. */
-size_t cn_primitive_root(size_t prime);
-
 #endif

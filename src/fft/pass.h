@@ -91,6 +91,33 @@ static inline size_t cn_vector_lanes(const cn_pass *pass) {
     return cn_max(1, pass->vector.length);
 }
 
+static inline bool cn_uses_rader(const cn_pass *pass) {
+    return pass->settings.prime;
+}
+
+static inline bool cn_rader_has_cofactor(const cn_pass *pass) {
+    return cn_uses_rader(pass) && pass->axis_count > 1;
+}
+
+/* The axes of the problem in a tile. */
+static inline size_t cn_pass_planes(const cn_pass *pass) {
+    return pass->axis_count - cn_rader_has_cofactor(pass);
+}
+
+/* For the last term of a half spectrum, or the first point under Rader's method. */
+static inline bool cn_has_spare_slot(const cn_pass *pass) {
+    return pass->work.c2r_pre || pass->work.r2c_post || cn_uses_rader(pass);
+}
+
+/* Whether it convolves for the caller, and not for a large prime. */
+static inline bool cn_has_callers_filter(const cn_pass *pass) {
+    return pass->work.convolve && pass->settings.filter < FILTER_BLUESTEIN;
+}
+
+static inline bool cn_is_real_convolution(const cn_pass *pass) {
+    return cn_has_callers_filter(pass) && pass->work.r2c_post;
+}
+
 /* Passes that run in one launch. Each has `members` tiles in each of the `units` that they all share. */
 typedef struct cn_chain {
     cn_pass *passes;

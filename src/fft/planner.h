@@ -60,8 +60,29 @@ void cn_fft_planner_free(cn_fft_planner *planner);
 /* stages.c: appends the passes of the whole problem. */
 [[nodiscard]] clnum_status cn_fft_add_stages(cn_fft_planner *planner);
 
-/* The same real transform, on a core of the whole length. */
-cn_stage cn_stage_without_pairs(cn_stage stage);
+/* The data on its way from the input to the output. */
+typedef struct cn_journey {
+    cn_fft_planner *planner;
+    cn_side at;
+    size_t lengths[CN_MAX_DIMENSIONS];
+    cn_stage pending; /* held back, since the next stage may join its tile */
+} cn_journey;
+
+/* The stage that takes `axis` from where the data is to `to`, where `kept` of its elements are stored. */
+cn_stage cn_next_stage(const cn_journey *data, size_t axis, clnum_fft_kind kind, bool inverse, cn_side to,
+                       size_t kept);
+[[nodiscard]] clnum_status cn_add_stage(cn_journey *data, cn_stage stage, size_t kept);
+[[nodiscard]] clnum_status cn_transform_axis(cn_journey *data, size_t axis, clnum_fft_kind kind, bool inverse,
+                                             cn_side to, size_t kept);
+
+/* Lists the axes that need a stage, those that are closest in memory first, but a real one before all. */
+size_t cn_order_axes(const cn_fft_problem *problem, const cn_side *side, size_t *axes);
+
+/* In place, a tile may overwrite only what it has read itself. */
+bool cn_lines_stay_in_place(const cn_fft_problem *problem);
+
+/* The same array, for results that are not yet final. */
+cn_side cn_interim_side(cn_side side);
 
 /* A dense array in scratch, whose dimensions are in the order of those of `like`. */
 cn_side cn_fft_scratch_side(cn_fft_planner *planner, int array, const size_t *lengths, const cn_side *like,
@@ -70,16 +91,13 @@ cn_side cn_fft_scratch_side(cn_fft_planner *planner, int array, const size_t *le
 /* passes.c */
 [[nodiscard]] clnum_status cn_fft_add_passes(cn_fft_planner *planner, const cn_stage *stage);
 
-/* primes.c: the prime factor of `length` that Rader's method can take, leaving a smooth cofactor, or 0; and
- * the length to which Bluestein's method pads. */
-size_t cn_rader_prime(const cn_fft_planner *planner, size_t length);
-size_t cn_bluestein_length(const cn_fft_planner *planner, size_t length);
+/* Appends a pass from `in` to `out` whose loops are the dimensions that the stage does not transform. */
+[[nodiscard]] clnum_status cn_fft_add_pass(cn_fft_planner *planner, const cn_stage *stage, const cn_side *in,
+                                           const cn_side *out, cn_pass **added);
 
-/* Makes the pass the middle of Bluestein's method for `length` points, padded to `padded`. */
-void cn_pass_use_bluestein(cn_fft_planner *planner, cn_pass *pass, size_t length, size_t padded);
-
-/* Makes the pass do all of Bluestein's method on its first axis, padded to `padded`. */
-void cn_pass_pad_axis(cn_fft_planner *planner, cn_pass *pass, size_t padded);
+static inline cn_pass *cn_last_pass(cn_fft_planner *planner) {
+    return &planner->passes[planner->pass_count - 1];
+}
 
 /* Gives the pass a method for its first axis, if that is not smooth. */
 void cn_pass_meet_primes(cn_fft_planner *planner, cn_pass *pass);
@@ -111,10 +129,21 @@ size_t cn_digits_product(const cn_digits *digits);
 /* steps.c */
 void cn_pass_build_steps(cn_fft_planner *planner, cn_pass *pass);
 
+/* A step's items count through the digits from `first` on, and through `flat_length` positions in place of
+ * those before. */
+cn_fft_step cn_step_over(const cn_pass *pass, size_t across, size_t flat_length, size_t first, bool folded);
+cn_fft_step *cn_pass_add_step(cn_pass *pass, cn_fft_step step);
+
+/* The butterflies of an axis: by decimation in frequency, which returns its last step; in time, above `done`
+ * digits; and on the first axis both, with the filter between. */
+cn_fft_step *cn_steps_descend(cn_fft_planner *planner, cn_pass *pass, size_t axis);
+void cn_steps_ascend(cn_fft_planner *planner, cn_pass *pass, size_t axis, size_t done);
+void cn_steps_convolve(cn_fft_planner *planner, cn_pass *pass);
+
 /* digits.c: writes the tile as digits, and says how a step sees them. */
 void cn_pass_write_digits(const cn_fft_planner *planner, cn_pass *pass);
 bool cn_pass_ascends(const cn_pass *pass);
-bool cn_is_real_convolution(const cn_pass *pass);
+
 size_t cn_step_length(const cn_pass *pass, const cn_fft_step *step, size_t index);
 cn_digit cn_step_digit(const cn_pass *pass, const cn_fft_step *step, size_t index);
 cn_digits cn_step_items(const cn_pass *pass, const cn_fft_step *step);
@@ -123,8 +152,11 @@ cn_digits cn_step_items(const cn_pass *pass, const cn_fft_step *step);
  * them. */
 cn_digits cn_step_flat_digits(const cn_pass *pass, const cn_fft_step *step);
 
-/* For a pair step next to Rader's method, the same for the part of a position that is in the cofactor. */
-cn_digits cn_step_cofactor_digits(const cn_pass *pass, const cn_fft_step *step);
+/* A digit of `axis` with the given weights in its input and output; and one with only its weight in the tile.
+ */
+cn_digit cn_digit_part(const cn_pass *pass, const cn_digit *axis, size_t length, size_t entering,
+                       size_t leaving);
+cn_digit cn_digit_in_tile(const cn_digit *digit, size_t spare);
 
 /* banks.c: places the digits in local memory, and orders the items of steps that are free to choose. */
 void cn_pass_lay_out(const cn_fft_planner *planner, cn_pass *pass);

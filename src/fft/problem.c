@@ -15,12 +15,6 @@ static bool is_cosine_or_sine(clnum_fft_kind kind) {
     return kind >= CLNUM_DCT1 && kind <= CLNUM_DST4;
 }
 
-size_t cn_fft_period(clnum_fft_kind kind, size_t length) {
-    if (kind == CLNUM_DCT1 || kind == CLNUM_DST1)
-        return 2 * (kind == CLNUM_DCT1 ? length - 1 : length + 1);
-    return (kind == CLNUM_DCT4 || kind == CLNUM_DST4) && length % 2 ? 2 * length : length;
-}
-
 static clnum_status read_lengths(cn_fft_problem *problem) {
     const clnum_fft_desc *desc = problem->desc;
     for (; problem->rank < CLNUM_MAX_RANK && desc->shape[problem->rank]; problem->rank++) {

@@ -1,5 +1,5 @@
 /* The source of a specialised FFT kernel: the templates, with every setting a constant. */
-#include "fft/planner.h"
+#include "fft/algorithms.h"
 #include "runtime/user_code.h"
 
 /* A step's loop is unrolled, which puts more loads in flight, up to this many points for each work-item. */
@@ -110,7 +110,7 @@ static void define_place(cn_text *text, const cn_chain *chain, const cn_pass *pa
     add_weights(text, &across);
     cn_text_add(text, "#define FLAT_AT(position) ");
     add_form(text, flat.of, flat.count, FORM_TILE, "(position)", false);
-    const cn_digits cofactor = cn_step_cofactor_digits(pass, step);
+    const cn_digits cofactor = cn_rader_cofactor_digits(pass, step);
     cn_text_add(text, "\n#define COFACTOR_AT(position) ");
     add_form(text, cofactor.of, cofactor.count, FORM_TILE, "(position)", false);
     cn_text_add(text, "\n");

@@ -1,17 +1,7 @@
-/* Turns a problem into stages: the order of its axes, the arrays between them, and how each kind of transform
- * rests on the complex core. */
-#include "fft/planner.h"
+/* Turns a problem into stages: the order of its axes, and the arrays between them. */
+#include "fft/algorithms.h"
 
-#include <math.h>
 #include <string.h>
-
-/* The data on its way from the input to the output. */
-typedef struct journey {
-    cn_fft_planner *planner;
-    cn_side at;
-    size_t lengths[CN_MAX_DIMENSIONS];
-    cn_stage pending; /* held back, since the next stage may join its tile */
-} journey;
 
 cn_side cn_fft_scratch_side(cn_fft_planner *planner, int array, const size_t *lengths, const cn_side *like,
                             bool real) {
@@ -32,76 +22,13 @@ cn_side cn_fft_scratch_side(cn_fft_planner *planner, int array, const size_t *le
     return side;
 }
 
-/* The same array, for results that are not yet final. */
-static cn_side interim(cn_side side) {
+cn_side cn_interim_side(cn_side side) {
     side.format = (cn_line_format){.array = side.format.array, .storage = side.format.storage};
     return side;
 }
 
-/* An even number of samples may be `halved`: taken as pairs, which a pair step then tells apart. */
-static void rest_on_real_input(cn_stage *stage, size_t period, bool halved) {
-    stage->in.format.view = halved ? VIEW_REAL_PAIRS : VIEW_REALS;
-    stage->out.format.view = VIEW_SPECTRUM;
-    stage->work.r2c_post = halved;
-    stage->work.fold = halved ? NEVER : BEFORE;
-    stage->work.write_limit = halved ? 0 : period / 2 + 1;
-    stage->lengths[stage->axes[0]] = halved ? period / 2 : period;
-}
-
-static void rest_on_real_output(cn_stage *stage, size_t period, bool halved) {
-    stage->in.format.view = VIEW_SPECTRUM;
-    stage->out.format.view = halved ? VIEW_REAL_PAIRS : VIEW_REALS;
-    stage->work.c2r_pre = halved;
-    stage->work.fold = halved ? NEVER : AFTER;
-    stage->work.conjugate_in = !halved;
-    stage->work.conjugate_out = true;
-    stage->lengths[stage->axes[0]] = halved ? period / 2 : period;
-}
-
-cn_stage cn_stage_without_pairs(cn_stage stage) {
-    (stage.work.c2r_pre ? rest_on_real_output : rest_on_real_input)(&stage, 2 * stage.lengths[stage.axes[0]],
-                                                                    false);
-    return stage;
-}
-
-static void rest_on_core(cn_fft_planner *planner, cn_stage *stage, clnum_fft_kind kind, size_t n) {
-    cn_line_format *in = &stage->in.format, *out = &stage->out.format;
-    const size_t period = cn_fft_period(kind, n);
-    in->period = out->period = (ptrdiff_t)period;
-    if (kind == CLNUM_R2C)
-        rest_on_real_input(stage, n, n % 2 == 0);
-    if (kind == CLNUM_C2R)
-        rest_on_real_output(stage, n, n % 2 == 0);
-    if (kind < CLNUM_DCT1)
-        return;
-    const bool sine = kind >= CLNUM_DST1, orthonormal = planner->problem.desc->norm == CLNUM_ORTHONORMAL;
-    const unsigned type = 1 + kind - (sine ? CLNUM_DST1 : CLNUM_DCT1);
-    if (sine && type > 1) {
-        in->flip = type == 3 ? FLIP_ORDER : FLIP_SIGNS;
-        out->flip = type == 3 ? FLIP_SIGNS : FLIP_ORDER;
-    }
-    in->weighted_ends = orthonormal && (type == 3 || kind == CLNUM_DCT1);
-    out->weighted_ends = orthonormal && (type == 2 || kind == CLNUM_DCT1);
-    if (type == 4 && n % 2 == 0) {
-        in->view = out->view = VIEW_QUARTER;
-        in->roots = out->roots = cn_table_roots(&planner->tables, 16 * n, 1, 8, n / 2, &in->root_bits);
-        out->root_bits = in->root_bits;
-        stage->lengths[stage->axes[0]] = n / 2;
-        return;
-    }
-    (type == 3 ? rest_on_real_output : rest_on_real_input)(stage, period, period % 2 == 0);
-    in->symmetry = out->symmetry = type == 1   ? (sine ? SYMMETRY_ODD : SYMMETRY_EVEN)
-                                   : type == 4 ? SYMMETRY_SHIFTED_PADDED
-                                               : SYMMETRY_SHIFTED;
-    cn_line_format *spectrum = type == 3 ? in : out;
-    if (type > 1)
-        spectrum->roots =
-            cn_table_roots(&planner->tables, 4 * period, 0, 1, period / 2 + 1, &spectrum->root_bits);
-}
-
-/* The stage that takes `axis` from where the data is to `to`, where `kept` of its elements are stored. */
-static cn_stage next_stage(const journey *data, size_t axis, clnum_fft_kind kind, bool inverse, cn_side to,
-                           size_t kept) {
+cn_stage cn_next_stage(const cn_journey *data, size_t axis, clnum_fft_kind kind, bool inverse, cn_side to,
+                       size_t kept) {
     const size_t n = data->planner->problem.lengths[axis];
     cn_stage stage = {.axis_count = 1, .axes = {axis}, .in = data->at, .out = to};
     memcpy(stage.lengths, data->lengths, sizeof stage.lengths);
@@ -114,7 +41,11 @@ static cn_stage next_stage(const journey *data, size_t axis, clnum_fft_kind kind
     if (kind != CLNUM_R2C && kept < n)
         stage.out.format.stored = (ptrdiff_t)kept;
     stage.work.conjugate_in = stage.work.conjugate_out = inverse && kind == CLNUM_C2C;
-    rest_on_core(data->planner, &stage, kind, n);
+    stage.in.format.period = stage.out.format.period = (ptrdiff_t)cn_fft_period(kind, n);
+    if (kind >= CLNUM_DCT1)
+        cn_cosine_stage(data->planner, &stage, kind, n);
+    else if (kind != CLNUM_C2C)
+        cn_real_stage(&stage, n, kind == CLNUM_C2R);
     return stage;
 }
 
@@ -154,15 +85,15 @@ static bool join(const cn_fft_planner *planner, cn_stage *first, const cn_stage 
     return true;
 }
 
-static clnum_status flush(journey *data) {
+static clnum_status flush(cn_journey *data) {
     const clnum_status status =
         data->pending.axis_count ? cn_fft_add_passes(data->planner, &data->pending) : CLNUM_OK;
     data->pending.axis_count = 0;
     return status;
 }
 
-static clnum_status advance(journey *data, cn_stage stage, size_t kept) {
-    data->at = interim(stage.out);
+clnum_status cn_add_stage(cn_journey *data, cn_stage stage, size_t kept) {
+    data->at = cn_interim_side(stage.out);
     data->lengths[stage.axes[0]] = kept;
     if (data->pending.axis_count && join(data->planner, &data->pending, &stage))
         return CLNUM_OK;
@@ -171,13 +102,12 @@ static clnum_status advance(journey *data, cn_stage stage, size_t kept) {
     return CLNUM_OK;
 }
 
-static clnum_status transform_axis(journey *data, size_t axis, clnum_fft_kind kind, bool inverse, cn_side to,
-                                   size_t kept) {
-    return advance(data, next_stage(data, axis, kind, inverse, to, kept), kept);
+clnum_status cn_transform_axis(cn_journey *data, size_t axis, clnum_fft_kind kind, bool inverse, cn_side to,
+                               size_t kept) {
+    return cn_add_stage(data, cn_next_stage(data, axis, kind, inverse, to, kept), kept);
 }
 
-/* In place, a tile may overwrite only what it has read itself. */
-static bool lines_stay_in_place(const cn_fft_problem *problem) {
+bool cn_lines_stay_in_place(const cn_fft_problem *problem) {
     const cn_side *in = &problem->input, *out = &problem->output;
     const ptrdiff_t in_parts = in->format.storage == STORAGE_INTERLEAVED ? 2 : 1;
     const ptrdiff_t out_parts = out->format.storage == STORAGE_INTERLEAVED ? 2 : 1;
@@ -192,7 +122,7 @@ static bool lines_stay_in_place(const cn_fft_problem *problem) {
     return true;
 }
 
-static clnum_status copy_input_aside(journey *data) {
+static clnum_status copy_input_aside(cn_journey *data) {
     const bool real = data->at.format.storage == STORAGE_REAL;
     /* Its axis is a spare dimension of length 1. */
     cn_stage copy = {.axis_count = 1, .axes = {data->planner->problem.dimensions}, .in = data->at};
@@ -204,8 +134,7 @@ static clnum_status copy_input_aside(journey *data) {
     return cn_fft_add_passes(data->planner, &copy);
 }
 
-/* Lists the axes that need a stage, those that are closest in memory first, but a real one before all. */
-static size_t order_axes(const cn_fft_problem *problem, const cn_side *side, size_t *axes) {
+size_t cn_order_axes(const cn_fft_problem *problem, const cn_side *side, size_t *axes) {
     const size_t last = problem->rank - 1;
     const bool real_last = problem->kinds[last] == CLNUM_R2C || problem->kinds[last] == CLNUM_C2R;
     size_t count = 0;
@@ -222,79 +151,28 @@ static size_t order_axes(const cn_fft_problem *problem, const cn_side *side, siz
     return count;
 }
 
-static clnum_status add_transform(journey *data) {
+static clnum_status add_transform(cn_journey *data) {
     cn_fft_planner *planner = data->planner;
     const cn_fft_problem *problem = &planner->problem;
     const bool to_real = problem->desc->kind == CLNUM_C2R, in_place = problem->desc->in_place;
     size_t axes[CLNUM_MAX_RANK] = {};
-    const size_t count = order_axes(problem, &problem->output, axes);
-    if (in_place && !lines_stay_in_place(problem))
+    const size_t count = cn_order_axes(problem, &problem->output, axes);
+    if (in_place && !cn_lines_stay_in_place(problem))
         CN_TRY(copy_input_aside(data));
-    cn_side between = interim(to_real ? data->at : problem->output);
+    cn_side between = cn_interim_side(to_real ? data->at : problem->output);
     if (to_real && !in_place && count > 1)
         between = cn_fft_scratch_side(planner, ARRAY_HELD, data->lengths, &data->at, false);
     for (size_t i = 0; i < count; i++) {
         const size_t axis = axes[to_real ? count - 1 - i : i];
-        CN_TRY(transform_axis(data, axis, problem->kinds[axis], to_real || problem->desc->inverse,
-                              i + 1 == count ? problem->output : between, problem->output_lengths[axis]));
+        CN_TRY(cn_transform_axis(data, axis, problem->kinds[axis], to_real || problem->desc->inverse,
+                                 i + 1 == count ? problem->output : between, problem->output_lengths[axis]));
     }
-    return CLNUM_OK;
-}
-
-/* The stage that does the forward transform, the product and the inverse along one axis, if one can. */
-static bool fuse_convolution(const journey *data, size_t axis, cn_side to, cn_stage *stage) {
-    const cn_fft_planner *planner = data->planner;
-    const cn_fft_problem *problem = &planner->problem;
-    const bool real = problem->kinds[axis] == CLNUM_R2C;
-    const size_t n = problem->lengths[axis];
-    *stage = next_stage(data, axis, CLNUM_C2C, false, to, problem->output_lengths[axis]);
-    stage->filter = problem->filter;
-    stage->work = (cn_line_work){
-        .convolve = true, .r2c_post = real, .conjugate_out = true, .filter = problem->filtering};
-    if (real) {
-        stage->in.format.view = stage->out.format.view = VIEW_REAL_PAIRS;
-        stage->lengths[axis] = n / 2;
-    }
-    return cn_fft_is_smooth(planner, n) &&
-           (!real || (n % 2 == 0 && isfinite(cn_fft_one_pass_cost(planner, stage, n / 2))));
-}
-
-static clnum_status add_convolution(journey *data) {
-    cn_fft_planner *planner = data->planner;
-    const cn_fft_problem *problem = &planner->problem;
-    size_t axes[CLNUM_MAX_RANK] = {}, spectrum[CN_MAX_DIMENSIONS];
-    const size_t count = order_axes(problem, &problem->output, axes), middle = axes[count - 1];
-    memcpy(spectrum, problem->lengths, sizeof spectrum);
-    if (problem->desc->kind == CLNUM_R2C)
-        spectrum[problem->rank - 1] = spectrum[problem->rank - 1] / 2 + 1;
-
-    cn_stage stage;
-    const bool safe = !problem->desc->in_place || lines_stay_in_place(problem);
-    if (count == 1 && safe && fuse_convolution(data, middle, problem->output, &stage))
-        return advance(data, stage, problem->output_lengths[middle]);
-    const bool output_has_room = safe && problem->desc->kind == CLNUM_C2C &&
-                                 memcmp(spectrum, problem->output_lengths, sizeof spectrum) == 0;
-    const cn_side between = output_has_room
-                                ? interim(problem->output)
-                                : cn_fft_scratch_side(planner, ARRAY_HELD, spectrum, &problem->output, false);
-    for (size_t i = 0; i + 1 < count; i++)
-        CN_TRY(transform_axis(data, axes[i], problem->kinds[axes[i]], false, between, spectrum[axes[i]]));
-    const bool fused = count > 1 && fuse_convolution(data, middle, between, &stage);
-    if (!fused) {
-        stage = next_stage(data, middle, problem->kinds[middle], false, between, spectrum[middle]);
-        stage.filter = problem->filter;
-        stage.work.filter = problem->filtering;
-    }
-    CN_TRY(advance(data, stage, fused ? problem->output_lengths[middle] : spectrum[middle]));
-    for (size_t i = count - fused; i-- > 0;)
-        CN_TRY(transform_axis(data, axes[i], problem->kinds[axes[i]] == CLNUM_R2C ? CLNUM_C2R : CLNUM_C2C,
-                              true, i == 0 ? problem->output : between, problem->output_lengths[axes[i]]));
     return CLNUM_OK;
 }
 
 clnum_status cn_fft_add_stages(cn_fft_planner *planner) {
-    journey data = {.planner = planner, .at = planner->problem.input};
+    cn_journey data = {.planner = planner, .at = planner->problem.input};
     memcpy(data.lengths, planner->problem.input_lengths, sizeof data.lengths);
-    CN_TRY(planner->problem.filtering ? add_convolution(&data) : add_transform(&data));
+    CN_TRY(planner->problem.filtering ? cn_convolution_add_stages(&data) : add_transform(&data));
     return flush(&data);
 }

@@ -3,6 +3,7 @@
 #ifndef CN_FFT_TABLES_H
 #define CN_FFT_TABLES_H
 
+#include "reference/roots.h"
 #include "runtime/error.h"
 
 constexpr size_t CN_REMEMBERED_TABLES = 64;
@@ -26,18 +27,26 @@ ptrdiff_t cn_table_roots(cn_fft_tables *tables, size_t order, size_t first, size
  * every power. */
 ptrdiff_t cn_table_twiddles(cn_fft_tables *tables, size_t radix, size_t span, bool every_power);
 
-ptrdiff_t cn_table_chirp(cn_fft_tables *tables, size_t n);
-
-/* Frequency f lies at f % (padded / row) * row + f / (padded / row), so that a tile reads a row of `row`. */
-ptrdiff_t cn_table_chirp_spectrum(cn_fft_tables *tables, size_t n, size_t padded, size_t row);
-
-/* For each position, its discrete logarithm as a uint; position 0 gets prime - 1. */
-ptrdiff_t cn_table_rader_order(cn_fft_tables *tables, size_t prime);
-size_t cn_rader_slot(const cn_fft_tables *tables, ptrdiff_t order, size_t position);
-ptrdiff_t cn_table_rader_spectrum(cn_fft_tables *tables, size_t prime);
-
 ptrdiff_t cn_table_words(cn_fft_tables *tables, const cl_long *words, size_t count);
 
+size_t cn_table_element_bytes(const cn_fft_tables *tables);
 size_t cn_tables_bytes(const cn_fft_tables *tables);
+
+/* The first word of a table's key. Roots add their `first` to theirs. */
+enum : size_t {
+    CN_TABLE_TWIDDLES,
+    CN_TABLE_CHIRP,
+    CN_TABLE_CHIRP_SPECTRUM,
+    CN_TABLE_RADER_ORDER,
+    CN_TABLE_RADER_SPECTRUM,
+    CN_TABLE_ROOTS
+};
+
+/* Finds or reserves a table; returns whether the caller must fill it. */
+bool cn_table_is_new(cn_fft_tables *tables, const size_t key[4], size_t count, size_t *offset);
+void cn_table_put(cn_fft_tables *tables, size_t index, cn_complex value);
+
+/* Remembers a failure, and says whether there has been none. */
+bool cn_table_succeeded(cn_fft_tables *tables, clnum_status status);
 
 #endif
