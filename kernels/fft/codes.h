@@ -31,6 +31,9 @@ enum {
     FORM_COUNT
 };
 
+/* A digit in a quick plan's table: its length and its weights. */
+enum { DIGIT_WORDS = 1 + FORM_COUNT };
+
 /* Scratch is HELD between two axes, and WORK between the passes of one. */
 enum { ARRAY_INPUT, ARRAY_OUTPUT, ARRAY_HELD, ARRAY_WORK, ARRAY_COUNT };
 
@@ -56,6 +59,9 @@ enum {
 
 /* What turns a cosine transform into a sine transform. */
 enum { FLIP_NONE, FLIP_SIGNS, FLIP_ORDER };
+
+/* A chain keeps the counters of each unit this many uints apart. */
+enum { COUNTER_SPACING = 8 };
 
 /* When something happens, relative to a transform. */
 enum { NEVER, BEFORE, AFTER };

@@ -1,4 +1,8 @@
-/* What every FFT kernel needs before its butterflies and passes. */
+/* What every FFT kernel needs before its butterflies and passes: the job, the loop of a step, and products
+ * with roots of unity. Reads THREADS, PASSES, QUICK and VECTOR_LANES; src/fft/settings.h explains the
+ * settings of passes and steps. */
+#include "arch/cache_hints.cl"
+#include "arch/fresh_index.cl"
 #include "fft/codes.h"
 #include "fft/point.cl"
 
@@ -59,9 +63,12 @@ typedef struct fft_job {
 #define IS_BEYOND(place)                                                                                     \
     ((LANES_0 && (place).of[FORM_LANE_0] >= LANES_0) || (LANES_1 && (place).of[FORM_LANE_1] >= LANES_1))
 
-/* Declares the `item` and `place` of a step's round that begins at `first`, or skips the round. A branch
- * would make each round's loads wait for the one before, so where a step REPEATS, lanes that do not exist do
- * the tile's first item again. */
+/* A step works through its ITEMS in rounds of THREADS. In the round that begins at `first`, this declares the
+ * work-item's `item` and the `place` of that item's first point, or skips the round if there is no such item.
+ *
+ * The last tile may also have lanes beyond the end of the data. Skipping those takes a branch, behind which a
+ * round's loads wait for the round before. A step that only fills the tile may do an item twice, so there
+ * REPEATS is set, and such lanes do item 0 instead. */
 #define TAKE_ITEM                                                                                            \
     uint item = first + thread;                                                                              \
     if ((ITEMS % THREADS && first + THREADS > ITEMS && item >= ITEMS) || (IDLES_IN_STEPS && !job->tables))   \
@@ -95,18 +102,6 @@ INLINE void end_step(void) {
 #endif
 }
 
-/* Hides that the value is the one that earlier steps had, whose addresses the compiler would otherwise keep.
- */
-INLINE uint fresh_thread_index(void) {
-#if CLNUM_PTX
-    uint thread;
-    asm volatile("mov.u32 %0, %%tid.x;" : "=r"(thread));
-    return thread & THREAD_MASK;
-#else
-    return thread_index();
-#endif
-}
-
 /* No dynamic index, which would keep the job out of registers. */
 INLINE fft_array array_of(const fft_job *job, int array) {
     return array == ARRAY_INPUT    ? job->arrays[ARRAY_INPUT]
@@ -123,31 +118,6 @@ INLINE global real2 *complex_at(fft_array array, long index) {
     return (global real2 *)array.buffer + array.offset + index;
 }
 
-/* `streaming` data will not be used again, and should leave the cache first. */
-INLINE real2 load_complex(global const real2 *address, bool streaming) {
-#if CLNUM_PTX
-    if (streaming) {
-        real x, y;
-        asm volatile("ld.global.cs.v2." PTX_REAL " {%0, %1}, [%2];"
-                     : "=" REAL_REGISTER(x), "=" REAL_REGISTER(y)
-                     : "l"(address));
-        return (real2)(x, y);
-    }
-#endif
-    return *address;
-}
-
-INLINE void store_complex(global real2 *address, real2 value, bool streaming) {
-#if CLNUM_PTX
-    if (streaming) {
-        asm volatile("st.global.cs.v2." PTX_REAL " [%2], {%0, %1};" ::REAL_REGISTER(value.x),
-                     REAL_REGISTER(value.y), "l"(address));
-        return;
-    }
-#endif
-    *address = value;
-}
-
 /* Entry k of a table of roots of unity. A long one is stored as 2^bits fine steps, less one, then coarse
  * steps. */
 INLINE real2 root_of_unity(global const real2 *table, int bits, long k) {
@@ -155,11 +125,6 @@ INLINE real2 root_of_unity(global const real2 *table, int bits, long k) {
         return table[k];
     const real2 coarse = table[(1 << bits) + (uint)(k >> bits)];
     return coarse + complex_product(coarse, table[(uint)k & ((1 << bits) - 1)]);
-}
-
-/* Where Rader's method keeps a point of its prime. */
-INLINE uint rader_slot(global const real2 *order, uint index) {
-    return ((global const uint *)order)[index];
 }
 
 /* Whether term n of a spectrum that is folded by `radix` stands for its mirror image too. */
@@ -213,3 +178,6 @@ INLINE point times_entry(point value, global const real2 *entry, long beside, in
         factor = spread(*entry);
     return point_product(value, conjugated ? point_conjugate(factor) : factor);
 }
+
+#include "fft/bluestein.cl"
+#include "fft/rader.cl"

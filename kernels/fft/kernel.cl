@@ -1,6 +1,7 @@
 /* The entry of every FFT kernel. With one pass, a group takes the tile of its index. A chain of PASSES passes
  * works through independent units of data, each pass LAG tiles behind the one before, whose output is then
- * still cached. */
+ * still cached. A pass has MEMBERS tiles in a unit, at most MOST_MEMBERS. Also reads TILE_POINTS, QUICK,
+ * USES_SCRATCH and USES_FURTHER_ARRAYS. */
 #if PASSES > 1 && CLNUM_CPU
 /* One core does all the tiles of a unit. */
 INLINE void run_chain(fft_job *job, global uint *counters, uint units, local uint *shared) {
@@ -13,7 +14,6 @@ INLINE void run_chain(fft_job *job, global uint *counters, uint units, local uin
 }
 #elif PASSES > 1
 #include "arch/progress.cl"
-#define COUNTER_SPACING 8
 
 /* The counts of finished tiles are never reset: one launch counts up, and the next down again. */
 #define COUNTS_DOWN (1u << 31)

@@ -1,15 +1,12 @@
 /* The step between the half spectrum of 2 HALF real samples and the transform of their HALF pairs, on points
  * k and HALF - k at once. R2C_POST goes to the half spectrum; C2R_PRE comes from it and leaves conjugates,
- * which a forward transform then inverts. In a pass of its own, a vector's lanes may be neighbouring k. */
+ * which a forward transform then inverts. In a pass of its own, a vector's lanes may be neighbouring k.
+ * Also reads ITEMS, FROM_ARRAY, TO_ARRAY, OUTPUT_FILTER, PERMUTED, ROOTS and ROOT_BITS. */
 #define K_BESIDE BESIDE(FORM_IN_POSITION)
 #define OWN_K (k + lane * K_BESIDE)
 #define HAS_MIRROR(k) (2 * (k) != HALF && ((k) > 0 || !C2R_PRE))
 #define LINE_OF(form) (place.of[form] + lane * BESIDE(form))
-/* Rader's prime is the lowest digit of a position before the transform, and the highest after it. */
-#define SLOT_OF(k)                                                                                           \
-    rader_slot(job->tables + RADER_ORDER,                                                                    \
-               C2R_PRE ? k % max(1u, (uint)PRIME) : k / (uint)(HALF / max(1L, (long)PRIME)))
-#define POINT_AT(k) (PERMUTED ? FLAT_AT(SLOT_OF(k)) + COFACTOR_AT(k) : FLAT_AT(k))
+#define POINT_AT(k) (PERMUTED ? RADER_POINT_AT(k) : FLAT_AT(k))
 
 STEP_FUNCTION void STEP(const fft_job *job) {
     BEGIN_STEP;
@@ -73,5 +70,4 @@ STEP_FUNCTION void STEP(const fft_job *job) {
 #undef OWN_K
 #undef HAS_MIRROR
 #undef LINE_OF
-#undef SLOT_OF
 #undef POINT_AT

@@ -1,6 +1,6 @@
 /* What butterflies work on: one complex number or, on a CPU, the same position of VECTOR_LANES lines, with
  * all the real parts before the imaginary ones. GATHER and SCATTER evaluate an expression for each `lane`, of
- * which `live` exist. */
+ * which `live` exist. Also reads LANE_WEIGHTS and LANES_0. */
 #if VECTOR_LANES == 1
 typedef real2 point;
 #define point_fma fma

@@ -1,5 +1,6 @@
 /* On a CPU, the butterflies of one tile ask for the memory that is needed next: the following tile's input,
- * or their own output. PLACE is that of the step that moves it, whose items each need one cache line. */
+ * or their own output. PLACE is that of the step that moves it, whose items each need one cache line.
+ * Reads FOR_OUTPUT, and the ARRAY, STORAGE, VIEW and STRIDE of that end. */
 INLINE void FETCH(const fft_job *own, uint item) {
     const fft_job later = {.unit = own->unit, .member = own->member + !FOR_OUTPUT}, *job = &later;
     const fft_place place = PLACE;

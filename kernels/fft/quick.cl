@@ -1,6 +1,6 @@
 /* A quick plan keeps in a table what other plans compile in. A list of digits there is a count, then for each
- * digit, fastest first, its length and its weight in every form. */
-#define DIGIT_WORDS (1 + FORM_COUNT)
+ * digit, fastest first, its length and its weight in every form. This defines a step's places from its lists,
+ * which lie at ITEM_DIGITS, FLAT_DIGITS and ACROSS_DIGITS. */
 
 INLINE fft_place add_digits(fft_place place, global const long *digits, uint index) {
     const int count = *digits++;

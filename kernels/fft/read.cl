@@ -1,6 +1,6 @@
-/* Reads a pass's input as the complex points of the core transform. The IN_ settings describe the array:
- * a line has IN_LENGTH elements, of which IN_STORED exist unless that is 0, and stands for IN_PERIOD samples.
- */
+/* Reads a pass's input as the complex points of the core transform, by the IN_ settings of its format. From
+ * the bottom up: an element of the array, a sample or term of the real transform that the line stands for,
+ * and a point. src/fft/cosine.c explains the symmetries. */
 
 INLINE real2 read_complex(const fft_job *job, long line, long i) {
     if (IN_STORED && i >= IN_STORED)

@@ -1,8 +1,12 @@
-/* One step of a pass: butterflies along one digit of the tile, each in place. Radix 1 only moves points.
- * PLACE locates the first point of an item and ACROSS the distance to its next; FLAT_AT gives the tile
- * address of a position where the step does not see the axis as digits. A folding butterfly has fewer INPUTS
- * or OUTPUTS than its radix, and CHIRP_IN and CHIRP_OUT are the length of the chirp. Settings are constants,
- * except in a quick plan. */
+/* One step of a pass: butterflies along one digit of the tile, each in place. An item loads RADIX points,
+ * applies what comes BEFORE, the BUTTERFLY and what comes AFTER, and stores them.
+ *
+ * Reads the settings of the step and its pass, which src/fft/settings.h explains, and from source.c or
+ * quick.cl: PLACE, ACROSS    the forms of an item's first point, and what each further point adds to them
+ *   FLAT_AT          the tile address of a position, where the step does not see the axis as digits
+ *   OUTER_LOOPS      on a CPU, loops over an item's slower digits; OUTER_ITEMS counts the items that they
+ * passed UNROLL_ROUNDS    the pragma of the loop over rounds REPEATS          as TAKE_ITEM explains FETCHES
+ * the cache lines that an item prefetches, after the FETCHED of earlier steps */
 #define AT(form) (place.of[form] + r * across.of[form] + lane * BESIDE(form))
 #define IS_BELOW(limit, form) (!limit || AT(form) < limit)
 #define IS_READ ((!INPUTS || r < INPUTS) && IS_BELOW(CHIRP_IN, FORM_IN_INDEX))
@@ -23,8 +27,7 @@ STEP_FUNCTION void STEP(const fft_job *job) {
     OUTER_LOOPS UNROLL_ROUNDS for (uint first = 0; first < ITEMS; first += THREADS) {
         TAKE_ITEM;
         const int lane = 0, live = LIVE_AT(place);
-        const uint position = PERMUTED ? rader_slot(job->tables + RADER_ORDER, place.of[FORM_IN_INDEX])
-                                       : place.of[FORM_IN_INDEX];
+        const uint position = PERMUTED ? RADER_SLOT(place.of[FORM_IN_INDEX]) : place.of[FORM_IN_INDEX];
         local point *points = job->tile + (uint)place.of[FORM_TILE] + FLAT_AT(position);
         const int apart = across.of[FORM_TILE];
 
@@ -47,8 +50,7 @@ STEP_FUNCTION void STEP(const fft_job *job) {
             if (CONJUGATE_IN)
                 v[r] = point_conjugate(v[r]);
             if (CHIRP_IN)
-                v[r] = times_entry(v[r], job->tables + CHIRP + AT(FORM_IN_INDEX), BESIDE(FORM_IN_INDEX),
-                                   LANES_BELOW(CHIRP_IN, FORM_IN_INDEX), false);
+                v[r] = CHIRP_INPUT(v[r], LANES_BELOW(CHIRP_IN, FORM_IN_INDEX));
         }
 
         global const real2 *twiddles = job->tables + TWIDDLES + place.of[FORM_TWIDDLE];
@@ -64,8 +66,8 @@ STEP_FUNCTION void STEP(const fft_job *job) {
             twiddle_points(v, INPUTS ? INPUTS : RADIX, twiddles, SPAN);
         BUTTERFLY(v);
         if (CONVOLVE) {
-            /* The inverse transform is a forward one on conjugates. Rader's method takes its result reversed
-             * instead, and keeps the line's first element in a spare slot. */
+            /* The inverse transform is a forward one on conjugates; Rader's method takes it reversed instead.
+             */
             const point sum = v[0];
             const int lanes = live;
             UNROLL for (int r = 0; r < RADIX; r++) {
@@ -76,10 +78,8 @@ STEP_FUNCTION void STEP(const fft_job *job) {
                 if (FILTER != FILTER_RADER)
                     v[r] = point_conjugate(v[r]);
             }
-            if (FILTER == FILTER_RADER && place.of[FORM_FREQUENCY] == 0) {
-                v[0] += points[SPARE_SLOT];
-                points[SPARE_SLOT] += sum;
-            }
+            if (FILTER == FILTER_RADER && place.of[FORM_FREQUENCY] == 0)
+                RADER_ADD_FIRST(v[0], sum, points[SPARE_SLOT]);
             BUTTERFLY(v);
         }
         if (TWIDDLE == AFTER)
@@ -93,8 +93,7 @@ STEP_FUNCTION void STEP(const fft_job *job) {
             const int lanes = min((int)LANES_BELOW(WRITE_LIMIT, FORM_OUT_POSITION),
                                   (int)LANES_BELOW(CHIRP_OUT, FORM_OUT_INDEX));
             if (CHIRP_OUT)
-                v[r] = times_entry(point_conjugate(v[r]), job->tables + CHIRP + AT(FORM_OUT_INDEX),
-                                   BESIDE(FORM_OUT_INDEX), lanes, false);
+                v[r] = CHIRP_OUTPUT(v[r], lanes);
             if (CONJUGATE_OUT)
                 v[r] = point_conjugate(v[r]);
             if (OUTPUT_FILTER)

@@ -1,5 +1,6 @@
 /* On a CPU, a move between the tile and lines that hold nothing but plain points, in runs of RUN items. It
- * takes a whole cache line of each line at once, since lines often compete for one set of the cache. */
+ * takes a whole cache line of each line at once, since lines often compete for one set of the cache.
+ * Also reads ITEMS, FROM_ARRAY, TO_ARRAY, CONJUGATE_IN, CONJUGATE_OUT and the format of that array. */
 #define LINE (FROM_ARRAY ? FORM_IN_LINE : FORM_OUT_LINE)
 #define FORMAT(setting) (FROM_ARRAY ? IN_##setting : OUT_##setting)
 #define FORMAT_OFFSET(of)                                                                                    \

@@ -10,8 +10,9 @@ libcore_la_SOURCES += \
     src/fft/tables.h src/fft/tile.c
 
 TEMPLATES += \
-    kernels/fft/codes.h kernels/fft/common.cl kernels/fft/kernel.cl kernels/fft/pair_step.cl \
-    kernels/fft/point.cl kernels/fft/prefetch.cl kernels/fft/quick.cl kernels/fft/quick_pass.cl \
-    kernels/fft/read.cl kernels/fft/step.cl kernels/fft/transposing_move.cl kernels/fft/write.cl
+    kernels/fft/bluestein.cl kernels/fft/codes.h kernels/fft/common.cl kernels/fft/kernel.cl \
+    kernels/fft/pair_step.cl kernels/fft/point.cl kernels/fft/prefetch.cl kernels/fft/quick.cl \
+    kernels/fft/quick_pass.cl kernels/fft/rader.cl kernels/fft/read.cl kernels/fft/step.cl \
+    kernels/fft/transposing_move.cl kernels/fft/write.cl
 
 SUITES += tests/fft tests/fft_sweep tests/fft_defaults tests/fft_compose tests/hooks

@@ -5,8 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static constexpr size_t COUNTER_BYTES = 32;
-
 /* Only hooks see where a piece starts; without them, pieces share their kernels. */
 static void set_hook_shifts(cn_fft_planner *planner) {
     const clnum_fft_desc *desc = planner->problem.desc;
@@ -60,7 +58,8 @@ static clnum_status add_launch(cn_fft_planner *planner, cn_chain *chain, const s
     cn_schedule *schedule = planner->schedule;
     size_t counters = 0;
     if (chain->count > 1)
-        CN_TRY(cn_schedule_state(schedule, (chain->units + 1) * COUNTER_BYTES, &counters));
+        CN_TRY(
+            cn_schedule_state(schedule, (chain->units + 1) * COUNTER_SPACING * sizeof(cl_uint), &counters));
     ptrdiff_t settings = 0;
     if (planner->quick) {
         chain->tile_points = planner->tuning.largest_tile;

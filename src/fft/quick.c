@@ -4,7 +4,7 @@
 #include <string.h>
 
 enum {
-    DIGIT_WORDS = 1 + FORM_COUNT,
+
     PASS_WORDS = (2 * sizeof(cn_line_format) + sizeof(cn_pass_settings)) / sizeof(ptrdiff_t) + 2,
     STEP_WORDS = sizeof(cn_step_settings) / sizeof(ptrdiff_t) + 3,
     MOST_WORDS = PASS_WORDS + 1 + CN_MAX_LOOPS * DIGIT_WORDS +
