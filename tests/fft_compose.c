@@ -5,8 +5,8 @@
 #include <complex.h>
 
 /* Longer than the tile below, so that real transforms and those in place take scratch of their own. */
-constexpr size_t N = 96;
-constexpr size_t HALVES = 2;
+static constexpr size_t N = 96;
+static constexpr size_t HALVES = 2;
 static const clnum_fft_desc line = {
     .precision = CLNUM_F64,
     .shape = {N},

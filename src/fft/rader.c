@@ -76,7 +76,7 @@ static ptrdiff_t spectrum_table(cn_fft_tables *tables, size_t prime) {
     const size_t root = generator_of(prime);
     for (size_t exponent = 0, power = 1; terms && exponent < n; exponent++, power = power * root % prime)
         terms[exponent ? n - exponent : 0] = cn_exact_root(power, prime);
-    if (cn_table_succeeded(tables, terms ? cn_host_fft(terms, n) : CLNUM_ERROR_MEMORY))
+    if (cn_table_succeeded(tables, terms ? cn_host_fft(terms, n) : CLNUM_ERROR_MEMORY) && terms)
         for (size_t f = 0; f < n; f++)
             cn_table_put(tables, offset + f, (cn_complex){terms[f].re / n, terms[f].im / n});
     free(terms);

@@ -37,13 +37,12 @@ void cn_pairs_add_step(cn_fft_planner *planner, cn_pass *pass, bool r2c_post, bo
                                          : pass->line.length;
     shared->half = (ptrdiff_t)half;
     shared->roots = cn_table_roots(&planner->tables, 2 * half, 0, 1, half / 2 + 1, &shared->root_bits);
-    const size_t line_digits = pass->first_digits[shared->prime ? pass->axis_count : 1];
-    cn_step_settings *settings =
-        &cn_pass_add_step(
-             pass, cn_step_over(pass, CN_NO_DIGIT, pass->pairs_only ? 0 : half / 2 + 1, line_digits, false))
-             ->settings;
-    settings->radix = 0;
-    settings->r2c_post = r2c_post;
-    settings->c2r_pre = c2r_pre;
-    settings->output_filter = r2c_post ? pass->work.filter : FILTER_NONE;
+    const size_t line_digits = pass->first_digits[cn_uses_rader(pass) ? pass->axis_count : 1];
+    cn_fft_step step =
+        cn_step_over(pass, CN_NO_DIGIT, pass->pairs_only ? 0 : half / 2 + 1, line_digits, false);
+    step.settings.radix = 0;
+    step.settings.r2c_post = r2c_post;
+    step.settings.c2r_pre = c2r_pre;
+    step.settings.output_filter = r2c_post ? pass->work.filter : FILTER_NONE;
+    cn_pass_add_step(pass, step);
 }

@@ -12,7 +12,7 @@ cn_fft_step cn_step_over(const cn_pass *pass, size_t across, size_t flat_length,
     if (flat_length)
         step.order[step.count++] = CN_FLAT;
     for (size_t i = first; i < pass->digit_count; i++)
-        if (i != across && pass->digits[i].length > 1) {
+        if (pass->digits[i].length > 1 && i != across) {
             step.order[step.count++] = (unsigned char)i;
             step.settings.items *= (ptrdiff_t)cn_step_length(pass, &step, i);
         }
