@@ -59,4 +59,21 @@ INLINE void end_products(float *sums) {
     asm volatile("//@@wgmma.commit_group.sync.aligned; wgmma.wait_group.sync.aligned 0;"
                  : ALL_SUMS::"memory");
 }
+
+INLINE bool any_in_warp(bool own, local uchar *votes) {
+    uint any;
+    asm volatile("{.reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.any.pred p, p, -1; selp.u32 %0, 1, 0, p;}"
+                 : "=r"(any)
+                 : "r"((uint)own));
+    return any;
+}
+#else
+/* Must be reached by the whole group. */
+INLINE bool any_in_warp(bool own, local uchar *votes) {
+    votes[thread_index()] = own;
+    sync_local();
+    for (int lane = 0; lane < 32; lane++)
+        own |= votes[thread_index() / 32 * 32 + lane];
+    return own;
+}
 #endif

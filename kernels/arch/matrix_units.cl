@@ -35,3 +35,13 @@ INLINE void mma(double *c, const double *a, const double *b, local mma_exchange 
                        exchange->b[warp + 4 * (2 * t + i % 2) + k % 4][k / 4], c[i]);
 #endif
 }
+
+/* Hides that it is the index that the group began with, so that the tile's place in C takes no registers
+ * meanwhile. */
+INLINE uint fresh_group_index(void) {
+    uint index = get_group_id(0);
+#if CLNUM_PTX
+    asm volatile("mov.u32 %0, %%ctaid.x;" : "=r"(index));
+#endif
+    return index;
+}

@@ -56,3 +56,13 @@ INLINE void free_stage(slab_ring *ring) {
     asm volatile("mbarrier.arrive.shared::cta.b64 _, [%0];" ::"r"(barrier_of(ring, false)) : "memory");
     ring->turn++;
 }
+
+/* The two halves of the consumers take turns on the matrix units, so that one multiplies while the other
+ * adds. */
+INLINE void await_turn(void) {
+    asm volatile("bar.sync %0, 256;" ::"r"(1 + thread_index() / 128) : "memory");
+}
+
+INLINE void pass_turn(void) {
+    asm volatile("bar.arrive %0, 256;" ::"r"(2 - thread_index() / 128) : "memory");
+}

@@ -214,16 +214,6 @@ INLINE void store_sums(const gemm_tile *tile, const warp_sums *sums) {
     }
 }
 
-/* Hides that it is the index that the group began with, so that the tile's place in C takes no registers
- * meanwhile. */
-INLINE uint fresh_group_index(void) {
-    uint index = get_group_id(0);
-#if CLNUM_PTX
-    asm volatile("mov.u32 %0, %%ctaid.x;" : "=r"(index));
-#endif
-    return index;
-}
-
 KERNEL void gemm(GEMM_ARGUMENTS) {
     local element stages[STAGES * STAGE_ELEMENTS] ALIGNED;
     local mma_exchange exchange;

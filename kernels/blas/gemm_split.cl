@@ -5,25 +5,19 @@
 #include "arch/bf16_units.cl"
 #include "blas/gemm_common.cl"
 
-#define CONSUMERS 256U
-#define SLAB_CHUNKS (3 * PLANE_CHUNKS)
-#define SLAB_BYTES (16 * SLAB_CHUNKS)
+#define CONSUMERS ((uint)SPLIT_CONSUMERS)
+#define SLAB_BYTES SPLIT_SLAB_BYTES
+#define SLAB_CHUNKS (SLAB_BYTES / 16)
+
+/* With parts 0, 1 and 2 from high to low, (a0 + a1 + a2)(b0 + b1 + b2) is summed as
+ * a0 b2 + a2 b0 + a1 b1 + a1 b0 + a0 b1 + a0 b0. Hexadecimal digit t, from the right, is the part in term t.
+ */
 #define TERMS 6
 #define A_PART(term) (0x001120 >> 4 * (term) & 3)
 #define B_PART(term) (0x010102 >> 4 * (term) & 3)
 
 #if CLNUM_PTX
 #include "arch/slab_ring.cl"
-
-/* The two halves of the consumers take turns on the matrix units, so that one multiplies while the other
- * adds. */
-INLINE void await_turn(void) {
-    asm volatile("bar.sync %0, 256;" ::"r"(1 + thread_index() / 128) : "memory");
-}
-
-INLINE void pass_turn(void) {
-    asm volatile("bar.arrive %0, 256;" ::"r"(2 - thread_index() / 128) : "memory");
-}
 
 INLINE void multiply_slab(float *sums, slab_ring *ring, global const uint4 *a, global const uint4 *b) {
     await_stage(ring, true);
@@ -37,14 +31,6 @@ INLINE void multiply_slab(float *sums, slab_ring *ring, global const uint4 *a, g
     pass_turn();
     end_products(sums);
     free_stage(ring);
-}
-
-INLINE bool any_in_warp(bool own, local uchar *votes) {
-    uint any;
-    asm volatile("{.reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.any.pred p, p, -1; selp.u32 %0, 1, 0, p;}"
-                 : "=r"(any)
-                 : "r"((uint)own));
-    return any;
 }
 #else
 /* The portable forms, which let any device test the rest. */
@@ -66,14 +52,6 @@ INLINE void multiply_slab(float *sums, slab_ring *ring, global const uint4 *a, g
         }
         sums[sum] = dot(eight.lo + eight.hi, (float4)1);
     }
-}
-
-INLINE bool any_in_warp(bool own, local uchar *votes) {
-    votes[thread_index()] = own;
-    sync_local();
-    for (int lane = 0; lane < 32; lane++)
-        own |= votes[thread_index() / 32 * 32 + lane];
-    return own;
 }
 #endif
 

@@ -52,44 +52,4 @@ clnum_status cn_schedule_product(const cn_target *target, cn_product product, cn
 clnum_status cn_schedule_slice_sum(const cn_target *target, cn_product product, cn_place parts, size_t slices,
                                    cn_schedule *schedule);
 
-typedef enum cn_gemm_method {
-    CN_GEMM_PLAIN,
-    CN_GEMM_FP64_UNITS,
-    CN_GEMM_CPU,
-    CN_GEMM_SMALL,
-    CN_GEMM_SPLIT,
-    CN_GEMM_PACK,
-    CN_GEMM_SUM
-} cn_gemm_method;
-
-/* A tile of C and the part of it that one work-item, warp or inner loop keeps in registers. */
-typedef struct cn_gemm_tiling {
-    cn_gemm_method method;
-    size_t tile_m, tile_n, tile_k, each_m, each_n;
-    size_t registers, stages, mma_k;
-    size_t threads, together;
-} cn_gemm_tiling;
-
-static inline size_t cn_gemm_tiles(const cn_product *product, const cn_gemm_tiling *tiling) {
-    return cn_divide_up(product->m, tiling->tile_m) * cn_divide_up(product->n, tiling->tile_n) *
-           product->batch;
-}
-
-typedef struct cn_gemm_choice {
-    cn_gemm_tiling tiling; /* with `split`, of the kernel that takes what that refuses */
-    size_t slices, split;
-    size_t panel; /* KiB of packed copies */
-} cn_gemm_choice;
-
-/* gemm_tiling.c */
-clnum_status cn_gemm_choose(const cn_target *target, const cn_product *product, cn_schedule *schedule,
-                            cn_gemm_choice *choice);
-cn_gemm_tiling cn_split_tiling(const cn_target *target, clnum_type type);
-
-/* gemm_cpu.c. The chosen tile is a bound, within which cn_cut_tiles() finds one that loads the cores evenly.
- */
-cn_gemm_choice cn_cpu_choice(const cn_target *target, clnum_type type, const cn_product *product);
-size_t cn_cpu_local_bytes(const cn_gemm_tiling *tiling, size_t element_bytes);
-void cn_cut_tiles(const cn_target *target, const cn_product *product, size_t slices, cn_gemm_tiling *tiling);
-
 #endif

@@ -1,34 +1,18 @@
 /* Turns a matrix product into launches: panels, packing, slices of k and their sum. */
-#include "blas/gemm.h"
-#include "runtime/types.h"
+#include "blas/gemm_method.h"
 
-enum { SLAB_BYTES = 3 * 2 * SPLIT_LINES * SPLIT_DEPTH, SLICE_UNIT = 32 };
-
-typedef struct product_planner {
-    const cn_target *target;
-    cn_schedule *schedule;
-    cn_gemm_choice choice;
-} product_planner;
-
-static void define_strides(cn_source *source, const char *name, gemm_strides strides) {
-    cn_text_printf(&source->text, "#define %s_STRIDES {%ld, %ld, %ld}\n", name, strides.across, strides.along,
-                   strides.batch);
-}
+static constexpr size_t SLICE_UNIT = 32;
 
 static bool takes_bands(const cn_product *product, const cn_gemm_tiling *tiling) {
-    return product->structured && tiling->method <= CN_GEMM_CPU;
+    return product->structured && tiling->method->takes_bands;
 }
 
-static cn_source product_source(const product_planner *planner, const cn_gemm_tiling *tiling,
+static cn_source product_source(const cn_gemm *gemm, const cn_gemm_tiling *tiling,
                                 const cn_product *product) {
-    static const char *const templates[] = {
-        "blas/gemm.cl",       "blas/gemm_fp64_units.cl", "blas/gemm_cpu.cl", "blas/gemm_small.cl",
-        "blas/gemm_split.cl", "blas/gemm_pack.cl",       "blas/gemm_sum.cl"};
-    const clnum_type type = planner->schedule->type;
-    const bool reads_factors = tiling->method != CN_GEMM_SPLIT && tiling->method != CN_GEMM_SUM;
+    const clnum_type type = gemm->schedule->type;
+    const bool reads_factors = !tiling->method->reads_scratch;
     const bool conjugates = reads_factors && cn_types[type].complex_valued;
-    cn_source source = cn_source_begin(planner->target, type, "gemm");
-    source.needs_sm_90a = tiling->method == CN_GEMM_SPLIT && planner->target->inline_ptx;
+    cn_source source = cn_source_begin(gemm->target, type, "gemm");
     cn_source_for_groups(&source, tiling->threads, tiling->registers);
     cn_define(&source, "TILE_M", tiling->tile_m);
     cn_define(&source, "TILE_N", tiling->tile_n);
@@ -46,16 +30,10 @@ static cn_source product_source(const product_planner *planner, const cn_gemm_ti
     if (tiling->stages) {
         cn_define(&source, "STAGES", tiling->stages);
         cn_define(&source, "MMA_K", tiling->mma_k);
-    } else if (tiling->method == CN_GEMM_CPU) {
-        cn_define_vectors(&source, planner->target, type);
-        cn_define(&source, "CUTS_TILES", 1);
-    } else if (tiling->method == CN_GEMM_SMALL) {
-        cn_define(&source, "TOGETHER", tiling->together);
-        define_strides(&source, "A", product->a.strides);
-        define_strides(&source, "B", product->b.strides);
-        define_strides(&source, "C", product->c.strides);
     }
-    cn_include(&source, templates[tiling->method]);
+    if (tiling->method->define)
+        tiling->method->define(gemm, product, tiling, &source);
+    cn_include(&source, tiling->method->template_name);
     return source;
 }
 
@@ -71,20 +49,15 @@ static size_t slice_depth(const cn_product *product, size_t slices) {
     return slices > 1 ? cn_round_up(cn_divide_up(product->k, slices), SLICE_UNIT) : product->k;
 }
 
-typedef struct launch {
-    cn_gemm_tiling tiling;
-    size_t groups, slices;
-    cn_place extra;
-} launch;
-
-static clnum_status add_launch(const product_planner *planner, const cn_product *product, launch own) {
-    cn_schedule *schedule = planner->schedule;
-    const cn_source source = product_source(planner, &own.tiling, product);
-    const bool cuts_tiles = own.tiling.method == CN_GEMM_CPU;
-    if (cuts_tiles) {
-        cn_cut_tiles(planner->target, product, own.slices, &own.tiling);
-        own.groups = cn_gemm_tiles(product, &own.tiling) * own.slices;
-    }
+clnum_status cn_gemm_add_launch(const cn_gemm *gemm, const cn_product *product, cn_gemm_launch own) {
+    cn_schedule *schedule = gemm->schedule;
+    const cn_source source = product_source(gemm, &own.tiling, product);
+    const cn_gemm_method *method = own.tiling.method;
+    if (method->cut_tiles)
+        method->cut_tiles(gemm->target, product, own.slices, &own.tiling);
+    if (own.groups == 0)
+        own.groups =
+            cn_divide_up(cn_gemm_tiles(product, &own.tiling) * own.slices, cn_max(1, own.tiling.together));
     const gemm_shape shape = {
         (long)product->m,     (long)product->n,        (long)product->k,
         (long)product->batch, (long)own.slices,        (long)slice_depth(product, own.slices),
@@ -101,71 +74,32 @@ static clnum_status add_launch(const product_planner *planner, const cn_product 
     pass_coefficient(step, &product->beta, CN_BETA, schedule->type);
     cn_pass_constant(step, &shape,
                      takes_bands(product, &own.tiling) ? sizeof shape
-                     : cuts_tiles                      ? offsetof(gemm_shape, bands)
+                     : method->cut_tiles               ? offsetof(gemm_shape, bands)
                                                        : offsetof(gemm_shape, tile_m));
-    static const char *const jobs[] = {"products",
-                                       "products on the fp64 matrix units",
-                                       "products",
-                                       "whole small products",
-                                       "products on the bf16 matrix units",
-                                       "splitting into bf16",
-                                       "sums of slices"};
-    cn_text_printf(&schedule->description,
-                   "launch %zu: %s%s, tiles of %zux%zu, %zu slices, %zu groups of %zu\n",
-                   schedule->step_count, jobs[own.tiling.method],
-                   product->extra == EXTRA_REFUSALS ? " that could not be split" : "", own.tiling.tile_m,
-                   own.tiling.tile_n, own.slices, own.groups, own.tiling.threads);
+    cn_text_printf(
+        &schedule->description, "launch %zu: %s%s, tiles of %zux%zu, %zu slices, %zu groups of %zu\n",
+        schedule->step_count, method->job, product->extra == EXTRA_REFUSALS ? " that could not be split" : "",
+        own.tiling.tile_m, own.tiling.tile_n, own.slices, own.groups, own.tiling.threads);
     return CLNUM_OK;
 }
 
 clnum_status cn_schedule_slice_sum(const cn_target *target, cn_product product, cn_place parts, size_t slices,
                                    cn_schedule *schedule) {
-    const product_planner planner = {.target = target, .schedule = schedule};
+    static const cn_gemm_method sum = {"blas/gemm_sum.cl", "sums of slices", .reads_scratch = true};
+    const cn_gemm gemm = {target, .schedule = schedule};
     const long elements = (long)(product.m * product.n);
     /* Many slices are shared among the work-items of a group. */
-    const cn_gemm_tiling tiling = {CN_GEMM_SUM, slices >= 16 && target->max_threads >= 256 ? 16 : 1024, 1,
-                                   .threads = cn_usual_threads(target)};
+    const cn_gemm_tiling tiling = {slices >= 16 && target->max_threads >= 256 ? 16 : 1024, 1,
+                                   .threads = cn_usual_threads(target), .method = &sum};
     product.k = slices;
     product.a = product.b = (cn_factor){parts, {1, elements, elements * (long)slices}, false};
-    return add_launch(&planner, &product,
-                      (launch){tiling, cn_gemm_tiles(&product, &tiling), 1, {CN_IN_SCRATCH, 0}});
+    return cn_gemm_add_launch(&gemm, &product, (cn_gemm_launch){tiling, 1, .extra = {CN_IN_SCRATCH, 0}});
 }
 
-static size_t packed_slabs(const cn_product *product, const cn_gemm_tiling *split) {
-    return (cn_divide_up(product->m, split->tile_m) + cn_divide_up(product->n, split->tile_n)) *
-           cn_divide_up(product->k, split->tile_k) * product->batch;
-}
-
-static clnum_status add_split_launches(const product_planner *planner, cn_product product, size_t slices) {
-    const cn_target *target = planner->target;
-    cn_schedule *schedule = planner->schedule;
-    const cn_gemm_tiling split = cn_split_tiling(target, schedule->type), plain = planner->choice.tiling;
-    const size_t slabs = packed_slabs(&product, &split), tiles = cn_gemm_tiles(&product, &split) * slices,
-                 bytes = cn_types[schedule->type].bytes;
-    const cn_place packed = cn_schedule_scratch(schedule, slabs * SLAB_BYTES / bytes, bytes),
-                   refusals = cn_schedule_scratch(schedule, tiles, sizeof(cl_ulong));
-    cn_product packing = product, multiplying = product;
-    packing.c.at = multiplying.a.at = packed;
-    packing.triangle.sign = 0;
-    CN_TRY(add_launch(
-        planner, &packing,
-        (launch){
-            {CN_GEMM_PACK, split.tile_m, split.tile_n, split.tile_k, .threads = 256}, slabs, 1, refusals}));
-    /* A triangle's tiles differ in work, so the device deals them out. */
-    const size_t groups =
-        target->inline_ptx && !product.triangle.sign ? cn_min(tiles, target->compute_units) : tiles;
-    CN_TRY(add_launch(planner, &multiplying, (launch){split, groups, slices, refusals}));
-    product.extra = EXTRA_REFUSALS;
-    return add_launch(planner, &product,
-                      (launch){plain, cn_gemm_tiles(&product, &plain) * slices, slices, refusals});
-}
-
-static clnum_status add_slices(const product_planner *planner, const cn_product *product) {
-    const cn_gemm_tiling *tiling = &planner->choice.tiling;
-    cn_schedule *schedule = planner->schedule;
-    const size_t slices =
-        product->k ? cn_divide_up(product->k, slice_depth(product, planner->choice.slices)) : 1;
-    const size_t held = schedule->scratch_held, elements = product->m * product->n;
+static clnum_status add_slices(const cn_gemm *gemm, const cn_product *product) {
+    cn_schedule *schedule = gemm->schedule;
+    const size_t slices = product->k ? cn_divide_up(product->k, slice_depth(product, gemm->slices)) : 1;
+    const size_t mark = cn_scratch_mark(schedule), elements = product->m * product->n;
     cn_product sliced = *product;
     if (slices > 1) {
         sliced.c = (cn_factor){
@@ -174,30 +108,26 @@ static clnum_status add_slices(const product_planner *planner, const cn_product 
             false};
         sliced.beta = (cn_coefficient){0};
     }
-    const size_t groups = tiling->method == CN_GEMM_SMALL ? cn_divide_up(product->batch, tiling->together)
-                                                          : cn_gemm_tiles(product, tiling) * slices;
-    CN_TRY(planner->choice.split
-               ? add_split_launches(planner, sliced, slices)
-               : add_launch(planner, &sliced,
-                            (launch){*tiling, groups, slices,
-                                     product->extra ? product->offsets : (cn_place){CN_IN_SCRATCH, 0}}));
+    const cn_place extra = product->extra ? product->offsets : (cn_place){CN_IN_SCRATCH, 0};
+    CN_TRY(gemm->split
+               ? gemm->front.method->add_launches(gemm, sliced, slices)
+               : cn_gemm_add_launch(gemm, &sliced, (cn_gemm_launch){gemm->tiling, slices, .extra = extra}));
     if (slices > 1)
-        CN_TRY(cn_schedule_slice_sum(planner->target, *product, sliced.c.at, slices, schedule));
-    schedule->scratch_held = held;
+        CN_TRY(cn_schedule_slice_sum(gemm->target, *product, sliced.c.at, slices, schedule));
+    cn_scratch_release(schedule, mark);
     return CLNUM_OK;
 }
 
 /* Halves a product until its packed copies fit their bound. */
-static clnum_status add_panels(const product_planner *planner, cn_product first) {
-    const cn_gemm_tiling split = cn_split_tiling(planner->target, planner->schedule->type);
+static clnum_status add_panels(const cn_gemm *gemm, cn_product first) {
+    const size_t least = gemm->front.tile_n;
     const size_t longest = cn_max(first.k, cn_max(first.m, first.n));
-    if (!planner->choice.split ||
-        packed_slabs(&first, &split) * SLAB_BYTES <= planner->choice.panel * CN_KIB ||
-        (first.batch == 1 && longest <= SPLIT_LINES))
-        return add_slices(planner, &first);
+    if (!gemm->split || gemm->front.method->packed_bytes(gemm, &first) <= gemm->panel * CN_KIB ||
+        (first.batch == 1 && longest <= least))
+        return add_slices(gemm, &first);
     const cn_product whole = first;
     cn_product second = whole;
-    const size_t half = first.batch > 1 ? first.batch / 2 : cn_round_up(longest / 2, SPLIT_LINES);
+    const size_t half = first.batch > 1 ? first.batch / 2 : cn_round_up(longest / 2, least);
     struct moves {
         long a, b, c;
     } moves; /* for each index that the first half takes */
@@ -222,8 +152,8 @@ static clnum_status add_panels(const product_planner *planner, cn_product first)
     second.a.at.shift += (long)half * moves.a;
     second.b.at.shift += (long)half * moves.b;
     second.c.at.shift += (long)half * moves.c;
-    CN_TRY(add_panels(planner, first));
-    return add_panels(planner, second);
+    CN_TRY(add_panels(gemm, first));
+    return add_panels(gemm, second);
 }
 
 static cn_product transposed(cn_product product) {
@@ -246,7 +176,7 @@ clnum_status cn_schedule_product(const cn_target *target, cn_product product, cn
     /* Kernels write down the columns of C. */
     if (product.n > 1 && (product.m == 1 || cn_is_deep(product.c.strides)))
         product = transposed(product);
-    product_planner planner = {.target = target, .schedule = schedule};
-    CN_TRY(cn_gemm_choose(target, &product, schedule, &planner.choice));
-    return add_panels(&planner, product);
+    cn_gemm gemm = {target, schedule, &product, .type = &cn_types[schedule->type]};
+    CN_TRY(cn_gemm_choose(&gemm));
+    return add_panels(&gemm, product);
 }

@@ -1,0 +1,62 @@
+/* GEMM by ordinary multiply-adds, which any device can run. */
+#include "blas/gemm_method.h"
+
+#include <math.h>
+#include <string.h>
+
+/* By the size of a sum. The last of each suits groups of one work-item. */
+static const cn_gemm_tiling of_4_bytes[] = {{128, 128, 16, 8, 8, .registers = 128},
+                                            {128, 64, 16, 8, .each_n = 8},
+                                            {128, 32, 16, 8, .each_n = 4},
+                                            {64, 64, 16, 8, .each_n = 4},
+                                            {32, 32, 32, 4, .each_n = 4},
+                                            {16, 16, 8, 4, .each_n = 4},
+                                            {4, 4, 4, 4, .each_n = 4}};
+static const cn_gemm_tiling of_8_bytes[] = {{128, 128, 8, 8, .each_n = 8}, {128, 64, 8, 8, .each_n = 4},
+                                            {128, 32, 8, 4, .each_n = 4},  {64, 64, 8, 4, .each_n = 4},
+                                            {32, 32, 16, 2, .each_n = 2},  {16, 16, 8, 4, .each_n = 2},
+                                            {4, 4, 4, 4, .each_n = 4}};
+static const cn_gemm_tiling of_16_bytes[] = {{64, 64, 8, 4, .each_n = 4}, {64, 32, 8, 4, .each_n = 2},
+                                             {64, 16, 8, 2, .each_n = 2}, {32, 32, 8, 2, .each_n = 2},
+                                             {16, 16, 8, 1, .each_n = 1}, {8, 8, 8, 2, .each_n = 1},
+                                             {2, 2, 2, 2, .each_n = 2}};
+
+static bool suits(const cn_gemm *) {
+    return true;
+}
+
+static size_t tilings(const cn_gemm *gemm, cn_gemm_tiling list[CN_MOST_TILINGS]) {
+    const size_t bytes = gemm->type->bytes;
+    memcpy(list, bytes <= 4 ? of_4_bytes : bytes <= 8 ? of_8_bytes : of_16_bytes, sizeof of_4_bytes);
+    return CN_COUNT(of_4_bytes);
+}
+
+static cn_gemm_group group(const cn_gemm_tiling *tiling, size_t bytes) {
+    return (cn_gemm_group){cn_gemm_owners(tiling),
+                           2 * ((tiling->tile_m + tiling->tile_n) * bytes + 32) * tiling->tile_k};
+}
+
+static cn_gemm_cost cost(const cn_gemm *gemm, const cn_gemm_tiling *tiling) {
+    const bool spills = tiling->each_m * tiling->each_n * gemm->type->bytes > 2 * gemm->target->registers;
+    return (cn_gemm_cost){1, spills ? INFINITY : 0, 512};
+}
+
+static bool is_valid(const cn_gemm *gemm) {
+    const cn_gemm_tiling *tiling = &gemm->tiling;
+    return tiling->tile_m % tiling->each_m == 0 && tiling->tile_n % tiling->each_n == 0 &&
+           cn_min(cn_min(tiling->each_m, tiling->each_n), tiling->tile_k) >= 16 / gemm->type->bytes &&
+           tiling->each_m * tiling->each_n <= 128;
+}
+
+const cn_gemm_method cn_gemm_plain = {
+    "blas/gemm.cl",
+    "products",
+    suits,
+    tilings,
+    group,
+    cost,
+    CN_TILES | CN_POWERS_OF_TWO,
+    is_valid,
+    "split=1\nsplit=0\nslices=1\ntile_k=8\ntile_k=16\ntile_k=32\neach_m=8 each_n=8\neach_m=8 each_n=4\n"
+    "each_m=4 each_n=4\nregisters=0\nslices=2\nslices=4\n",
+    .takes_bands = true};

@@ -1,0 +1,80 @@
+/* Float GEMM on the bf16 matrix units, in three launches: split each number into three parts, multiply those,
+ * and let the plain kernel compute whatever came out as Inf or NaN. */
+#include "blas/gemm_method.h"
+
+/* The threads multiply in two halves of 128, and one more warp copies their slabs. */
+static constexpr size_t LEAST_DEPTH = 64;
+static constexpr size_t THREADS = SPLIT_CONSUMERS + 32;
+
+static bool suits(const cn_gemm *gemm) {
+    return gemm->target->matrix_shapes & CN_BF16_64X128X16 && gemm->target->max_threads >= THREADS &&
+           gemm->type->part == CLNUM_F32 && !gemm->product->extra && gemm->product->k >= LEAST_DEPTH;
+}
+
+static size_t tilings(const cn_gemm *gemm, cn_gemm_tiling list[CN_MOST_TILINGS]) {
+    const size_t parts = 1U + gemm->type->complex_valued;
+    *list = (cn_gemm_tiling){SPLIT_LINES / parts, SPLIT_LINES, SPLIT_DEPTH / parts, .stages = 4,
+                             .threads = gemm->target->inline_ptx ? THREADS : SPLIT_CONSUMERS};
+    return 1;
+}
+
+/* Any chip with these units has the local memory for its stages, and the portable form needs none. */
+static cn_gemm_group group(const cn_gemm_tiling *tiling, size_t) {
+    return (cn_gemm_group){tiling->threads, 0};
+}
+
+/* Packing reads each factor, and writes half as much again. */
+static cn_gemm_cost cost(const cn_gemm *gemm, const cn_gemm_tiling *) {
+    const cn_costs *costs = &gemm->target->costs;
+    const cn_product *product = gemm->product;
+    const double packing = 2.5 * (double)gemm->type->bytes * costs->byte * (double)(product->m + product->n) *
+                           (double)product->k * (double)product->batch;
+    return (cn_gemm_cost){3.1, 2 * costs->launch + packing, 512};
+}
+
+static void define(const cn_gemm *gemm, const cn_product *, const cn_gemm_tiling *, cn_source *source) {
+    source->needs_sm_90a = gemm->target->inline_ptx;
+}
+
+static cn_gemm_tiling fallback(const cn_gemm *gemm) {
+    return gemm->type->complex_valued ? (cn_gemm_tiling){64, 64, 8, 4, 4, .method = &cn_gemm_plain}
+                                      : (cn_gemm_tiling){128, 128, 16, 8, 8, 128, .method = &cn_gemm_plain};
+}
+
+static size_t packed_bytes(const cn_gemm *gemm, const cn_product *panel) {
+    const cn_gemm_tiling *own = &gemm->front;
+    return (cn_divide_up(panel->m, own->tile_m) + cn_divide_up(panel->n, own->tile_n)) *
+           cn_divide_up(panel->k, own->tile_k) * panel->batch * SPLIT_SLAB_BYTES;
+}
+
+static clnum_status add_launches(const cn_gemm *gemm, cn_product panel, size_t slices) {
+    static const cn_gemm_method pack = {"blas/gemm_pack.cl", .job = "splitting into bf16"};
+    const cn_gemm_tiling *own = &gemm->front,
+                         packer = {own->tile_m, own->tile_n, own->tile_k, .threads = 256, .method = &pack};
+    const size_t bytes = packed_bytes(gemm, &panel), tiles = cn_gemm_tiles(&panel, own) * slices;
+    const cn_place packed = cn_schedule_scratch(gemm->schedule, bytes / gemm->type->bytes, gemm->type->bytes),
+                   refusals = cn_schedule_scratch(gemm->schedule, tiles, sizeof(cl_ulong));
+    cn_product packing = panel, multiplying = panel;
+    packing.c.at = multiplying.a.at = packed;
+    packing.triangle.sign = 0;
+    CN_TRY(
+        cn_gemm_add_launch(gemm, &packing, (cn_gemm_launch){packer, 1, refusals, bytes / SPLIT_SLAB_BYTES}));
+    /* A triangle's tiles differ in work, so the device deals them out. */
+    const size_t groups =
+        gemm->target->inline_ptx && !panel.triangle.sign ? cn_min(tiles, gemm->target->compute_units) : tiles;
+    CN_TRY(cn_gemm_add_launch(gemm, &multiplying, (cn_gemm_launch){*own, slices, refusals, groups}));
+    panel.extra = EXTRA_REFUSALS;
+    return cn_gemm_add_launch(gemm, &panel, (cn_gemm_launch){gemm->tiling, slices, .extra = refusals});
+}
+
+const cn_gemm_method cn_gemm_split = {"blas/gemm_split.cl",
+                                      "products on the bf16 matrix units",
+                                      suits,
+                                      tilings,
+                                      group,
+                                      cost,
+                                      .reads_scratch = true,
+                                      .define = define,
+                                      .fallback = fallback,
+                                      packed_bytes,
+                                      add_launches};
