@@ -1,37 +1,14 @@
 /* Checks the arguments of a one-call routine, declares its operands, and hands it to its planner. */
-#include "blas/blas.h"
+#include "blas/parts.h"
 
 /* Keeps sums and products of a few sizes from overflowing before the extents are checked. */
-#define MAX_SIZE ((size_t)1 << 56)
-
-static const char *const structures[] = {"general", "symmetric", "Hermitian", "triangular",
-                                         "unit triangular"};
+static constexpr size_t MAX_SIZE = (size_t)1 << 56;
 
 clnum_status cn_blas_check_type(const cn_target *target, clnum_type type) {
     CN_TRY(cn_target_check_type(target, type));
     if (!cn_types[type].floating)
         return CN_BAD_ARGUMENT("type: BLAS takes f32, f64, cf32 or cf64, not %s", cn_types[type].name);
     return CLNUM_OK;
-}
-
-clnum_status cn_check_size(const char *what, size_t size, const char *other, size_t expected) {
-    return size == expected ? CLNUM_OK
-                            : CN_BAD_ARGUMENT("%s is %zu, but %s is %zu", what, size, other, expected);
-}
-
-clnum_status cn_check_structure(const char *name, const clnum_matrix *matrix, clnum_structure first,
-                                clnum_structure last) {
-    if (matrix->structure >= first && matrix->structure <= last)
-        return CLNUM_OK;
-    return CN_BAD_ARGUMENT("%s: the matrix is %s, but must be %s%s%s", name, structures[matrix->structure],
-                           structures[first], first < last ? " or " : "",
-                           first < last ? structures[last] : "");
-}
-
-clnum_status cn_check_full(const char *name, const clnum_matrix *matrix) {
-    return matrix->storage == CLNUM_FULL
-               ? CLNUM_OK
-               : CN_BAD_ARGUMENT("%s: this matrix cannot be banded or packed", name);
 }
 
 /* Each routine's planner, and the names of its arrays in turn. */
@@ -51,8 +28,8 @@ static const struct {
                 [CN_DO_ASUM] = {cn_plan_sum, "x"},
                 [CN_DO_IAMAX] = {cn_plan_sum, "x"},
                 [CN_DO_GEMV] = {cn_plan_gemv, "axy"},
-                [CN_DO_TRMV] = {cn_plan_trmv, "ax"},
-                [CN_DO_TRSV] = {cn_plan_trsv, "ax"},
+                [CN_DO_TRMV] = {cn_plan_triangular_vector, "ax"},
+                [CN_DO_TRSV] = {cn_plan_triangular_vector, "ax"},
                 [CN_DO_GER] = {cn_plan_rank_update, "xya"},
                 [CN_DO_GERC] = {cn_plan_rank_update, "xya"},
                 [CN_DO_SYR] = {cn_plan_rank_update, "xa"},
@@ -82,7 +59,7 @@ static clnum_status check_matrix(const char *name, const clnum_matrix *matrix, b
         return CN_BAD_ARGUMENT("%s: the structure, triangle or storage is not one of its enumeration", name);
     if (matrix->structure != CLNUM_GENERAL && matrix->rows != matrix->columns)
         return CN_BAD_ARGUMENT("%s: a %s matrix must be square, not %zu x %zu", name,
-                               structures[matrix->structure], matrix->rows, matrix->columns);
+                               cn_structure_names[matrix->structure], matrix->rows, matrix->columns);
     if (matrix->structure == CLNUM_GENERAL && matrix->storage == CLNUM_PACKED)
         return CN_BAD_ARGUMENT("%s: a general matrix cannot be packed", name);
     if (written && matrix->conjugate)
@@ -100,17 +77,15 @@ static clnum_status read_matrix(cn_operand *operand, size_t index, const clnum_m
     const clnum_matrix own = given->by_rows ? clnum_transposed(*given) : *given;
     *matrix = cn_dense((cn_place){index, 0}, own.rows, own.columns, own.leading);
     matrix->by_rows = given->by_rows;
+    matrix->storage = own.storage;
     blas_lines *lines = &matrix->lines;
     lines->conjugate = own.conjugate;
-    lines->diagonal = own.structure == CLNUM_UNIT_TRIANGULAR ? DIAGONAL_ONE
-                      : own.structure == CLNUM_HERMITIAN     ? DIAGONAL_REAL
-                                                             : DIAGONAL_STORED;
     if (own.storage == CLNUM_BANDED) {
         lines->lowest = -(long)own.above;
         lines->highest = (long)own.below;
     }
     if (own.structure != CLNUM_GENERAL)
-        *(own.triangle == CLNUM_LOWER ? &lines->lowest : &lines->highest) = 0;
+        *matrix = cn_structured(*matrix, given->structure, given->triangle);
     cn_extent *extent = &operand->extent;
     if (own.storage == CLNUM_PACKED) {
         lines->curve = own.triangle == CLNUM_LOWER ? -1 : 1;
@@ -133,30 +108,30 @@ static clnum_status read_matrix(cn_operand *operand, size_t index, const clnum_m
 }
 
 /* A zero only says what is not read, so its sign must not reach the output. */
-static clnum_scalar rounded(clnum_scalar value, clnum_type type) {
+static cn_coefficient rounded(clnum_scalar value, clnum_type type) {
     if (!cn_types[type].complex_valued)
         value.imaginary = 0;
     if (!cn_is_double(type))
         value = (clnum_scalar){(float)value.real, (float)value.imaginary};
-    return cn_is(value, 0) ? clnum_real(0) : value;
+    const cn_coefficient factor = {.value = value};
+    return cn_is(factor, 0) ? cn_number(0) : factor;
 }
 
-static clnum_status read_array(cn_blas *blas, size_t view) {
+static clnum_status read_array(cn_blas_call *call, size_t view) {
     static const char *const names[] = {[CN_A] = "a", [CN_B] = "b", [CN_C] = "c", [CN_X] = "x", [CN_Y] = "y"};
-    const cn_view *given = &blas->job->views[view];
-    const size_t index = cn_job_operand(blas->job, view);
+    const cn_view *given = &call->job->views[view];
+    const size_t index = cn_job_operand(call->job, view);
     cn_operand *operand =
-        cn_schedule_typed_operand(blas->schedule, index, names[index],
-                                  cn_job_writes(blas->job, view) ? CN_UPDATE : CN_READ, blas->job->type);
+        cn_schedule_typed_operand(call->blas.schedule, index, names[index],
+                                  cn_job_writes(call->job, view) ? CN_UPDATE : CN_READ, call->job->type);
     if (given->is_vector) {
-        *(index == CN_X ? &blas->x : &blas->y) = read_vector(operand, index, given);
+        *(index == CN_X ? &call->x : &call->y) = read_vector(operand, index, given);
         return CLNUM_OK;
     }
-    *(index == CN_A ? &blas->given.a : index == CN_B ? &blas->given.b : &blas->given.c) = &given->matrix;
     return read_matrix(operand, index, &given->matrix,
-                       index == CN_A   ? &blas->a
-                       : index == CN_B ? &blas->b
-                                       : &blas->c);
+                       index == CN_A   ? &call->a
+                       : index == CN_B ? &call->b
+                                       : &call->c);
 }
 
 clnum_status cn_plan_routine(const cn_target *target, const void *problem, cn_schedule *schedule) {
@@ -166,10 +141,10 @@ clnum_status cn_plan_routine(const cn_target *target, const void *problem, cn_sc
         return CN_BAD_ARGUMENT("side: %d is not a clnum_side", (int)job->side);
     schedule->signature = CN_ROUTINE;
     schedule->type = job->type;
-    cn_blas blas = {target, schedule, job, rounded(job->alpha, job->type),
-                    .beta = rounded(job->beta, job->type)};
+    cn_blas_call call = {
+        {target, schedule}, job, rounded(job->alpha, job->type), .beta = rounded(job->beta, job->type)};
     for (size_t view = 0; view < job->count; view++)
-        CN_TRY(read_array(&blas, view));
+        CN_TRY(read_array(&call, view));
     CN_TRY(cn_schedule_check_operands(schedule, target));
-    return routines[job->operation].plan(&blas);
+    return routines[job->operation].plan(&call);
 }

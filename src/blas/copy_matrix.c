@@ -1,7 +1,7 @@
 /* Scaled copies, transpositions and expansions of a matrix. */
-#include "blas/blas.h"
+#include "blas/parts.h"
 
-static clnum_status add_copy(const cn_blas *blas, clnum_scalar alpha, cn_matrix from, cn_matrix to,
+static clnum_status add_copy(const cn_blas *blas, cn_coefficient alpha, cn_matrix from, cn_matrix to,
                              bool filling) {
     const bool cpu = blas->target->vector_cores;
     const size_t tile = cpu                                       ? 128
@@ -19,28 +19,20 @@ static clnum_status add_copy(const cn_blas *blas, clnum_scalar alpha, cn_matrix 
     cn_pass_place(step, from.at);
     cn_pass_place(step, to.at);
     cn_pass_long(step, to.lines.leading);
-    cn_pass_number(step, alpha, blas->schedule->type);
+    cn_pass_number(step, alpha.value, blas->schedule->type);
     cn_pass_constant(step, &from.lines, sizeof from.lines);
     cn_pass_long(step, from.by_rows != to.by_rows);
     cn_pass_long(step, filling);
     return CLNUM_OK;
 }
 
-clnum_status cn_schedule_expansion(const cn_blas *blas, clnum_scalar alpha, cn_matrix from, bool mirrored,
-                                   size_t row, size_t column, cn_matrix to) {
+clnum_status cn_schedule_copy_matrix(const cn_blas *blas, cn_coefficient alpha, cn_matrix from, size_t row,
+                                     size_t column, cn_matrix to) {
     const size_t rows = cn_rows(&to), columns = cn_columns(&to);
-    const bool narrow = from.lines.highest - from.lines.lowest < from.lines.length;
+    const bool mirrored = cn_is_mirrored(&from),
+               narrow = from.lines.highest - from.lines.lowest < from.lines.length;
     CN_TRY(add_copy(blas, alpha, cn_block(from, row, column, rows, columns), to, !mirrored || narrow));
     return mirrored
                ? add_copy(blas, alpha, cn_block(cn_mirror_image(from), row, column, rows, columns), to, false)
                : CLNUM_OK;
-}
-
-clnum_status cn_plan_matrix_copy(const cn_blas *blas) {
-    const clnum_matrix *a = blas->given.a, *b = blas->given.b;
-    CN_TRY(cn_check_structure("b", b, CLNUM_GENERAL, CLNUM_GENERAL));
-    CN_TRY(cn_check_full("b", b));
-    CN_TRY(cn_check_size("b: the number of rows", b->rows, "that of a", a->rows));
-    CN_TRY(cn_check_size("b: the number of columns", b->columns, "that of a", a->columns));
-    return cn_schedule_expansion(blas, blas->alpha, blas->a, cn_is_mirrored(a), 0, 0, blas->b);
 }

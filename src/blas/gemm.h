@@ -29,6 +29,15 @@ typedef struct cn_coefficient {
     bool of_run; /* in place of the value */
 } cn_coefficient;
 
+static inline cn_coefficient cn_number(double value) {
+    return (cn_coefficient){.value = {value, 0}};
+}
+
+/* Whether the planner knows that it has this value. */
+static inline bool cn_is(cn_coefficient factor, double value) {
+    return !factor.of_run && factor.value.real == value && factor.value.imaginary == 0;
+}
+
 typedef struct cn_product {
     size_t m, n, k, batch;
     cn_factor a, b, c;

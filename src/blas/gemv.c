@@ -1,18 +1,22 @@
 /* Products of a matrix in any storage and a vector. */
-#include "blas/blas.h"
+#include "blas/parts.h"
 
 /* The least number of terms for which a slice or a work-item is worth while. */
-enum { SLICE_TERMS = 64, LANE_TERMS = 4 };
+static constexpr size_t SLICE_TERMS = 64;
+static constexpr size_t LANE_TERMS = 4;
 
 /* On a CPU: the outputs of one group, and the part of the matrix that repays a core. */
-enum { MOST_OUTPUT_BYTES = 8192, LEAST_RUN_BYTES = 512, CORE_BYTES = 65536 };
+static constexpr size_t MOST_OUTPUT_BYTES = 8192;
+static constexpr size_t LEAST_RUN_BYTES = 512;
+static constexpr size_t CORE_BYTES = 65536;
 
 /* Up to these many terms for an output, a second launch costs more than reading a mirror image across its
  * lines, or than using one group. */
-enum { MIRRORED_TERMS = 512, ONE_GROUP_TERMS = 128 };
+static constexpr size_t MIRRORED_TERMS = 512;
+static constexpr size_t ONE_GROUP_TERMS = 128;
 
 /* As beta: y is not read, and the sums do not start from +0 as the reference's gemv has them. */
-static const clnum_scalar no_terms = {-0.0, -0.0};
+static const cn_coefficient no_terms = {.value = {-0.0, -0.0}};
 
 typedef struct gemv_layout {
     size_t threads, together, lanes, blocks, slices;
@@ -45,7 +49,7 @@ static gemv_layout choose_layout(const cn_blas *blas, const cn_matrix *a, bool m
     const size_t outputs = cn_rows(a), terms = terms_of(a), bytes = cn_types[blas->schedule->type].bytes;
     gemv_layout layout = {
         !a->by_rows && terms > 256 && target->max_threads >= 1024 ? 1024 : cn_usual_threads(target),
-        .mirrored = mirrored && a->lines.highest - a->lines.lowest <= MIRRORED_TERMS};
+        .mirrored = mirrored && a->lines.highest - a->lines.lowest <= (long)MIRRORED_TERMS};
     /* Enough lanes to fill the device, as long as each has work and memory is read in long runs. */
     const size_t wanted = cn_power_above(cn_divide_up(1024 * target->compute_units, outputs));
     const size_t run = cn_min(128 / bytes, cn_power_above(outputs));
@@ -59,10 +63,10 @@ static gemv_layout choose_layout(const cn_blas *blas, const cn_matrix *a, bool m
     return layout;
 }
 
-static clnum_status add_launches(const cn_blas *blas, gemv_layout layout, clnum_scalar alpha, cn_matrix a,
-                                 cn_vector x, clnum_scalar beta, cn_vector y) {
+static clnum_status add_launches(const cn_blas *blas, gemv_layout layout, cn_coefficient alpha, cn_matrix a,
+                                 cn_vector x, cn_coefficient beta, cn_vector y) {
     cn_schedule *schedule = blas->schedule;
-    const size_t held = schedule->scratch_held;
+    const size_t mark = cn_scratch_mark(schedule);
     const bool sliced = layout.slices > 1, cpu = blas->target->vector_cores;
     const cn_vector sums = {
         cn_schedule_scratch(schedule, sliced ? layout.slices * y.length : 0, cn_types[schedule->type].bytes),
@@ -80,55 +84,54 @@ static clnum_status add_launches(const cn_blas *blas, gemv_layout layout, clnum_
     cn_pass_place(step, a.at);
     cn_pass_vector(step, x);
     cn_pass_vector(step, sliced ? sums : y);
-    cn_pass_number(step, alpha, schedule->type);
-    cn_pass_number(step, sliced ? clnum_real(0) : beta, schedule->type);
+    cn_pass_number(step, alpha.value, schedule->type);
+    cn_pass_number(step, sliced ? clnum_real(0) : beta.value, schedule->type);
     cn_pass_constant(step, &a.lines, sizeof a.lines);
     cn_pass_size(step, layout.blocks);
     cn_pass_size(step, cn_round_up(cn_divide_up(x.length, layout.slices), 32));
     cn_pass_size(step, cpu ? layout.together : (size_t)__builtin_ctzl(layout.lanes));
     cn_text_printf(&schedule->description, "launch %zu: %zu outputs, %zu in a group, in %zu slices\n",
                    schedule->step_count, y.length, layout.together, layout.slices);
-    const cn_product total = {
-        y.length,          1, .batch = 1, .c = {y.at, {y.stride, 0, 0}, false}, .alpha.value = alpha,
-        .beta.value = beta};
-    schedule->scratch_held = held;
+    const cn_product total = {y.length,       1,           .batch = 1, .c = {y.at, {y.stride, 0, 0}, false},
+                              .alpha = alpha, .beta = beta};
+    cn_scratch_release(schedule, mark);
     return sliced ? cn_schedule_slice_sum(blas->target, total, sums.at, layout.slices, schedule) : CLNUM_OK;
 }
 
-clnum_status cn_schedule_gemv(const cn_blas *blas, clnum_scalar alpha, cn_matrix a, cn_vector x,
-                              clnum_scalar beta, cn_vector y) {
+clnum_status cn_schedule_stored_gemv(const cn_blas *blas, cn_coefficient alpha, cn_matrix a, cn_vector x,
+                                     cn_coefficient beta, cn_vector y) {
     return add_launches(blas, choose_layout(blas, &a, false), alpha, a, x, beta, y);
 }
 
-clnum_status cn_plan_gemv(const cn_blas *blas) {
-    const clnum_matrix *a = blas->given.a;
-    CN_TRY(cn_check_size("x: the length", blas->x.length, "the number of columns of a", a->columns));
-    CN_TRY(cn_check_size("y: the length", blas->y.length, "the number of rows of a", a->rows));
-    if (!a->rows || !a->columns || (cn_is(blas->alpha, 0) && cn_is(blas->beta, 1)))
+clnum_status cn_schedule_gemv(const cn_blas *blas, cn_coefficient alpha, cn_matrix a, cn_vector x,
+                              cn_coefficient beta, cn_vector y) {
+    if (!x.length || !y.length || (cn_is(alpha, 0) && cn_is(beta, 1)))
         return CLNUM_OK;
-    const gemv_layout layout = choose_layout(blas, &blas->a, cn_is_mirrored(a));
-    CN_TRY(add_launches(blas, layout, blas->alpha, blas->a, blas->x, blas->beta, blas->y));
-    if (!cn_is_mirrored(a) || layout.mirrored)
+    const gemv_layout layout = choose_layout(blas, &a, cn_is_mirrored(&a));
+    CN_TRY(add_launches(blas, layout, alpha, a, x, beta, y));
+    if (!cn_is_mirrored(&a) || layout.mirrored)
         return CLNUM_OK;
-    return cn_schedule_gemv(blas, blas->alpha, cn_mirror_image(blas->a), blas->x, clnum_real(1), blas->y);
+    return cn_schedule_stored_gemv(blas, alpha, cn_mirror_image(a), x, cn_number(1), y);
 }
 
-clnum_status cn_plan_trmv(const cn_blas *blas) {
-    const size_t n = blas->x.length;
-    CN_TRY(cn_check_structure("a", blas->given.a, CLNUM_TRIANGULAR, CLNUM_UNIT_TRIANGULAR));
-    CN_TRY(cn_check_size("x: the length", n, "the order of a", cn_rows(&blas->a)));
+clnum_status cn_schedule_trmv(const cn_blas *blas, cn_matrix a, cn_vector x) {
+    const size_t n = x.length, mark = cn_scratch_mark(blas->schedule);
+    if (n == 0)
+        return CLNUM_OK;
     const size_t threads = cn_usual_threads(blas->target), rows = cn_power_above(n);
     /* One group has read all of x before it writes any. */
-    if (n > 0 && blas->target->vector_cores) {
-        const gemv_layout layout = cpu_layout(blas, &blas->a, false);
+    if (blas->target->vector_cores) {
+        const gemv_layout layout = cpu_layout(blas, &a, false);
         if (layout.blocks * layout.slices == 1)
-            return add_launches(blas, layout, clnum_real(1), blas->a, blas->x, no_terms, blas->x);
+            return add_launches(blas, layout, cn_number(1), a, x, no_terms, x);
     }
-    if (n > 0 && threads > 1 && rows <= cn_min(threads, ONE_GROUP_TERMS))
-        return add_launches(blas, (gemv_layout){threads, rows, threads / rows, 1, 1, false}, clnum_real(1),
-                            blas->a, blas->x, no_terms, blas->x);
+    if (threads > 1 && rows <= cn_min(threads, ONE_GROUP_TERMS))
+        return add_launches(blas, (gemv_layout){threads, rows, threads / rows, 1, 1, false}, cn_number(1), a,
+                            x, no_terms, x);
     const cn_vector copy = {cn_schedule_scratch(blas->schedule, n, cn_types[blas->schedule->type].bytes), n,
                             1};
-    CN_TRY(cn_schedule_copy(blas, blas->x, copy));
-    return n ? cn_schedule_gemv(blas, clnum_real(1), blas->a, copy, no_terms, blas->x) : CLNUM_OK;
+    CN_TRY(cn_schedule_copy(blas, x, copy));
+    CN_TRY(cn_schedule_stored_gemv(blas, cn_number(1), a, copy, no_terms, x));
+    cn_scratch_release(blas->schedule, mark);
+    return CLNUM_OK;
 }

@@ -3,7 +3,7 @@
 libcore_la_SOURCES += \
     src/blas/arguments.c src/blas/blas.h src/blas/copy_matrix.c src/blas/gemm.c src/blas/gemm.h \
     src/blas/gemm_cpu.c src/blas/gemm_fp64_units.c src/blas/gemm_method.h src/blas/gemm_plain.c \
-    src/blas/gemm_small.c src/blas/gemm_split.c \
+    src/blas/gemm_small.c src/blas/gemm_split.c src/blas/parts.h src/blas/routines.c \
     src/blas/gemm_tiling.c src/blas/gemv.c src/blas/level3.c src/blas/product.c \
     src/blas/rank_update.c src/blas/rotation.c src/blas/structured.c src/blas/sums.c src/blas/triangular.c \
     src/blas/vector.c src/blas/views.c
@@ -21,5 +21,6 @@ TEMPLATES += \
     kernels/blas/vector.cl kernels/blas/vector_cpu.cl
 
 SUITES += tests/blas tests/gemm tests/split tests/blas_special tests/blas_structure tests/gemm_batches
+SUITES += tests/cholesky
 tests_blas_SOURCES = tests/blas.c tests/blas_case.c tests/blas_case.h
 tests_blas_structure_SOURCES = tests/blas_structure.c tests/blas_case.c tests/blas_case.h

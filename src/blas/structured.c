@@ -1,26 +1,27 @@
 /* Products with a symmetric, triangular, banded or packed factor. A narrow band is multiplied where it lies;
  * anything else is expanded, a panel of k at a time. */
-#include "blas/blas.h"
+#include "blas/parts.h"
 
-enum { EXPANSION_BYTES = 64 * 1024 * 1024, LEAST_PANEL = 256, MOST_NARROW_TERMS = 16 };
+static constexpr size_t EXPANSION_BYTES = 64 * 1024 * 1024;
+static constexpr size_t LEAST_PANEL = 256;
+static constexpr size_t MOST_NARROW_TERMS = 16;
 
 /* A is seen as m x k, and B as n x k. */
 typedef struct factor {
-    const clnum_matrix *given;
     cn_matrix matrix;
     gemm_band band;
     size_t width; /* of a banded one; else SIZE_MAX */
 } factor;
 
-static factor factor_of(const clnum_matrix *given, cn_matrix matrix) {
-    const gemm_band band = cn_band_of(&matrix, cn_is_mirrored(given));
-    return (factor){given, matrix, band,
-                    given->storage == CLNUM_BANDED ? (size_t)(band.highest - band.lowest + 1) : SIZE_MAX};
+static factor factor_of(cn_matrix matrix) {
+    const gemm_band band = cn_band_of(&matrix);
+    return (factor){matrix, band,
+                    matrix.storage == CLNUM_BANDED ? (size_t)(band.highest - band.lowest + 1) : SIZE_MAX};
 }
 
-static clnum_status add_narrow_product(const cn_blas *blas, const factor *a, const factor *b) {
+static clnum_status add_narrow_product(const cn_blas *blas, cn_coefficient alpha, const factor *a,
+                                       const factor *b, cn_coefficient beta, const cn_matrix *c) {
     cn_schedule *schedule = blas->schedule;
-    const cn_matrix *c = &blas->c;
     const factor *left = c->by_rows ? b : a, *right = c->by_rows ? a : b;
     const size_t threads = cn_usual_threads(blas->target), span = threads > 1 ? threads : 4096;
     cn_source source = cn_blas_source(blas, "gemm_narrow", threads);
@@ -32,8 +33,8 @@ static clnum_status add_narrow_product(const cn_blas *blas, const factor *a, con
     cn_pass_place(step, left->matrix.at);
     cn_pass_place(step, right->matrix.at);
     cn_pass_place(step, c->at);
-    cn_pass_number(step, blas->alpha, schedule->type);
-    cn_pass_number(step, blas->beta, schedule->type);
+    cn_pass_number(step, alpha.value, schedule->type);
+    cn_pass_number(step, beta.value, schedule->type);
     cn_pass_constant(step, &left->matrix.lines, sizeof(blas_lines));
     cn_pass_constant(step, &right->matrix.lines, sizeof(blas_lines));
     cn_pass_constant(step, &c->lines, sizeof(blas_lines));
@@ -57,50 +58,51 @@ static clnum_status take_panel(const cn_blas *blas, const factor *whole, size_t 
                  leading = cn_round_up(rows, 4);
     *taken = (panel){top, cn_block(whole->matrix, top, first, rows, count),
                      gemm_band_from(whole->band, (long)top, (long)first)};
-    if (cn_is_plain(whole->given))
+    if (cn_is_plain(&whole->matrix))
         return CLNUM_OK;
     taken->matrix =
         cn_dense(cn_schedule_scratch(blas->schedule, leading * count, cn_types[blas->schedule->type].bytes),
                  rows, count, leading);
-    return cn_schedule_expansion(blas, clnum_real(1), whole->matrix, cn_is_mirrored(whole->given), top, first,
-                                 taken->matrix);
+    return cn_schedule_copy_matrix(blas, cn_number(1), whole->matrix, top, first, taken->matrix);
 }
 
 static size_t expanded_rows(const factor *whole) {
     const size_t rows = cn_rows(&whole->matrix);
-    return cn_is_plain(whole->given) ? 0 : cn_min(rows, 2 * cn_min(rows, whole->width));
+    return cn_is_plain(&whole->matrix) ? 0 : cn_min(rows, 2 * cn_min(rows, whole->width));
 }
 
 /* Whether its expansion has zeros that stand for nothing, in whole elements or in imaginary parts. */
 static bool has_gaps(const factor *whole) {
-    return whole->given->storage == CLNUM_BANDED || whole->given->structure > CLNUM_SYMMETRIC;
+    return whole->matrix.storage == CLNUM_BANDED || whole->matrix.structure > CLNUM_SYMMETRIC;
 }
 
-static clnum_status add_panels(const cn_blas *blas, const factor *a, const factor *b) {
+static clnum_status add_panels(const cn_blas *blas, cn_coefficient alpha, const factor *a, const factor *b,
+                               cn_coefficient beta, const cn_matrix *c) {
     const size_t k = cn_columns(&a->matrix), bytes = cn_types[blas->schedule->type].bytes;
     const size_t fitting = EXPANSION_BYTES / bytes / cn_max(1, expanded_rows(a) + expanded_rows(b));
     const size_t depth = cn_max(LEAST_PANEL, cn_power_below(cn_min(fitting, cn_min(a->width, b->width))));
-    clnum_scalar beta = blas->beta;
-    for (size_t first = 0; first < k; first += depth, beta = clnum_real(1)) {
+    const size_t mark = cn_scratch_mark(blas->schedule);
+    for (size_t first = 0; first < k; first += depth, beta = cn_number(1)) {
         panel left, right;
-        blas->schedule->scratch_held = 0;
         CN_TRY(take_panel(blas, a, first, cn_min(depth, k - first), &left));
         CN_TRY(take_panel(blas, b, first, cn_min(depth, k - first), &right));
         const size_t m = cn_rows(&left.matrix), n = cn_rows(&right.matrix);
-        if (first == 0 && (m < cn_rows(&blas->c) || n < cn_columns(&blas->c))) {
-            CN_TRY(cn_schedule_scaling(blas, beta));
-            beta = clnum_real(1);
+        if (first == 0 && (m < cn_rows(c) || n < cn_columns(c))) {
+            CN_TRY(cn_schedule_scaling(blas, beta, *c));
+            beta = cn_number(1);
         }
         const gemm_bands bands = {left.band, right.band};
-        CN_TRY(cn_schedule_update(blas, blas->alpha, left.matrix, cn_transposed(right.matrix), beta,
-                                  cn_block(blas->c, left.first_row, right.first_row, m, n),
+        CN_TRY(cn_schedule_update(blas, alpha, left.matrix, cn_transposed(right.matrix), beta,
+                                  cn_block(*c, left.first_row, right.first_row, m, n),
                                   has_gaps(a) || has_gaps(b) ? &bands : nullptr));
+        cn_scratch_release(blas->schedule, mark);
     }
     return CLNUM_OK;
 }
 
-clnum_status cn_schedule_structured_product(const cn_blas *blas) {
-    const factor a = factor_of(blas->given.a, blas->a), b = factor_of(blas->given.b, cn_transposed(blas->b));
-    return cn_min(a.width, b.width) <= MOST_NARROW_TERMS ? add_narrow_product(blas, &a, &b)
-                                                         : add_panels(blas, &a, &b);
+clnum_status cn_schedule_structured_product(const cn_blas *blas, cn_coefficient alpha, cn_matrix a,
+                                            cn_matrix b, cn_coefficient beta, cn_matrix c) {
+    const factor left = factor_of(a), right = factor_of(cn_transposed(b));
+    const bool narrow = cn_min(left.width, right.width) <= MOST_NARROW_TERMS;
+    return (narrow ? add_narrow_product : add_panels)(blas, alpha, &left, &right, beta, &c);
 }

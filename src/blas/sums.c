@@ -1,12 +1,12 @@
 /* Dots, norms and the largest element, through the reduction core. */
-#include "blas/blas.h"
+#include "blas/parts.h"
 #include "scan/scan.h"
 
 #define OPERATOR(define) "#define " define "\n#include \"blas/sums.cl\"\n"
 
-clnum_status cn_plan_sum(const cn_blas *blas) {
-    const cn_blas_job *job = blas->job;
-    const clnum_type type = job->type;
+clnum_status cn_schedule_sum(const cn_blas *blas, cn_blas_operation sum, cn_vector x, cn_vector y,
+                             cn_place result) {
+    const clnum_type type = blas->schedule->type;
     const size_t bytes = cn_types[type].bytes, real = cn_types[cn_types[type].part].bytes;
     const struct {
         const char *text;
@@ -17,19 +17,16 @@ clnum_status cn_plan_sum(const cn_blas *blas) {
                 [CN_DO_NRM2] = {OPERATOR("SUM_SQUARES 1"), 3 * real},
                 [CN_DO_ASUM] = {OPERATOR("SUM_MAGNITUDES 1"), real},
                 [CN_DO_IAMAX] = {OPERATOR("SUM_LARGEST 1"), 2 * sizeof(cl_long)}},
-      *sum = &sums[job->operation];
-    if (job->count == 2)
-        CN_TRY(cn_check_size("y: the length", blas->y.length, "that of x", blas->x.length));
-    if (job->operation == CN_DO_WIDE_DOT)
-        CN_TRY(type == CLNUM_F32 ? cn_target_check_type(blas->target, CLNUM_F64)
-                                 : CN_BAD_ARGUMENT("type: a wide dot takes f32"));
-    cn_schedule_typed_operand(blas->schedule, CN_RESULT, "result", CN_WRITE, cn_job_result_type(job));
-    const cn_reduction reduction = {{type, sum->text, bytes, .partial_bytes = sum->partial_bytes},
-                                    blas->x.length,
+      *own = &sums[sum];
+    const cn_reduction reduction = {{type, own->text, bytes, .partial_bytes = own->partial_bytes},
+                                    x.length,
                                     1,
-                                    job->count,
-                                    {blas->x.at, blas->y.at},
-                                    {CN_RESULT, 0},
-                                    .strides = {blas->x.stride, blas->y.stride}};
-    return cn_schedule_reduction(blas->target, &reduction, NULL, blas->schedule);
+                                    sum < CN_DO_NRM2 ? 2 : 1,
+                                    {x.at, y.at},
+                                    result,
+                                    .strides = {x.stride, y.stride}};
+    const size_t mark = cn_scratch_mark(blas->schedule);
+    CN_TRY(cn_schedule_reduction(blas->target, &reduction, nullptr, blas->schedule));
+    cn_scratch_release(blas->schedule, mark);
+    return CLNUM_OK;
 }

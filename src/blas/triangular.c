@@ -1,21 +1,22 @@
 /* Triangular solves and products: halved recursively, so that nearly all the work is matrix products. */
-#include "blas/blas.h"
+#include "blas/parts.h"
 
 /* On a GPU, a triangle up to this order multiplies faster as a full matrix, if the copy of B is no larger
  * than this. */
-enum { MOST_EXPANDED_ROWS = 256, MOST_COPIED_BYTES = 64 << 20 };
+static constexpr size_t MOST_EXPANDED_ROWS = 256;
+static constexpr size_t MOST_COPIED_BYTES = 64 << 20;
 
 typedef struct triangular_planner {
     const cn_blas *blas;
-    bool solving, upper;
+    bool solving;
     size_t threads, columns, each, rows; /* of the kernel for the smallest triangles */
 } triangular_planner;
 
-static triangular_planner choose_kernel(const cn_blas *blas, const cn_matrix *t, bool upper, size_t columns) {
+static triangular_planner choose_kernel(const cn_blas *blas, const cn_matrix *t, bool solving,
+                                        size_t columns) {
     const cn_target *target = blas->target;
     const size_t bytes = cn_types[blas->schedule->type].bytes;
-    triangular_planner planner = {blas, cn_job_solves(blas->job), upper, cn_usual_threads(target), 1,
-                                  1,    columns > 1 ? 16 : 128};
+    triangular_planner planner = {blas, solving, cn_usual_threads(target), 1, 1, columns > 1 ? 16 : 128};
     if (target->vector_cores && (columns > 1 || !planner.solving)) {
         planner.columns = 8 * target->vector_bytes / bytes;
         planner.rows = cn_min(cn_types[blas->schedule->type].complex_valued ? 48 : 96,
@@ -38,17 +39,17 @@ static triangular_planner choose_kernel(const cn_blas *blas, const cn_matrix *t,
     return planner;
 }
 
-static cn_source begin_source(const triangular_planner *planner, const char *kernel) {
+static cn_source begin_source(const triangular_planner *planner, const cn_matrix *t, const char *kernel) {
     cn_source source = cn_blas_source(planner->blas, kernel, planner->threads);
     /* A single work-item never leaves the band. */
-    cn_define(&source, "BANDED", planner->threads > 1 && planner->blas->given.a->storage == CLNUM_BANDED);
+    cn_define(&source, "BANDED", planner->threads > 1 && t->storage == CLNUM_BANDED);
     return source;
 }
 
-static clnum_status add_leaf(const triangular_planner *planner, clnum_scalar alpha, cn_matrix t,
+static clnum_status add_leaf(const triangular_planner *planner, cn_coefficient alpha, cn_matrix t,
                              cn_matrix b) {
     cn_schedule *schedule = planner->blas->schedule;
-    cn_source source = begin_source(planner, "triangular");
+    cn_source source = begin_source(planner, &t, "triangular");
     cn_define(&source, "SOLVING", planner->solving);
     cn_define(&source, "COLUMNS", planner->columns);
     cn_define(&source, "EACH", planner->each);
@@ -61,9 +62,9 @@ static clnum_status add_leaf(const triangular_planner *planner, clnum_scalar alp
     cn_pass_vector(step, cn_column(b));
     cn_pass_long(step, cn_as_factor(b).strides.along);
     cn_pass_size(step, cn_columns(&b));
-    cn_pass_number(step, alpha, schedule->type);
+    cn_pass_number(step, alpha.value, schedule->type);
     cn_pass_constant(step, &t.lines, sizeof t.lines);
-    cn_pass_constant(step, (cl_int[]){t.by_rows, planner->upper}, sizeof(cl_int2));
+    cn_pass_constant(step, (cl_int[]){t.by_rows, t.upper}, sizeof(cl_int2));
     return CLNUM_OK;
 }
 
@@ -72,7 +73,7 @@ static clnum_status add_chain(const triangular_planner *planner, size_t rows, cn
     cn_schedule *schedule = planner->blas->schedule;
     size_t counters;
     CN_TRY(cn_schedule_state(schedule, CN_ONE_CALL_COUNTERS * sizeof(cl_uint), &counters));
-    cn_source source = begin_source(planner, "triangular_chain");
+    cn_source source = begin_source(planner, &t, "triangular_chain");
     cn_define(&source, "ROWS", rows);
     cn_include(&source, "blas/triangular_chain.cl");
     cn_step *step;
@@ -81,29 +82,30 @@ static clnum_status add_chain(const triangular_planner *planner, size_t rows, cn
     cn_pass_vector(step, x);
     cn_pass_table(step, counters);
     cn_pass_constant(step, &t.lines, sizeof t.lines);
-    cn_pass_constant(step, (cl_int[]){t.by_rows, planner->upper}, sizeof(cl_int2));
+    cn_pass_constant(step, (cl_int[]){t.by_rows, t.upper}, sizeof(cl_int2));
     return CLNUM_OK;
 }
 
-static clnum_status add_expanded_product(const cn_blas *blas, clnum_scalar alpha, cn_matrix t, cn_matrix b) {
+static clnum_status add_expanded_product(const cn_blas *blas, cn_coefficient alpha, cn_matrix t,
+                                         cn_matrix b) {
     cn_schedule *schedule = blas->schedule;
     const size_t n = cn_rows(&t), columns = cn_columns(&b), leading = cn_round_up(n, 4),
-                 held = schedule->scratch_held;
+                 mark = cn_scratch_mark(schedule);
     const cn_matrix both =
         cn_dense(cn_schedule_scratch(schedule, leading * (n + columns), cn_types[schedule->type].bytes), n,
                  n + columns, leading);
     const cn_matrix full = cn_block(both, 0, 0, n, n), copy = cn_block(both, 0, n, n, columns);
     const cn_matrix across = cn_transposed(copy);
-    const gemm_bands bands = {cn_band_of(&t, false), cn_band_of(&across, false)};
-    CN_TRY(cn_schedule_expansion(blas, clnum_real(1), t, false, 0, 0, full));
-    CN_TRY(cn_schedule_expansion(blas, clnum_real(1), b, false, 0, 0, copy));
-    CN_TRY(cn_schedule_update(blas, alpha, full, copy, clnum_real(0), b, &bands));
-    schedule->scratch_held = held;
+    const gemm_bands bands = {cn_band_of(&t), cn_band_of(&across)};
+    CN_TRY(cn_schedule_copy_matrix(blas, cn_number(1), t, 0, 0, full));
+    CN_TRY(cn_schedule_copy_matrix(blas, cn_number(1), b, 0, 0, copy));
+    CN_TRY(cn_schedule_update(blas, alpha, full, copy, cn_number(0), b, &bands));
+    cn_scratch_release(schedule, mark);
     return CLNUM_OK;
 }
 
 /* One part of the rows depends on no other, and the rest depends on it. */
-static clnum_status add_triangle(const triangular_planner *planner, clnum_scalar alpha, cn_matrix t,
+static clnum_status add_triangle(const triangular_planner *planner, cn_coefficient alpha, cn_matrix t,
                                  cn_matrix b) {
     const size_t n = cn_rows(&t), columns = cn_columns(&b);
     const size_t bytes = n * columns * cn_types[planner->blas->schedule->type].bytes;
@@ -113,8 +115,8 @@ static clnum_status add_triangle(const triangular_planner *planner, clnum_scalar
     if (n <= planner->rows)
         return add_leaf(planner, alpha, t, b);
     const size_t top = cn_round_up(n / 2, planner->rows);
-    const size_t free_at = planner->upper ? top : 0, free_rows = planner->upper ? n - top : top;
-    const size_t rest_at = planner->upper ? 0 : top, rest_rows = n - free_rows;
+    const size_t free_at = t.upper ? top : 0, free_rows = t.upper ? n - top : top;
+    const size_t rest_at = t.upper ? 0 : top, rest_rows = n - free_rows;
     const cn_matrix free_t = cn_block(t, free_at, free_at, free_rows, free_rows),
                     free_b = cn_block(b, free_at, 0, free_rows, columns);
     const cn_matrix rest_t = cn_block(t, rest_at, rest_at, rest_rows, rest_rows),
@@ -122,43 +124,44 @@ static clnum_status add_triangle(const triangular_planner *planner, clnum_scalar
     const cn_matrix link = cn_block(t, rest_at, free_at, rest_rows, free_rows);
     if (planner->solving) {
         CN_TRY(add_triangle(planner, alpha, free_t, free_b));
-        CN_TRY(cn_schedule_update(planner->blas, clnum_real(-1), link, free_b, alpha, rest_b, nullptr));
-        return add_triangle(planner, clnum_real(1), rest_t, rest_b);
+        CN_TRY(cn_schedule_update(planner->blas, cn_number(-1), link, free_b, alpha, rest_b, nullptr));
+        return add_triangle(planner, cn_number(1), rest_t, rest_b);
     }
     CN_TRY(add_triangle(planner, alpha, rest_t, rest_b));
-    CN_TRY(cn_schedule_update(planner->blas, alpha, link, free_b, clnum_real(1), rest_b, nullptr));
+    CN_TRY(cn_schedule_update(planner->blas, alpha, link, free_b, cn_number(1), rest_b, nullptr));
     return add_triangle(planner, alpha, free_t, free_b);
 }
 
-static clnum_status plan_on(const cn_blas *blas, cn_matrix b, const char *size_name) {
-    const bool right = blas->job->side == CLNUM_RIGHT;
-    const cn_matrix t = right ? cn_transposed(blas->a) : blas->a;
-    CN_TRY(cn_check_structure("a", blas->given.a, CLNUM_TRIANGULAR, CLNUM_UNIT_TRIANGULAR));
-    CN_TRY(cn_check_size(size_name, cn_rows(&b), "the order of a", cn_rows(&t)));
+static clnum_status add_routine(const cn_blas *blas, bool solving, clnum_side side, cn_coefficient alpha,
+                                cn_matrix t, cn_matrix b) {
+    if (side == CLNUM_RIGHT) {
+        t = cn_transposed(t);
+        b = cn_transposed(b);
+    }
     if (cn_rows(&b) == 0 || cn_columns(&b) == 0)
         return CLNUM_OK;
-    if (cn_is(blas->alpha, 0))
-        return cn_schedule_expansion(blas, blas->alpha, b, false, 0, 0, b);
-    const triangular_planner planner =
-        choose_kernel(blas, &t, (blas->given.a->triangle == CLNUM_UPPER) != right, cn_columns(&b));
+    if (cn_is(alpha, 0))
+        return cn_schedule_copy_matrix(blas, alpha, b, 0, 0, b);
+    const triangular_planner planner = choose_kernel(blas, &t, solving, cn_columns(&b));
     const size_t chained_rows = cn_types[blas->schedule->type].bytes < 16 ? 64 : 32;
-    if (planner.solving && cn_columns(&b) == 1 && cn_is(blas->alpha, 1) && blas->target->groups_progress &&
+    if (solving && cn_columns(&b) == 1 && cn_is(alpha, 1) && blas->target->groups_progress &&
         planner.threads >= chained_rows)
         return add_chain(&planner, chained_rows, t, cn_column(b));
-    return add_triangle(&planner, blas->alpha, t, b);
+    return add_triangle(&planner, alpha, t, b);
 }
 
-clnum_status cn_plan_trsv(const cn_blas *blas) {
-    cn_matrix row = cn_dense(blas->x.at, 1, blas->x.length, 0);
-    row.lines.leading = blas->x.stride;
-    return plan_on(blas, cn_transposed(row), "x: the length");
+clnum_status cn_schedule_trsv(const cn_blas *blas, cn_matrix a, cn_vector x) {
+    cn_matrix row = cn_dense(x.at, 1, x.length, 0);
+    row.lines.leading = x.stride;
+    return add_routine(blas, true, CLNUM_LEFT, cn_number(1), a, cn_transposed(row));
 }
 
-clnum_status cn_plan_triangular(const cn_blas *blas) {
-    CN_TRY(cn_check_full("a", blas->given.a));
-    CN_TRY(cn_check_full("b", blas->given.b));
-    CN_TRY(cn_check_structure("b", blas->given.b, CLNUM_GENERAL, CLNUM_GENERAL));
-    if (blas->job->side == CLNUM_RIGHT)
-        return plan_on(blas, cn_transposed(blas->b), "b: the number of columns");
-    return plan_on(blas, blas->b, "b: the number of rows");
+clnum_status cn_schedule_trmm(const cn_blas *blas, clnum_side side, cn_coefficient alpha, cn_matrix a,
+                              cn_matrix b) {
+    return add_routine(blas, false, side, alpha, a, b);
+}
+
+clnum_status cn_schedule_trsm(const cn_blas *blas, clnum_side side, cn_coefficient alpha, cn_matrix a,
+                              cn_matrix b) {
+    return add_routine(blas, true, side, alpha, a, b);
 }

@@ -1,5 +1,5 @@
 /* Other views of the same matrix. */
-#include "blas/blas.h"
+#include "blas/parts.h"
 
 size_t cn_rows(const cn_matrix *matrix) {
     return (size_t)(matrix->by_rows ? matrix->lines.count : matrix->lines.length);
@@ -11,13 +11,29 @@ size_t cn_columns(const cn_matrix *matrix) {
 
 cn_matrix cn_dense(cn_place at, size_t rows, size_t columns, size_t leading) {
     return (cn_matrix){
-        at,
-        false,
-        {(long)rows, (long)columns, (long)leading, .lowest = -(long)columns, .highest = (long)rows}};
+        at, false,
+        .lines = {(long)rows, (long)columns, (long)leading, .lowest = -(long)columns, .highest = (long)rows}};
 }
 
 cn_matrix cn_transposed(cn_matrix matrix) {
     matrix.by_rows = !matrix.by_rows;
+    matrix.upper = !matrix.upper;
+    return matrix;
+}
+
+cn_matrix cn_adjoint(cn_matrix matrix) {
+    matrix.lines.conjugate ^= 1;
+    return cn_transposed(matrix);
+}
+
+cn_matrix cn_structured(cn_matrix matrix, clnum_structure structure, clnum_triangle triangle) {
+    blas_lines *lines = &matrix.lines;
+    matrix.structure = structure;
+    matrix.upper = triangle == CLNUM_UPPER;
+    *(matrix.upper == matrix.by_rows ? &lines->lowest : &lines->highest) = lines->diagonal_at = 0;
+    lines->diagonal = structure == CLNUM_UNIT_TRIANGULAR ? DIAGONAL_ONE
+                      : structure == CLNUM_HERMITIAN     ? DIAGONAL_REAL
+                                                         : DIAGONAL_STORED;
     return matrix;
 }
 
@@ -57,11 +73,11 @@ cn_factor cn_as_factor(cn_matrix matrix) {
                        matrix.lines.conjugate};
 }
 
-gemm_band cn_band_of(const cn_matrix *matrix, bool mirrored) {
+gemm_band cn_band_of(const cn_matrix *matrix) {
     const blas_lines *lines = &matrix->lines;
     const long width = lines->highest - lines->lowest;
     const bool real_diagonal = lines->diagonal != DIAGONAL_STORED;
-    if (mirrored)
+    if (cn_is_mirrored(matrix))
         return (gemm_band){-width, width, 0, real_diagonal};
     return matrix->by_rows ? (gemm_band){lines->lowest, lines->highest, 0, real_diagonal}
                            : (gemm_band){-lines->highest, -lines->lowest, 0, real_diagonal};
