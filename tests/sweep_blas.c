@@ -315,6 +315,8 @@ clnum_status sweep_routine(sweep *trial) {
         if (operation != CN_DO_SCAL && operation < CN_DO_NRM2)
             add_vector(&job, m);
     }
+    job.has_ratio[CN_ALPHA] = operation >= CN_DO_GER && one_in(4);
+    job.has_ratio[CN_BETA] = (operation == CN_DO_GEMV || operation == CN_DO_GEMM) && one_in(4);
     trial->partial_bytes = partial_bytes(&job);
     return plan_and_check(trial, cn_plan_routine, &job);
 }

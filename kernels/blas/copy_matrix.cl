@@ -1,10 +1,13 @@
 /* B = alpha A through a square tile, where the lines of B run across those of A if `transposing`. Where A has
  * no element, B becomes zero if `filling`, and is otherwise left. */
 #include "blas/lines.cl"
+#include "blas/ratio.cl"
 
 KERNEL void copy_matrix(global const element *a, long a_offset, global element *b, long b_offset,
-                        long b_leading, element alpha, blas_lines lines, long transposing, long filling) {
+                        long b_leading, element alpha, blas_lines lines, long transposing,
+                        long filling AND_RATIOS) {
     local element tile[TILE][TILE + 1];
+    APPLY_RATIO(alpha, first);
     const uint blocks = max((uint)DIVIDE_UP(lines.length, TILE), 1U);
     const long first = (long)((uint)get_group_id(0) % blocks) * TILE,
                first_line = (long)((uint)get_group_id(0) / blocks) * TILE;

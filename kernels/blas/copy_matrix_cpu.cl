@@ -1,5 +1,6 @@
 /* blas/copy_matrix.cl for a CPU, in squares of vectors. */
 #include "blas/lines.cl"
+#include "blas/ratio.cl"
 #include "blas/element_vector.cl"
 
 typedef struct copy_job {
@@ -53,7 +54,9 @@ INLINE void copy_square(const copy_job *job, long first, long first_line) {
 }
 
 KERNEL void copy_matrix(global const element *a, long a_offset, global element *b, long b_offset,
-                        long b_leading, element alpha, blas_lines lines, long transposing, long filling) {
+                        long b_leading, element alpha, blas_lines lines, long transposing,
+                        long filling AND_RATIOS) {
+    APPLY_RATIO(alpha, first);
     const copy_job job = {
         a + a_offset, b + b_offset, transposing ? b_leading : 1, transposing ? 1 : b_leading, alpha,
         lines,        filling};

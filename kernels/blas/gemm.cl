@@ -116,6 +116,7 @@ INLINE void store_sums(const gemm_tile *tile, element sums[EACH_N][EACH_M], uint
 KERNEL void gemm(GEMM_ARGUMENTS) {
     local chunk a_slabs[2][TILE_K * ROW_CHUNKS(TILE_M)] ALIGNED,
         b_slabs[2][TILE_K * ROW_CHUNKS(TILE_N)] ALIGNED;
+    TAKE_FACTORS;
     if (!c)
         return;
     const gemm_tile tile = LOCATE_TILE(get_group_id(0));

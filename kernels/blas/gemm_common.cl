@@ -2,10 +2,16 @@
  * result. */
 #include "blas/arithmetic.cl"
 #include "blas/gemm_shape.h"
+#include "blas/ratio.cl"
 
 #define GEMM_ARGUMENTS                                                                                       \
     global const element *a, long a_offset, global const element *b, long b_offset, global element *c,       \
-        long c_offset, global ulong *extra, long extra_offset, element alpha, element beta, gemm_shape shape
+        long c_offset, global ulong *extra, long extra_offset, element alpha, element beta,                  \
+        gemm_shape shape AND_RATIOS
+#define TAKE_FACTORS                                                                                         \
+    APPLY_RATIO(alpha, first);                                                                               \
+    APPLY_RATIO(beta, second);                                                                               \
+    LEAVE_IF(TRIANGLE &&equals(alpha, 0) && equals(beta, 1))
 #define LOCATE_TILE(index)                                                                                   \
     locate_tile(index, a + a_offset, b + b_offset, c + c_offset, extra + extra_offset, alpha, beta, &shape)
 

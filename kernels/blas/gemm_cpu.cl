@@ -147,6 +147,7 @@ INLINE void add_slab(const gemm_tile *tile, local const element *a_strips, local
 
 KERNEL void gemm(GEMM_ARGUMENTS) {
     local element a_strips[TILE_M * TILE_K] ALIGNED, b_strips[B_LINES / EACH_N * B_STRIP] ALIGNED;
+    TAKE_FACTORS;
     if (!c)
         return;
     gemm_tile tile = LOCATE_TILE(TRIANGLE ? paired_group() : get_group_id(0));

@@ -217,6 +217,7 @@ INLINE void store_sums(const gemm_tile *tile, const warp_sums *sums) {
 KERNEL void gemm(GEMM_ARGUMENTS) {
     local element stages[STAGES * STAGE_ELEMENTS] ALIGNED;
     local mma_exchange exchange;
+    TAKE_FACTORS;
     if (!c)
         return;
     const gemm_tile tile = LOCATE_TILE(get_group_id(0));

@@ -1,6 +1,7 @@
 /* C = alpha A B + beta C where a factor is a narrow band: each element of C is a short sum, read from where
  * the factors are stored. B is seen as n x k. A group takes SPAN elements, down the columns of C. */
 #include "blas/lines.cl"
+#include "blas/ratio.cl"
 #include "blas/gemm_shape.h"
 
 #include "blas/gemm_band.cl"
@@ -16,13 +17,16 @@ INLINE element factor_entry(global const element *a, const blas_lines *lines, bo
 
 KERNEL void gemm_narrow(global const element *a, long a_offset, global const element *b, long b_offset,
                         global element *c, long c_offset, element alpha, element beta, blas_lines of_a,
-                        blas_lines of_b, blas_lines of_c, gemm_bands bands, int2 by_rows) {
+                        blas_lines of_b, blas_lines of_c, gemm_bands bands, int2 by_rows AND_RATIOS) {
+    APPLY_RATIO(alpha, first);
+    APPLY_RATIO(beta, second);
+    LEAVE_IF(equals(alpha, 0) && equals(beta, 1));
     const long first = get_group_id(0) * SPAN, depth = by_rows.x ? of_a.length : of_a.count;
     for (long at = first + thread_index(); at < min(first + SPAN, of_c.length * of_c.count); at += THREADS) {
         const long row = at % of_c.length, column = at / of_c.length;
         if (!exists(&of_c, row, column))
             continue;
-        const long2 depths = shared_depths(&bands, row, column, 0, depth);
+        const long2 depths = shared_depths(&bands, row, column, 0, RATIOS && equals(alpha, 0) ? 0 : depth);
         element sum = 0;
         ROLLED for (long k = depths.x; k < depths.y; k++) {
             sum = add_term(real_depths(&bands, row, column), k,

@@ -1,6 +1,7 @@
 /* Copies the offsets of an indexed batch for its products, which then need no checks. An item with a matrix
  * outside its buffer becomes SKIPPED_ITEM, and raises `fault`. A group takes SPAN items. */
 #include "blas/arithmetic.cl"
+#include "blas/ratio.cl"
 #include "blas/gemm_shape.h"
 
 /* The buffer has `before` elements in front of the array's origin, and `room` from there on. */
@@ -14,7 +15,8 @@ INLINE bool lies_inside(ulong offset, gemm_reach reach, long before, long room) 
 
 KERNEL void gemm_offsets(MATRIX(a), MATRIX(b), MATRIX(c), global const ulong *given, long given_offset,
                          global ulong *checked, long checked_offset, long batch, long k, element alpha,
-                         global uint *fault) {
+                         global uint *fault AND_RATIOS) {
+    APPLY_RATIO(alpha, first);
     const bool multiplies = k > 0 && !equals(alpha, 0);
     const long first = get_group_id(0) * SPAN;
     for (long item = first + thread_index(); item < min(first + SPAN, batch); item += THREADS) {

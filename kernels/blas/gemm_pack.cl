@@ -41,6 +41,7 @@ INLINE void split_reals(float *reals, global uint4 *to) {
 
 /* A group packs one slab of one block of lines. For each item, the blocks of B follow those of A. */
 KERNEL void gemm(GEMM_ARGUMENTS) {
+    TAKE_FACTORS;
     if (equals(alpha, 0))
         return;
     const uint slabs = DIVIDE_UP(shape.k, TILE_K), a_blocks = DIVIDE_UP(shape.m, TILE_M),

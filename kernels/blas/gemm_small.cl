@@ -49,6 +49,7 @@ INLINE void multiply_small(element sums[EACH_N][EACH_M], local const element *a,
 
 KERNEL void gemm(GEMM_ARGUMENTS) {
     local element matrices[TOGETHER * ITEM_ELEMENTS] ALIGNED;
+    TAKE_FACTORS;
     const gemm_strides a_strides = A_STRIDES, b_strides = B_STRIDES, c_strides = C_STRIDES;
     const long first = get_group_id(0) * TOGETHER;
     const uint count = min(shape.batch - first, (long)TOGETHER), multiplied = equals(alpha, 0) ? 0 : count;

@@ -111,6 +111,7 @@ KERNEL void gemm(GEMM_ARGUMENTS) {
     local uint4 stages[CLNUM_PTX ? STAGES * 2 * SLAB_CHUNKS : 1] ALIGNED;
     local ulong barriers[2 * STAGES];
     local uchar votes[CLNUM_PTX ? 1 : THREADS];
+    TAKE_FACTORS;
     if (!c)
         return;
     slab_ring ring = open_ring(stages, barriers);

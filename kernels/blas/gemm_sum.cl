@@ -19,6 +19,7 @@ INLINE void sum_rows(element sums[ROWS], const gemm_tile *tile, long m, int row,
 
 KERNEL void gemm(GEMM_ARGUMENTS) {
     local element parts[THREADS];
+    TAKE_FACTORS;
     if (!c)
         return;
     alpha = equals(alpha, 0) ? 0 : ONE;

@@ -1,6 +1,7 @@
 /* y = alpha A x + beta y, where an element of y takes one line of A if DEEP, and otherwise one element of
  * each line. Each output is shared by 2^`lane_bits` work-items, and by one group for each slice of x. */
 #include "blas/lines.cl"
+#include "blas/ratio.cl"
 
 #define LOADS (sizeof(element) > 8 ? 4 : 8)
 
@@ -91,8 +92,10 @@ INLINE void do_outputs(const gemv_job *job, long block, long outputs, uint lane_
 /* The results of several slices follow each other in y. On a CPU, `lane_bits` is the outputs of a group. */
 KERNEL void gemv(global const element *a, long a_offset, global const element *x, long x_offset,
                  long x_stride, global element *y, long y_offset, long y_stride, element alpha, element beta,
-                 blas_lines lines, long blocks, long slice_depth, long lane_bits) {
+                 blas_lines lines, long blocks, long slice_depth, long lane_bits AND_RATIOS) {
     local element sums[THREADS > 1 ? THREADS : CPU_OUTPUTS];
+    APPLY_RATIO(alpha, first);
+    APPLY_RATIO(beta, second);
     const uint slice = (uint)GROUP / max((uint)blocks, 1U);
     const long outputs = DEEP ? lines.count : lines.length, start = slice * slice_depth;
     const gemv_job job = {a + a_offset,

@@ -1,13 +1,17 @@
 /* Adds alpha u v^T to the elements of a matrix that exist, where u runs along its lines; with TWO_TERMS, also
  * beta v u^T. A group takes SPAN elements of LINES lines. */
 #include "blas/lines.cl"
+#include "blas/ratio.cl"
 
 #define ALONG (THREADS < SPAN ? THREADS : SPAN)
 #define EACH (LINES * ALONG / THREADS)
 
 KERNEL void rank_update(global element *a, long a_offset, global const element *u, long u_offset,
                         long u_stride, global const element *v, long v_offset, long v_stride, element alpha,
-                        element beta, blas_lines lines, int2 conjugated) {
+                        element beta, blas_lines lines, int2 conjugated AND_RATIOS) {
+    APPLY_RATIO(alpha, first);
+    APPLY_RATIO(beta, second);
+    LEAVE_IF(equals(alpha, 0));
     const uint blocks = max((uint)DIVIDE_UP(lines.length, SPAN), 1U);
     const long first = (long)((uint)get_group_id(0) % blocks) * SPAN + thread_index() % ALONG;
     const long first_line = (long)((uint)get_group_id(0) / blocks) * LINES + thread_index() / ALONG * EACH;

@@ -1,10 +1,14 @@
 /* blas/rank_update.cl for a CPU, line by line. */
 #include "blas/lines.cl"
+#include "blas/ratio.cl"
 #include "blas/run_cpu.cl"
 
 KERNEL void rank_update(global element *a, long a_offset, global const element *u, long u_offset,
                         long u_stride, global const element *v, long v_offset, long v_stride, element alpha,
-                        element beta, blas_lines lines, int2 conjugated) {
+                        element beta, blas_lines lines, int2 conjugated AND_RATIOS) {
+    APPLY_RATIO(alpha, first);
+    APPLY_RATIO(beta, second);
+    LEAVE_IF(equals(alpha, 0));
     const uint blocks = max((uint)DIVIDE_UP(lines.length, SPAN), 1U);
     const long first = (long)(paired_group() % blocks) * SPAN,
                first_line = (long)(paired_group() / blocks) * LINES;

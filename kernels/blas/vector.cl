@@ -1,5 +1,6 @@
 /* The element-wise routines of level 1. A work-item does ROUNDS rounds of EACH elements. */
 #include "blas/arithmetic.cl"
+#include "blas/ratio.cl"
 #include "blas/lines.h"
 
 #define READS_Y (OPERATION != VECTOR_COPY && OPERATION != VECTOR_SCALE)
@@ -36,7 +37,9 @@ INLINE void do_round(const vector_job *job, long first, long x_stride, long y_st
 }
 
 KERNEL void vector(global element *x, long x_offset, long x_stride, global element *y, long y_offset,
-                   long y_stride, long length, element xx, element xy, element yx, element yy) {
+                   long y_stride, long length, element xx, element xy, element yx, element yy AND_RATIOS) {
+    APPLY_RATIO(xx, first);
+    LEAVE_IF(OPERATION == VECTOR_ADD && equals(xx, 0));
     const vector_job job = {x + x_offset, y + y_offset, length, xx, xy, yx, yy};
     long start = get_group_id(0) * ROUNDS * EACH * THREADS;
     for (int round = 0; round < ROUNDS && start < length; round++, start += EACH * THREADS)

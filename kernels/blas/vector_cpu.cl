@@ -1,5 +1,6 @@
 /* blas/vector.cl for a CPU, whose groups each take ROUNDS * EACH elements. */
 #include "blas/arithmetic.cl"
+#include "blas/ratio.cl"
 #include "blas/lines.h"
 #include "blas/element_vector.cl"
 
@@ -13,7 +14,10 @@
     (OPERATION == VECTOR_ADD ? sum : OPERATION == VECTOR_ROTATE ? times(yx, x) + times(yy, y) : x)
 
 KERNEL void elementwise(global element *x, long x_offset, long x_stride, global element *y, long y_offset,
-                        long y_stride, long length, element xx, element xy, element yx, element yy) {
+                        long y_stride, long length, element xx, element xy, element yx,
+                        element yy AND_RATIOS) {
+    APPLY_RATIO(xx, first);
+    LEAVE_IF(OPERATION == VECTOR_ADD && equals(xx, 0));
     long at = get_group_id(0) * ROUNDS * EACH;
     const long end = min(at + ROUNDS * EACH, length), dense_end = x_stride == 1 && y_stride == 1 ? end : 0;
     x += x_offset;

@@ -1,16 +1,19 @@
 /* The one-call BLAS routines. */
 #include "blas/blas.h"
+#include "runtime/run_options.h"
 #include "trial/verify.h"
 
 static clnum_status verify(const clnum_plan *plan, const void *job) {
     return cn_verify(plan, &(cn_trial){&cn_routine_trials, .routine = *(const cn_blas_job *)job});
 }
 
-static clnum_status run(clnum_context *context, const cn_blas_job *job, const clnum_events *events) {
+static clnum_status run(clnum_context *context, cn_blas_job *job, const clnum_events *events) {
     cn_call call = {CN_ROUTINE, .arrays[CN_RESULT] = job->result};
     for (size_t view = 0; view < job->count; view++)
         call.arrays[cn_job_operand(job, view)] =
             clnum_at(job->views[view].matrix.buffer, job->views[view].matrix.offset);
+    for (size_t which = CN_ALPHA; which <= CN_BETA; which++)
+        job->has_ratio[which] = cn_give_ratio(cn_run_options(events), which, &call);
     return cn_run_once(context, cn_plan_routine, verify, job, &call, events);
 }
 

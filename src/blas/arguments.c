@@ -11,35 +11,36 @@ clnum_status cn_blas_check_type(const cn_target *target, clnum_type type) {
     return CLNUM_OK;
 }
 
-/* Each routine's planner, and the names of its arrays in turn. */
+/* Each routine's planner, the names of its arrays in turn, and how many of alpha and beta it has. */
 static const struct {
     cn_routine_planner *plan;
     char arrays[4];
-} routines[] = {[CN_DO_COPY] = {cn_plan_elementwise, "xy"},
-                [CN_DO_SWAP] = {cn_plan_elementwise, "xy"},
-                [CN_DO_SCAL] = {cn_plan_elementwise, "x"},
-                [CN_DO_AXPY] = {cn_plan_elementwise, "xy"},
-                [CN_DO_ROT] = {cn_plan_elementwise, "xy"},
-                [CN_DO_ROTM] = {cn_plan_elementwise, "xy"},
-                [CN_DO_DOT] = {cn_plan_sum, "xy"},
-                [CN_DO_DOTC] = {cn_plan_sum, "xy"},
-                [CN_DO_WIDE_DOT] = {cn_plan_sum, "xy"},
-                [CN_DO_NRM2] = {cn_plan_sum, "x"},
-                [CN_DO_ASUM] = {cn_plan_sum, "x"},
-                [CN_DO_IAMAX] = {cn_plan_sum, "x"},
-                [CN_DO_GEMV] = {cn_plan_gemv, "axy"},
-                [CN_DO_TRMV] = {cn_plan_triangular_vector, "ax"},
-                [CN_DO_TRSV] = {cn_plan_triangular_vector, "ax"},
-                [CN_DO_GER] = {cn_plan_rank_update, "xya"},
-                [CN_DO_GERC] = {cn_plan_rank_update, "xya"},
-                [CN_DO_SYR] = {cn_plan_rank_update, "xa"},
-                [CN_DO_SYR2] = {cn_plan_rank_update, "xya"},
-                [CN_DO_GEMM] = {cn_plan_product, "abc"},
-                [CN_DO_SYRK] = {cn_plan_rank_k_update, "ac"},
-                [CN_DO_SYR2K] = {cn_plan_rank_k_update, "abc"},
-                [CN_DO_TRMM] = {cn_plan_triangular, "ab"},
-                [CN_DO_TRSM] = {cn_plan_triangular, "ab"},
-                [CN_DO_COPY_MATRIX] = {cn_plan_matrix_copy, "ab"}};
+    size_t factors;
+} routines[] = {[CN_DO_COPY] = {cn_plan_elementwise, "xy", 0},
+                [CN_DO_SWAP] = {cn_plan_elementwise, "xy", 0},
+                [CN_DO_SCAL] = {cn_plan_elementwise, "x", 1},
+                [CN_DO_AXPY] = {cn_plan_elementwise, "xy", 1},
+                [CN_DO_ROT] = {cn_plan_elementwise, "xy", 0},
+                [CN_DO_ROTM] = {cn_plan_elementwise, "xy", 0},
+                [CN_DO_DOT] = {cn_plan_sum, "xy", 0},
+                [CN_DO_DOTC] = {cn_plan_sum, "xy", 0},
+                [CN_DO_WIDE_DOT] = {cn_plan_sum, "xy", 0},
+                [CN_DO_NRM2] = {cn_plan_sum, "x", 0},
+                [CN_DO_ASUM] = {cn_plan_sum, "x", 0},
+                [CN_DO_IAMAX] = {cn_plan_sum, "x", 0},
+                [CN_DO_GEMV] = {cn_plan_gemv, "axy", 2},
+                [CN_DO_TRMV] = {cn_plan_triangular_vector, "ax", 0},
+                [CN_DO_TRSV] = {cn_plan_triangular_vector, "ax", 0},
+                [CN_DO_GER] = {cn_plan_rank_update, "xya", 1},
+                [CN_DO_GERC] = {cn_plan_rank_update, "xya", 1},
+                [CN_DO_SYR] = {cn_plan_rank_update, "xa", 1},
+                [CN_DO_SYR2] = {cn_plan_rank_update, "xya", 1},
+                [CN_DO_GEMM] = {cn_plan_product, "abc", 2},
+                [CN_DO_SYRK] = {cn_plan_rank_k_update, "ac", 2},
+                [CN_DO_SYR2K] = {cn_plan_rank_k_update, "abc", 2},
+                [CN_DO_TRMM] = {cn_plan_triangular, "ab", 1},
+                [CN_DO_TRSM] = {cn_plan_triangular, "ab", 1},
+                [CN_DO_COPY_MATRIX] = {cn_plan_matrix_copy, "ab", 1}};
 
 size_t cn_job_operand(const cn_blas_job *job, size_t view) {
     const char name = routines[job->operation].arrays[view];
@@ -145,6 +146,13 @@ clnum_status cn_plan_routine(const cn_target *target, const void *problem, cn_sc
         {target, schedule}, job, rounded(job->alpha, job->type), .beta = rounded(job->beta, job->type)};
     for (size_t view = 0; view < job->count; view++)
         CN_TRY(read_array(&call, view));
+    for (size_t which = CN_ALPHA; which <= CN_BETA; which++) {
+        if (job->has_ratio[which] && which >= routines[job->operation].factors)
+            return CN_BAD_ARGUMENT("%s: the run's options give one, but this routine has none",
+                                   which == CN_ALPHA ? "alpha" : "beta");
+        if (job->has_ratio[which])
+            cn_take_ratio(schedule, which, which == CN_ALPHA ? &call.alpha : &call.beta);
+    }
     CN_TRY(cn_schedule_check_operands(schedule, target));
     return routines[job->operation].plan(&call);
 }

@@ -91,6 +91,7 @@ cn_vector cn_column(cn_matrix matrix);
 
 /* arguments.c: the planner of a cn_blas_job, whose operands after the matrices are these. */
 enum { CN_X = CN_C + 1, CN_Y, CN_RESULT };
+static_assert(CN_RESULT < CN_RATIOS);
 cn_planner cn_plan_routine;
 size_t cn_job_operand(const cn_blas_job *job, size_t view);
 [[nodiscard]] clnum_status cn_blas_check_type(const cn_target *target, clnum_type type);

@@ -13,6 +13,7 @@ static clnum_status add_copy(const cn_blas *blas, cn_coefficient alpha, cn_matri
         return CLNUM_OK;
     cn_source source = cn_blas_source(blas, "copy_matrix", threads);
     cn_define(&source, "TILE", tile);
+    cn_define_ratios(&source, alpha, cn_number(0));
     cn_include(&source, cpu ? "blas/copy_matrix_cpu.cl" : "blas/copy_matrix.cl");
     cn_step *step;
     CN_TRY(cn_schedule_step(blas->schedule, source, tiles, threads, &step));
@@ -23,6 +24,7 @@ static clnum_status add_copy(const cn_blas *blas, cn_coefficient alpha, cn_matri
     cn_pass_constant(step, &from.lines, sizeof from.lines);
     cn_pass_long(step, from.by_rows != to.by_rows);
     cn_pass_long(step, filling);
+    cn_pass_ratios(step, alpha, cn_number(0));
     return CLNUM_OK;
 }
 

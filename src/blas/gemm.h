@@ -2,11 +2,10 @@
 #ifndef CN_GEMM_H
 #define CN_GEMM_H
 
+#include "blas/coefficient.h"
 #include "blas/gemm_shape.h"
-#include "runtime/plan.h"
 
 enum { CN_A, CN_B, CN_C, CN_OFFSETS };
-enum { CN_ALPHA, CN_BETA };
 
 /* A is seen as m x k, B as n x k and C as m x n. */
 typedef struct cn_factor {
@@ -22,20 +21,6 @@ static inline gemm_strides cn_swapped_strides(gemm_strides strides) {
 /* Whether k is the closer direction in memory. */
 static inline bool cn_is_deep(gemm_strides strides) {
     return cn_magnitude(strides.along) - 1 < cn_magnitude(strides.across) - 1;
-}
-
-typedef struct cn_coefficient {
-    clnum_scalar value;
-    bool of_run; /* in place of the value */
-} cn_coefficient;
-
-static inline cn_coefficient cn_number(double value) {
-    return (cn_coefficient){.value = {value, 0}};
-}
-
-/* Whether the planner knows that it has this value. */
-static inline bool cn_is(cn_coefficient factor, double value) {
-    return !factor.of_run && factor.value.real == value && factor.value.imaginary == 0;
 }
 
 typedef struct cn_product {

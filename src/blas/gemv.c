@@ -73,11 +73,13 @@ static clnum_status add_launches(const cn_blas *blas, gemv_layout layout, cn_coe
         y.length, 1};
     if (a.lines.diagonal != DIAGONAL_STORED)
         a = cn_without_diagonal(a);
+    const cn_coefficient own_beta = sliced ? cn_number(0) : beta;
     cn_source source = cn_blas_source(blas, "gemv", layout.threads);
     cn_define(&source, "DEEP", a.by_rows);
     cn_define(&source, "MIRRORED", layout.mirrored);
     cn_define(&source, "CPU_OUTPUTS",
               cpu ? MOST_OUTPUT_BYTES / cn_types[schedule->type].bytes : layout.threads == 1);
+    cn_define_ratios(&source, alpha, own_beta);
     cn_include(&source, "blas/gemv.cl");
     cn_step *step;
     CN_TRY(cn_schedule_step(schedule, source, layout.blocks * layout.slices, layout.threads, &step));
@@ -85,11 +87,12 @@ static clnum_status add_launches(const cn_blas *blas, gemv_layout layout, cn_coe
     cn_pass_vector(step, x);
     cn_pass_vector(step, sliced ? sums : y);
     cn_pass_number(step, alpha.value, schedule->type);
-    cn_pass_number(step, sliced ? clnum_real(0) : beta.value, schedule->type);
+    cn_pass_number(step, own_beta.value, schedule->type);
     cn_pass_constant(step, &a.lines, sizeof a.lines);
     cn_pass_size(step, layout.blocks);
     cn_pass_size(step, cn_round_up(cn_divide_up(x.length, layout.slices), 32));
     cn_pass_size(step, cpu ? layout.together : (size_t)__builtin_ctzl(layout.lanes));
+    cn_pass_ratios(step, alpha, own_beta);
     cn_text_printf(&schedule->description, "launch %zu: %zu outputs, %zu in a group, in %zu slices\n",
                    schedule->step_count, y.length, layout.together, layout.slices);
     const cn_product total = {y.length,       1,           .batch = 1, .c = {y.at, {y.stride, 0, 0}, false},

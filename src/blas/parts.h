@@ -19,16 +19,6 @@ cn_routine_planner cn_plan_elementwise, cn_plan_sum, cn_plan_gemv, cn_plan_trian
     cn_plan_rank_update, cn_plan_product, cn_plan_rank_k_update, cn_plan_triangular, cn_plan_matrix_copy;
 extern const char *const cn_structure_names[];
 
-static inline cn_coefficient cn_real_part(cn_coefficient factor) {
-    factor.value.imaginary = 0;
-    return factor;
-}
-
-static inline cn_coefficient cn_conjugated(cn_coefficient factor) {
-    factor.value.imaginary = -factor.value.imaginary;
-    return factor;
-}
-
 static inline bool cn_is_mirrored(const cn_matrix *matrix) {
     return matrix->structure == CLNUM_SYMMETRIC || matrix->structure == CLNUM_HERMITIAN;
 }

@@ -25,6 +25,7 @@ static cn_source product_source(const cn_gemm *gemm, const cn_gemm_tiling *tilin
     cn_define(&source, "B_CONJUGATE", conjugates && product->b.conjugate);
     cn_define(&source, "TRIANGLE", product->triangle.sign != 0);
     cn_define(&source, "EXTRA", (size_t)product->extra);
+    cn_define_ratios(&source, product->alpha, product->beta);
     if (takes_bands(product, tiling))
         cn_define(&source, "STRUCTURED", 1);
     if (tiling->stages) {
@@ -35,14 +36,6 @@ static cn_source product_source(const cn_gemm *gemm, const cn_gemm_tiling *tilin
         tiling->method->define(gemm, product, tiling, &source);
     cn_include(&source, tiling->method->template_name);
     return source;
-}
-
-static void pass_coefficient(cn_step *step, const cn_coefficient *coefficient, size_t index,
-                             clnum_type type) {
-    if (coefficient->of_run)
-        cn_pass_scalar(step, index, type);
-    else
-        cn_pass_number(step, coefficient->value, type);
 }
 
 static size_t slice_depth(const cn_product *product, size_t slices) {
@@ -70,12 +63,13 @@ clnum_status cn_gemm_add_launch(const cn_gemm *gemm, const cn_product *product, 
     cn_pass_place(step, product->b.at);
     cn_pass_place(step, product->c.at);
     cn_pass_place(step, own.extra);
-    pass_coefficient(step, &product->alpha, CN_ALPHA, schedule->type);
-    pass_coefficient(step, &product->beta, CN_BETA, schedule->type);
+    cn_pass_coefficient(step, product->alpha, CN_ALPHA, schedule->type);
+    cn_pass_coefficient(step, product->beta, CN_BETA, schedule->type);
     cn_pass_constant(step, &shape,
                      takes_bands(product, &own.tiling) ? sizeof shape
                      : method->cut_tiles               ? offsetof(gemm_shape, bands)
                                                        : offsetof(gemm_shape, tile_m));
+    cn_pass_ratios(step, product->alpha, product->beta);
     cn_text_printf(
         &schedule->description, "launch %zu: %s%s, tiles of %zux%zu, %zu slices, %zu groups of %zu\n",
         schedule->step_count, method->job, product->extra == EXTRA_REFUSALS ? " that could not be split" : "",
@@ -106,7 +100,7 @@ static clnum_status add_slices(const cn_gemm *gemm, const cn_product *product) {
             cn_schedule_scratch(schedule, elements * slices * product->batch, cn_types[schedule->type].bytes),
             {1, (long)product->m, (long)elements},
             false};
-        sliced.beta = (cn_coefficient){0};
+        sliced.beta = cn_number(0);
     }
     const cn_place extra = product->extra ? product->offsets : (cn_place){CN_IN_SCRATCH, 0};
     CN_TRY(gemm->split
@@ -136,7 +130,7 @@ static clnum_status add_panels(const cn_gemm *gemm, cn_product first) {
         moves = (struct moves){first.a.strides.batch, first.b.strides.batch, first.c.strides.batch};
     } else if (first.k == longest) {
         second.k -= first.k = half;
-        second.beta = (cn_coefficient){.value = {1, 0}};
+        second.beta = cn_number(1);
         moves = (struct moves){first.a.strides.along, first.b.strides.along, 0};
     } else if (first.m == longest) {
         second.m -= first.m = half;

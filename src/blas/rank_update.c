@@ -15,6 +15,7 @@ static clnum_status add_update(const cn_blas *blas, cn_coefficient alpha, cn_vec
     cn_define(&source, "SPAN", span);
     cn_define(&source, "LINES", lines);
     cn_define(&source, "TWO_TERMS", two_terms);
+    cn_define_ratios(&source, alpha, mirrored);
     cn_include(&source, cpu ? "blas/rank_update_cpu.cl" : "blas/rank_update.cl");
     cn_step *step;
     CN_TRY(cn_schedule_step(blas->schedule, source,
@@ -28,6 +29,7 @@ static clnum_status add_update(const cn_blas *blas, cn_coefficient alpha, cn_vec
     cn_pass_number(step, mirrored.value, blas->schedule->type);
     cn_pass_constant(step, &a.lines, sizeof a.lines);
     cn_pass_constant(step, (cl_int[]){conjugated && a.by_rows, conjugated && !a.by_rows}, sizeof(cl_int2));
+    cn_pass_ratios(step, alpha, mirrored);
     return CLNUM_OK;
 }
 

@@ -26,6 +26,7 @@ static clnum_status add_narrow_product(const cn_blas *blas, cn_coefficient alpha
     const size_t threads = cn_usual_threads(blas->target), span = threads > 1 ? threads : 4096;
     cn_source source = cn_blas_source(blas, "gemm_narrow", threads);
     cn_define(&source, "SPAN", span);
+    cn_define_ratios(&source, alpha, beta);
     cn_include(&source, "blas/gemm_narrow.cl");
     cn_step *step = nullptr;
     CN_TRY(
@@ -40,6 +41,7 @@ static clnum_status add_narrow_product(const cn_blas *blas, cn_coefficient alpha
     cn_pass_constant(step, &c->lines, sizeof(blas_lines));
     cn_pass_constant(step, &(gemm_bands){left->band, right->band}, sizeof(gemm_bands));
     cn_pass_constant(step, (cl_int[]){left->matrix.by_rows, right->matrix.by_rows}, sizeof(cl_int2));
+    cn_pass_ratios(step, alpha, beta);
     return CLNUM_OK;
 }
 

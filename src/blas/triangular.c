@@ -142,6 +142,14 @@ static clnum_status add_routine(const cn_blas *blas, bool solving, clnum_side si
         return CLNUM_OK;
     if (cn_is(alpha, 0))
         return cn_schedule_copy_matrix(blas, alpha, b, 0, 0, b);
+    /* B is scaled first. If alpha turns out to be zero, a last pass clears what an Inf or NaN in T made of
+     * it. */
+    if (cn_is_on_device(alpha)) {
+        CN_TRY(cn_schedule_copy_matrix(blas, alpha, b, 0, 0, b));
+        CN_TRY(add_routine(blas, solving, CLNUM_LEFT, cn_number(1), t, b));
+        alpha.use = FACTOR_IS_NONZERO;
+        return cn_schedule_copy_matrix(blas, alpha, b, 0, 0, b);
+    }
     const triangular_planner planner = choose_kernel(blas, &t, solving, cn_columns(&b));
     const size_t chained_rows = cn_types[blas->schedule->type].bytes < 16 ? 64 : 32;
     if (solving && cn_columns(&b) == 1 && cn_is(alpha, 1) && blas->target->groups_progress &&

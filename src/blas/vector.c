@@ -12,6 +12,7 @@ clnum_status cn_schedule_elementwise(const cn_blas *blas, int operation, cn_coef
     cn_define(&source, "OPERATION", (size_t)operation);
     cn_define(&source, "EACH", each);
     cn_define(&source, "ROUNDS", rounds);
+    cn_define_ratios(&source, alpha, cn_number(0));
     cn_include(&source, cpu ? "blas/vector_cpu.cl" : "blas/vector.cl");
     cn_step *step;
     CN_TRY(cn_schedule_step(blas->schedule, source, cn_divide_up(x.length, rounds * each * threads), threads,
@@ -22,6 +23,7 @@ clnum_status cn_schedule_elementwise(const cn_blas *blas, int operation, cn_coef
     cn_pass_number(step, alpha.value, blas->schedule->type);
     for (size_t i = 0; i < 3; i++)
         cn_pass_number(step, rest ? rest[i] : clnum_real(0), blas->schedule->type);
+    cn_pass_ratios(step, alpha, cn_number(0));
     return CLNUM_OK;
 }
 

@@ -50,6 +50,7 @@ typedef struct cn_blas_job {
     size_t count;
     cn_view views[3];
     clnum_array result;
+    bool has_ratio[2]; /* the run multiplies alpha, and beta, by a clnum_ratio */
 } cn_blas_job;
 
 static inline bool cn_job_has_result(const cn_blas_job *job) {

@@ -5,7 +5,7 @@
 #include "runtime/extent.h"
 #include "runtime/source.h"
 
-enum { CN_MAX_OPERANDS = 8, CN_MAX_SCALARS = 2, CN_MAX_ARGUMENTS = 28, CN_MAX_CONSTANT_BYTES = 384 };
+enum { CN_MAX_OPERANDS = 10, CN_MAX_SCALARS = 2, CN_MAX_ARGUMENTS = 28, CN_MAX_CONSTANT_BYTES = 384 };
 
 /* The operands of plans that clnum_run takes. */
 enum { CN_INPUT, CN_OUTPUT };

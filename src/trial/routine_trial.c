@@ -1,6 +1,6 @@
 /* Trials of the one-call BLAS routines. */
 #include "blas/blas.h"
-#include "trial/trial.h"
+#include "trial/ratio.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -109,7 +109,10 @@ static clnum_status expect_view(const cn_blas_inputs *inputs, size_t view, cn_ex
 }
 
 static clnum_status expect(const cn_trial *trial, const cn_data *arrays, cn_expectation *expected) {
-    const cn_blas_job *job = &trial->routine;
+    cn_blas_job whole = trial->routine;
+    whole.alpha = cn_with_ratio(whole.alpha, arrays, CN_ALPHA);
+    whole.beta = cn_with_ratio(whole.beta, arrays, CN_BETA);
+    const cn_blas_job *job = &whole;
     const cn_blas_inputs inputs = {job, read_data, &(job_data){job, arrays}};
     expected->norm_bound = INFINITY;
     if (cn_job_has_result(job)) {

@@ -9,7 +9,7 @@ struct cn_target;
 struct cn_schedule;
 typedef struct cn_trial cn_trial;
 
-enum { CN_MOST_SIZES = 32, CN_TRIAL_ARRAYS = 8 };
+enum { CN_MOST_SIZES = 32, CN_TRIAL_ARRAYS = 10 };
 
 /* In each, `arrays` are indexed as the schedule's operands. */
 typedef struct cn_trial_class {
