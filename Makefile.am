@@ -41,9 +41,9 @@ libcore_la_SOURCES = \
     src/runtime/tokens.c src/runtime/tokens.h src/runtime/tuning.c src/runtime/tuning.h src/runtime/types.c \
     src/runtime/types.h src/runtime/user_code.c src/runtime/user_code.h src/runtime/util.h \
     src/trial/compare.c src/trial/data.c src/trial/data.h src/trial/fft_trial.c src/trial/gemm_trial.c \
-    src/trial/routine_trial.c src/trial/scan_trial.c src/trial/select_trial.c src/trial/stopwatch.c \
-    src/trial/stopwatch.h src/trial/testbed.c src/trial/trial.h src/trial/verify.c src/trial/verify.h \
-    src/tune/search.c src/tune/search.h
+    src/trial/ratio.h src/trial/routine_trial.c src/trial/scan_trial.c src/trial/select_trial.c \
+    src/trial/stopwatch.c src/trial/stopwatch.h src/trial/testbed.c src/trial/trial.h src/trial/verify.c \
+    src/trial/verify.h src/tune/search.c src/tune/search.h
 nodist_libcore_la_SOURCES = templates.c
 
 TEMPLATES = \

@@ -1,5 +1,5 @@
-/* B = alpha A through a square tile, where the lines of B run across those of A if `transposing`. Where A has
- * no element, B becomes zero if `filling`, and is otherwise left. */
+/* B = alpha A through a square of TILE a side, where the lines of B run across those of A if `transposing`.
+ * Where A has no element, B becomes zero if `filling`, and is otherwise left. */
 #include "blas/lines.cl"
 #include "blas/ratio.cl"
 

@@ -1,5 +1,9 @@
 /* What every GEMM kernel does before and after its products: find its TILE_M x TILE_N tile, and store the
- * result. */
+ * result. Every method gets these settings:
+ * - TILE_M, TILE_N, TILE_K, EACH_M, EACH_N: its tiling; with CUTS_TILES, the first two are only bounds
+ * - A_DEEP, B_DEEP: k is that factor's closer direction in memory; A_CONJUGATE, B_CONJUGATE
+ * - TRIANGLE: only one of C is stored; STRUCTURED: the factors were expanded with zeros
+ * - EXTRA: what `extra` holds; RATIOS: as in blas/ratio.cl */
 #include "blas/arithmetic.cl"
 #include "blas/gemm_shape.h"
 #include "blas/ratio.cl"

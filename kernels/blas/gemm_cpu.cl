@@ -1,6 +1,6 @@
 /* GEMM on one core. A slab of A is packed in strips for the second-level cache, and B a few strips at a time.
  * EACH_M x EACH_N sums stay in vectors, and go to C after each slab. A complex strip of A is a real one of
- * twice the length, which the real and imaginary parts of B multiply in turn. */
+ * twice the length, which the real and imaginary parts of B multiply in turn. A vector has WIDTH reals. */
 #include "blas/gemm_common.cl"
 
 #include "blas/element_vector.cl"

@@ -1,6 +1,6 @@
 /* GEMM on the fp64 matrix units. Slabs of TILE_K go through a ring of STAGES buffers by asynchronous copies,
  * and each warp owns EACH_M x EACH_N of the tile. Fragments are read one step ahead, also across the barrier.
- */
+ * One instruction takes MMA_K of k. */
 #include "arch/async_copy.cl"
 #include "blas/gemm_common.cl"
 #include "arch/matrix_units.cl"

@@ -2,20 +2,22 @@
 #ifndef CN_GEMM_SHAPE_H
 #define CN_GEMM_SHAPE_H
 
+#include "blas/fields.h"
+
 /* A is seen as m x k and B as n x k: both have a stride across their lines, and one along k. */
 typedef struct gemm_strides {
-    long across, along, batch;
+    int64_t across, along, batch;
 } gemm_strides;
 
 /* If `sign` is not 0, only the elements of C with sign (row - column - diagonal) >= 0 are computed. */
 typedef struct gemm_triangle {
-    long sign, diagonal, hermitian;
+    int64_t sign, diagonal, hermitian;
 } gemm_triangle;
 
 /* Line i of a factor has elements at the depths from i + lowest to i + highest. With `real_diagonal`, the one
  * at i + diagonal has no imaginary part. */
 typedef struct gemm_band {
-    long lowest, highest, diagonal, real_diagonal;
+    int64_t lowest, highest, diagonal, real_diagonal;
 } gemm_band;
 
 typedef struct gemm_bands {
@@ -31,13 +33,13 @@ static inline gemm_band gemm_band_from(gemm_band band, long line, long depth) {
 }
 
 typedef struct gemm_shape {
-    long m, n, k, batch;
+    int64_t m, n, k, batch;
     /* k is cut into slices, whose products lie `c.batch` apart like a longer batch. */
-    long slices, slice_depth;
+    int64_t slices, slice_depth;
     gemm_strides a, b, c; /* C has `across` between rows and `along` between columns */
     gemm_triangle triangle;
 #if !defined __OPENCL_VERSION__ || CUTS_TILES || STRUCTURED
-    long tile_m, tile_n; /* only for a kernel whose tiles are cut to suit the problem */
+    int64_t tile_m, tile_n; /* only for a kernel whose tiles are cut to suit the problem */
 #endif
 #if !defined __OPENCL_VERSION__ || STRUCTURED
     gemm_bands bands; /* only for factors that were expanded with zeros */
@@ -46,7 +48,7 @@ typedef struct gemm_shape {
 
 /* How far a matrix lies before and after its element (0, 0). */
 typedef struct gemm_reach {
-    long lowest, highest;
+    int64_t lowest, highest;
 } gemm_reach;
 
 /* All three offsets of an item that is not to be computed. */

@@ -1,6 +1,6 @@
 /* A batch of products of TILE_M x TILE_K by TILE_K x TILE_N, TOGETHER of them in a group. Matrices move
  * between global and local memory in the order in which they lie, and a work-item keeps EACH_M x EACH_N sums.
- */
+ * A_STRIDES, B_STRIDES and C_STRIDES are their layouts. */
 #include "arch/async_copy.cl"
 #include "blas/gemm_common.cl"
 

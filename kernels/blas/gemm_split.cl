@@ -1,7 +1,7 @@
 /* Float GEMM on the bf16 matrix units, from what blas/gemm_pack.cl leaves at `a`. Of the nine products of
  * parts, the three smallest are below the rounding error. The units truncate, so they sum only one slab,
  * smallest terms first, and ordinary additions do the rest. A warp with a sum that is not finite stores
- * nothing, and leaves its columns to the plain kernel. */
+ * nothing, and leaves its columns to the plain kernel. STAGES pairs of slabs are in flight. */
 #include "arch/bf16_units.cl"
 #include "blas/gemm_common.cl"
 

@@ -1,5 +1,7 @@
 /* y = alpha A x + beta y, where an element of y takes one line of A if DEEP, and otherwise one element of
- * each line. Each output is shared by 2^`lane_bits` work-items, and by one group for each slice of x. */
+ * each line. Each output is shared by 2^`lane_bits` work-items, and by one group for each slice of x.
+ * MIRRORED adds the mirror image of a triangle; CPU_OUTPUTS bounds the outputs of a group of one work-item.
+ */
 #include "blas/lines.cl"
 #include "blas/ratio.cl"
 

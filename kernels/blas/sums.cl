@@ -1,4 +1,5 @@
-/* Dots, norms and the largest element, as operators of the reduction core. */
+/* Dots, norms and the largest element, as operators of the reduction core. One of SUM_WIDE_DOT, SUM_SQUARES,
+ * SUM_MAGNITUDES and SUM_LARGEST chooses; otherwise it is a dot, which may be CONJUGATED. */
 #include "blas/arithmetic.cl"
 
 typedef element item;

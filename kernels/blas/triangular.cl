@@ -1,5 +1,5 @@
 /* B = alpha T B for a small triangular T or, if SOLVING, alpha inverse(T) B by substitution. A group takes
- * COLUMNS columns of B, and a work-item EACH rows of one. */
+ * COLUMNS columns of B, and a work-item EACH rows of one. T has at most ROWS rows, and may be BANDED. */
 #include "blas/triangle.cl"
 
 #if CLNUM_CPU

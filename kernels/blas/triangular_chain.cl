@@ -1,5 +1,5 @@
 /* x = inverse(T) x in one launch. A group takes ROWS rows. It subtracts what each earlier group has solved as
- * soon as that is announced, and then solves its own block. */
+ * soon as that is announced, and then solves its own block. T may be BANDED. */
 #include "arch/progress.cl"
 #include "blas/triangle.cl"
 

@@ -1,4 +1,5 @@
-/* The element-wise routines of level 1. A work-item does ROUNDS rounds of EACH elements. */
+/* The element-wise routines of level 1. A work-item does ROUNDS rounds of EACH elements. OPERATION is one of
+ * VECTOR_COPY and its kin. */
 #include "blas/arithmetic.cl"
 #include "blas/ratio.cl"
 #include "blas/lines.h"

@@ -60,7 +60,7 @@ static clnum_status check_matrix(const char *name, const clnum_matrix *matrix, b
         return CN_BAD_ARGUMENT("%s: the structure, triangle or storage is not one of its enumeration", name);
     if (matrix->structure != CLNUM_GENERAL && matrix->rows != matrix->columns)
         return CN_BAD_ARGUMENT("%s: a %s matrix must be square, not %zu x %zu", name,
-                               cn_structure_names[matrix->structure], matrix->rows, matrix->columns);
+                               cn_structure_name(matrix->structure), matrix->rows, matrix->columns);
     if (matrix->structure == CLNUM_GENERAL && matrix->storage == CLNUM_PACKED)
         return CN_BAD_ARGUMENT("%s: a general matrix cannot be packed", name);
     if (written && matrix->conjugate)
@@ -144,7 +144,7 @@ clnum_status cn_plan_routine(const cn_target *target, const void *problem, cn_sc
     schedule->type = job->type;
     cn_blas_call call = {
         {target, schedule}, job, rounded(job->alpha, job->type), .beta = rounded(job->beta, job->type)};
-    for (size_t view = 0; view < job->count; view++)
+    for (size_t view = 0; view < cn_min(job->count, CN_COUNT(job->views)); view++)
         CN_TRY(read_array(&call, view));
     for (size_t which = CN_ALPHA; which <= CN_BETA; which++) {
         if (job->has_ratio[which] && which >= routines[job->operation].factors)

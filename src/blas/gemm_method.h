@@ -48,8 +48,8 @@ typedef struct cn_gemm_launch {
     size_t groups; /* 0 for one to each tile and slice */
 } cn_gemm_launch;
 
-/* Parameters besides each_m, each_n and registers. */
 typedef enum cn_gemm_parameters : unsigned {
+    CN_ALWAYS = 0, /* each_m, each_n and registers */
     CN_TOGETHER = 1,
     CN_TILES = 2, /* also slices, split and panel */
     CN_STAGES = 4,

@@ -102,9 +102,9 @@ static clnum_status apply_parameters(cn_gemm *gemm) {
         cn_gemm_parameters needs;
         cn_parameter parameter;
     } all[] = {{CN_TOGETHER, {"together", &tiling->together, 1, 1024, false}},
-               {0, {"each_m", &tiling->each_m, 1, 64, powers}},
-               {0, {"each_n", &tiling->each_n, 1, 64, powers}},
-               {0, {"registers", &tiling->registers, 0, 255, false}},
+               {CN_ALWAYS, {"each_m", &tiling->each_m, 1, 64, powers}},
+               {CN_ALWAYS, {"each_n", &tiling->each_n, 1, 64, powers}},
+               {CN_ALWAYS, {"registers", &tiling->registers, 0, 255, false}},
                {CN_TILES, {"tile_m", &tiling->tile_m, 1, 1024, powers}},
                {CN_TILES, {"tile_n", &tiling->tile_n, 1, powers ? 1024 : 4096, powers}},
                {CN_TILES, {"tile_k", &tiling->tile_k, 1, 512, powers}},

@@ -17,7 +17,6 @@ typedef struct cn_blas_call {
 typedef clnum_status cn_routine_planner(const cn_blas_call *call);
 cn_routine_planner cn_plan_elementwise, cn_plan_sum, cn_plan_gemv, cn_plan_triangular_vector,
     cn_plan_rank_update, cn_plan_product, cn_plan_rank_k_update, cn_plan_triangular, cn_plan_matrix_copy;
-extern const char *const cn_structure_names[];
 
 static inline bool cn_is_mirrored(const cn_matrix *matrix) {
     return matrix->structure == CLNUM_SYMMETRIC || matrix->structure == CLNUM_HERMITIAN;
@@ -41,6 +40,7 @@ static inline void cn_pass_vector(cn_step *step, cn_vector vector) {
 }
 
 /* views.c */
+const char *cn_structure_name(clnum_structure structure);
 cn_matrix cn_without_diagonal(cn_matrix triangle);
 
 /* The rest of the symmetric or Hermitian matrix of which `triangle` is stored. */

@@ -1,9 +1,6 @@
 /* The one-call routines: what each asks of its arrays. */
 #include "blas/parts.h"
 
-const char *const cn_structure_names[] = {"general", "symmetric", "Hermitian", "triangular",
-                                          "unit triangular"};
-
 static clnum_status check_size(const char *what, size_t size, const char *other, size_t expected) {
     return size == expected ? CLNUM_OK
                             : CN_BAD_ARGUMENT("%s is %zu, but %s is %zu", what, size, other, expected);
@@ -15,8 +12,8 @@ static clnum_status check_structure(const char *name, const cn_matrix *matrix, c
     if (matrix->structure >= first && matrix->structure <= last)
         return CLNUM_OK;
     return CN_BAD_ARGUMENT("%s: the matrix is %s, but must be %s%s%s", name,
-                           cn_structure_names[matrix->structure], cn_structure_names[first],
-                           first < last ? " or " : "", first < last ? cn_structure_names[last] : "");
+                           cn_structure_name(matrix->structure), cn_structure_name(first),
+                           first < last ? " or " : "", first < last ? cn_structure_name(last) : "");
 }
 
 static clnum_status check_full(const char *name, const cn_matrix *matrix) {

@@ -1,6 +1,11 @@
 /* Other views of the same matrix. */
 #include "blas/parts.h"
 
+const char *cn_structure_name(clnum_structure structure) {
+    static const char *const names[] = {"general", "symmetric", "Hermitian", "triangular", "unit triangular"};
+    return names[structure];
+}
+
 size_t cn_rows(const cn_matrix *matrix) {
     return (size_t)(matrix->by_rows ? matrix->lines.count : matrix->lines.length);
 }

@@ -119,7 +119,7 @@ static clnum_status expect(const cn_trial *trial, const cn_data *arrays, cn_expe
         const cn_outcome outcome = cn_blas_outcome(&inputs, 0, 0, 0);
         return cn_expect(expected, (cn_sample){CN_RESULT, 0, outcome.value, outcome.tolerance});
     }
-    for (size_t view = 0; view < job->count; view++)
+    for (size_t view = 0; view < cn_min(job->count, CN_COUNT(job->views)); view++)
         if (cn_job_writes(job, view))
             CN_TRY(expect_view(&inputs, view, expected));
     return CLNUM_OK;
