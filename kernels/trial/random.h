@@ -9,10 +9,10 @@ typedef struct cn_pattern {
      * zero: libraries disagree about what a value there that no real data has should do. */
     uint64_t real_row;
     /* If `diagonal_step` is not 0, the data is a triangle that is well conditioned: from `diagonal_start`,
-     * every so many numbers are near 1, and the rest have lost `shift` bits. If `packed`, those are only the
-     * elements whose distance from `packed_end` is a triangular number. */
-    uint64_t diagonal_step, diagonal_start, packed, shift;
-    int64_t packed_end;
+     * every so many numbers are near 1, and the rest have lost `shift` bits. If it is packed, those are only
+     * the elements that lie a triangular number of `packed_direction`s, 1 or -1, from `packed_end`. */
+    uint64_t diagonal_step, diagonal_start, shift;
+    int64_t packed_end, packed_direction;
     /* If not 0, the data is 1 where a segment starts and otherwise 0; or, if `numbered`, the index at which
      * its segment starts. */
     uint64_t mean_segment, numbered;
@@ -35,9 +35,10 @@ RANDOM_FUNCTION int cn_is_triangular_number(uint64_t number) {
 }
 
 RANDOM_FUNCTION int cn_is_on_diagonal(cn_pattern pattern, uint64_t index) {
-    const int64_t distance = pattern.packed_end - (int64_t)(index / pattern.diagonal_step);
+    const int64_t element = (int64_t)(index / pattern.diagonal_step);
     return index % pattern.diagonal_step == pattern.diagonal_start &&
-           (!pattern.packed || cn_is_triangular_number((uint64_t)(distance < 0 ? -distance : distance)));
+           (!pattern.packed_direction ||
+            cn_is_triangular_number((uint64_t)((element - pattern.packed_end) * pattern.packed_direction)));
 }
 
 /* Segments come in pairs of one total length, so that each has any length from 1 to twice the mean with equal

@@ -46,7 +46,7 @@ void cn_condition_triangle(const clnum_matrix *matrix, cn_data *data) {
                              << parts;
     pattern->diagonal_start = own.storage == CLNUM_BANDED && upper ? own.above << parts : 0;
     /* From the short end of a packed triangle, the diagonal lies at the triangular numbers. */
-    pattern->packed = own.storage == CLNUM_PACKED;
+    pattern->packed_direction = own.storage != CLNUM_PACKED ? 0 : upper ? 1 : -1;
     pattern->packed_end = upper ? -1 : (int64_t)data->count;
     const size_t terms =
         own.storage == CLNUM_BANDED ? 1 + (upper ? own.above : own.below) : cn_max(1, own.rows);
