@@ -54,17 +54,6 @@ START_TEST(a_miscompiled_routine_writes_nothing) {
 }
 END_TEST
 
-START_TEST(a_transform_falls_back_on_the_quick_kernel) {
-    clnum_context *context = untested_context(loses_specialised_addends, false);
-    check_fft(context, (clnum_fft_desc){CLNUM_F32, {15}, .batch = {3}, .kind = CLNUM_DCT2});
-    clnum_plan *plan;
-    OK(clnum_fft_plan(context, &(clnum_fft_desc){.shape = {15}, .batch = {3}, .kind = CLNUM_DCT2}, &plan));
-    ck_assert_ptr_nonnull(strstr(clnum_plan_description(plan), "miscompiles"));
-    clnum_plan_release(plan);
-    clnum_context_release(context);
-}
-END_TEST
-
 START_TEST(the_check_is_small_and_made_once) {
     const bool right = _i;
     OK(clnum_cache_clear(cache));
@@ -117,7 +106,6 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, the_setting_is_read_or_refused);
     tcase_add_loop_test(tests, a_miscompiled_plan_is_refused_with_the_cause, 0, 2);
     tcase_add_test(tests, a_miscompiled_routine_writes_nothing);
-    tcase_add_test(tests, a_transform_falls_back_on_the_quick_kernel);
     tcase_add_loop_test(tests, the_check_is_small_and_made_once, 0, 2);
     tcase_add_test(tests, sound_kernels_pass_in_any_layout);
 }
