@@ -20,6 +20,7 @@ typedef struct cached_file {
 
 typedef struct listing {
     DIR *folder;
+    int descriptor;
     cached_file *files;
     size_t count, bytes;
 } listing;
@@ -41,11 +42,14 @@ static int list_files(const cn_disk_cache *cache, listing *list) {
     *list = (listing){.folder = opendir(cache->directory)};
     if (!list->folder)
         return errno == ENOENT ? 0 : errno;
+    list->descriptor = dirfd(list->folder);
+    if (list->descriptor < 0)
+        return errno;
     size_t capacity = 0;
     for (const struct dirent *entry; (entry = readdir(list->folder));) {
         struct stat facts;
         if (!is_ours(entry->d_name) ||
-            fstatat(dirfd(list->folder), entry->d_name, &facts, AT_SYMLINK_NOFOLLOW) != 0)
+            fstatat(list->descriptor, entry->d_name, &facts, AT_SYMLINK_NOFOLLOW) != 0)
             continue;
         if (list->count == capacity) {
             capacity = 2 * capacity + 64;
@@ -82,7 +86,7 @@ static int shrink(const cn_disk_cache *cache, size_t bound) {
     if (list.count && list.bytes >= bound)
         qsort(list.files, list.count, sizeof *list.files, oldest_first);
     for (size_t i = 0; i < list.count && list.bytes >= bound; i++) {
-        if (unlinkat(dirfd(list.folder), list.files[i].name, 0) != 0 && errno != ENOENT)
+        if (unlinkat(list.descriptor, list.files[i].name, 0) != 0 && errno != ENOENT)
             error = errno;
         list.bytes -= list.files[i].bytes;
     }

@@ -23,13 +23,14 @@ static void create_key(void) {
 static char *long_buffer(void) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, create_key);
-    char *buffer = has_key ? pthread_getspecific(long_message) : nullptr;
-    if (has_key && !buffer && (buffer = malloc(LONG_BYTES)) &&
-        pthread_setspecific(long_message, buffer) != 0) {
-        free(buffer);
+    if (!has_key)
         return nullptr;
+    if (!pthread_getspecific(long_message)) {
+        char *buffer = malloc(LONG_BYTES);
+        if (pthread_setspecific(long_message, buffer) != 0)
+            free(buffer);
     }
-    return buffer;
+    return pthread_getspecific(long_message); // NOLINT(clang-analyzer-unix.Malloc): the key holds it
 }
 
 const char *clnum_error_message(void) {

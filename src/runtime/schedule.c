@@ -77,7 +77,7 @@ clnum_status cn_schedule_step(cn_schedule *schedule, cn_source source, size_t gr
     const size_t count = schedule->step_count;
     cn_step *steps = schedule->steps;
     if ((count & (count - 1)) == 0)
-        steps = realloc(steps, cn_max(1, 2 * count) * sizeof *steps);
+        steps = realloc(schedule->steps, cn_max(1, 2 * count) * sizeof *steps);
     if (!steps) {
         cn_text_free(&source.text);
         return CN_OUT_OF_MEMORY();

@@ -146,8 +146,10 @@ static double distance_between(const char *first, const char *second) {
             first = ends[0];
             second = ends[1];
             before = '\0';
-        } else if ((before = *first++) != *second++) {
-            return INFINITY;
+        } else {
+            before = *first++;
+            if (before != *second++)
+                return INFINITY;
         }
     }
     return distance;
