@@ -63,7 +63,11 @@ typedef enum clnum_type {
     CLNUM_I8,
     CLNUM_U8,
     CLNUM_I16,
-    CLNUM_U16
+    CLNUM_U16,
+    /** IEEE half precision and bfloat16, as inputs of scans, reductions and selections. Your OpenCL C sees a
+       ushort. */
+    CLNUM_F16,
+    CLNUM_BF16
 } clnum_type;
 
 /* Zero in a descriptor means the default. Pass a number through one of these where zero is to mean zero, as
@@ -724,7 +728,7 @@ typedef struct clnum_scan_desc {
     bool exclusive; /**< Scans only: output i leaves out input i. */
     /** Reductions without segments: the bits of the result depend on neither the device nor the kernels. */
     bool reproducible;
-    /** The type in which to combine, and of the output. Default: `type`. */
+    /** The type in which to combine, and of the output. Default: `type`, or CLNUM_F32 for a 16-bit float. */
     clnum_type accumulator;
     const void *initial; /**< One accumulator, copied at planning, that comes before each line or segment. */
     size_t batch;        /**< Lines. Default: 1; clnum_count(0) means none. */

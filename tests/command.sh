@@ -35,7 +35,7 @@ expect 0 'parameters .tuned' ./clnum explain scan:i32:sum:1200
 expect 2 'seconds' ./clnum tune --time soon
 
 expect 2 'not a command' ./clnum transform
-expect 2 'f16' ./clnum check fft:f16:c2c:8
+expect 2 'f128' ./clnum check fft:f128:c2c:8
 expect 2 'the type' ./clnum check gemm:once:f32:8x8x8
 expect 2 'overflows' ./clnum check fft:f32:c2c:4294967296x4294967296
 expect 2 'missing' ./clnum check --file "$work/missing"

@@ -104,7 +104,7 @@ static clnum_status plan_and_check(sweep *trial, cn_planner *planner, const void
 }
 
 static clnum_type random_type(void) {
-    return (clnum_type)(CLNUM_F32 + random_below(CN_TYPE_COUNT - CLNUM_F32));
+    return (clnum_type)(CLNUM_F32 + random_below(cn_type_count - CLNUM_F32));
 }
 
 static void choose_operator(clnum_scan_desc *desc, bool is_scan) {

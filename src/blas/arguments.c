@@ -6,7 +6,7 @@ static constexpr size_t MAX_SIZE = (size_t)1 << 56;
 
 clnum_status cn_blas_check_type(const cn_target *target, clnum_type type) {
     CN_TRY(cn_target_check_type(target, type));
-    if (!cn_types[type].floating)
+    if (!cn_types[type].floating || cn_types[type].widened)
         return CN_BAD_ARGUMENT("type: BLAS takes f32, f64, cf32 or cf64, not %s", cn_types[type].name);
     return CLNUM_OK;
 }

@@ -149,8 +149,8 @@ static clnum_status parse_words(char *text, cn_problem *problem) {
     static const cn_problem_class *const classes[] = {
         &cn_fft_problems,  &cn_fft_problems,    &cn_gemm_problems,   &cn_scan_problems,
         &cn_scan_problems, &cn_select_problems, &cn_routine_problems};
-    const char *types[CN_TYPE_COUNT];
-    for (size_t i = CLNUM_F32; i < CN_TYPE_COUNT; i++)
+    const char *types[CN_MAX_WORDS];
+    for (size_t i = CLNUM_F32; i < cn_type_count; i++)
         types[i] = cn_types[i].name;
     cn_words words = {0};
     size_t operation, type;
@@ -163,7 +163,7 @@ static clnum_status parse_words(char *text, cn_problem *problem) {
     } else {
         CN_TRY(cn_parse_choice(&words, 0, "operation", operations, CN_COUNT(operations), &operation));
     }
-    CN_TRY(cn_parse_choice(&words, 1, "type", types + CLNUM_F32, CN_TYPE_COUNT - CLNUM_F32, &type));
+    CN_TRY(cn_parse_choice(&words, 1, "type", types + CLNUM_F32, cn_type_count - CLNUM_F32, &type));
     problem->operation = (cn_operation)operation;
     problem->methods = classes[operation];
     problem->type = (clnum_type)(CLNUM_F32 + type);

@@ -18,6 +18,8 @@ static clnum_status parse(cn_words *words, cn_problem *problem) {
     size_t op;
     CN_TRY(cn_parse_choice(words, 2, "operator", cn_operator_names, CN_COUNT(cn_operator_names), &op));
     problem->op = (clnum_operator)op;
+    if (op == CLNUM_CUSTOM && cn_types[problem->type].widened)
+        return CN_BAD_ARGUMENT("the custom sum is not for a 16-bit float");
     CN_TRY(cn_parse_shape(words, 3, 0, problem));
     if (problem->rank != 1)
         return CN_BAD_ARGUMENT("the size is one length");
@@ -28,10 +30,11 @@ static clnum_status parse(cn_words *words, cn_problem *problem) {
     problem->columns = cn_parse_flag(words, "columns");
     problem->reproducible = !scan && cn_parse_flag(words, "reproducible");
     problem->exclusive = scan && cn_parse_flag(words, "exclusive");
-    problem->in_place = scan && !finds_index(problem) && cn_parse_flag(words, "inplace");
+    problem->in_place =
+        scan && !finds_index(problem) && !cn_types[problem->type].widened && cn_parse_flag(words, "inplace");
     problem->flops = (double)n * (double)problem->batch;
     CN_TRY(cn_problem_add_array(problem, problem->type, n, problem->batch, true));
-    CN_TRY(cn_problem_add_array(problem, finds_index(problem) ? CLNUM_U64 : problem->type,
+    CN_TRY(cn_problem_add_array(problem, finds_index(problem) ? CLNUM_U64 : cn_compute_type(problem->type),
                                 scan || problem->segment ? n : 1, problem->batch, false));
     if (problem->segment) {
         CN_TRY(cn_problem_add_array(problem, scan ? CLNUM_U8 : CLNUM_U64, scan ? n : n + 1, 1, true));

@@ -2,7 +2,6 @@
 
 #include "runtime/types.h"
 
-#include <float.h>
 #include <math.h>
 
 static cn_complex conjugated_if(bool wanted, cn_complex value) {
@@ -66,7 +65,7 @@ static cn_complex value_of(const cn_blas_job *job, clnum_scalar scalar) {
 }
 
 static long double roundoff(clnum_type type) {
-    return (cn_is_double(type) ? DBL_EPSILON : FLT_EPSILON) / (cn_types[type].complex_valued ? 1 : 2);
+    return ldexpl(1, cn_types[type].complex_valued - (int)cn_types[type].digits);
 }
 
 static void add_elementwise(const cn_blas_inputs *inputs, size_t view, size_t i, sum *total) {

@@ -161,7 +161,7 @@ static clnum_status check_typed_array(const cn_operand *operand, const cn_type *
 clnum_status clnum_plan_check_array(const clnum_plan *plan, const char *name, clnum_type type, size_t count) {
     CN_REQUIRE(plan);
     CN_REQUIRE(name);
-    if (type == CLNUM_DEFAULT_TYPE || (unsigned)type >= CN_TYPE_COUNT)
+    if (type == CLNUM_DEFAULT_TYPE || (unsigned)type >= cn_type_count)
         return CN_BAD_ARGUMENT("%d is not the type of an element", (int)type);
     for (size_t i = 0; i < plan->schedule.operand_count; i++) {
         const cn_operand *operand = &plan->schedule.operands[i];

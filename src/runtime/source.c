@@ -81,7 +81,7 @@ void cn_undefine_since(cn_source *source, size_t mark) {
 
 void cn_text_add_real(cn_text *text, clnum_type type, long double value) {
     const bool wide = cn_is_double(type);
-    const int bits = wide ? 53 : 24;
+    const int bits = (int)cn_types[type].digits;
     int exponent;
     const double fraction = frexp(wide ? (double)value : (double)(float)value, &exponent);
     cn_text_printf(text, "%s0x%llxp%d%s", fraction < 0 ? "-" : "",

@@ -99,7 +99,7 @@ clnum_status cn_target_choose(clnum_context *context, const char *request) {
 clnum_status cn_target_check_type(const cn_target *target, clnum_type type) {
     if (type == CLNUM_DEFAULT_TYPE)
         return CN_BAD_ARGUMENT("type: it is not set; only a descriptor has a default");
-    if ((unsigned)type >= CN_TYPE_COUNT)
+    if ((unsigned)type >= cn_type_count)
         return CN_BAD_ARGUMENT("%d is not a clnum_type", (int)type);
     if (cn_is_double(type) && target->fp64 == CLNUM_FP64_NONE)
         return CN_FAIL(CLNUM_ERROR_UNSUPPORTED,

@@ -4,18 +4,25 @@
 
 #include "clnum.h"
 
-/* The table is indexed by clnum_type, and has nothing for CLNUM_DEFAULT_TYPE. */
-enum { CN_TYPE_COUNT = CLNUM_U16 + 1 };
-
 typedef struct cn_type {
     const char *name;   /* as in problem text */
     const char *opencl; /* as in OpenCL C */
     size_t bytes;
     clnum_type part; /* the type of a complex type's two parts; otherwise the type itself */
+    size_t digits;   /* significant bits, without the sign; a float's other bits are its exponent */
     bool floating, complex_valued, is_signed;
+    clnum_type
+        widened; /* if set, the type is only stored, and common/narrow_types.cl converts it to this one */
 } cn_type;
 
-extern const cn_type cn_types[CN_TYPE_COUNT];
+/* Indexed by clnum_type, with nothing for CLNUM_DEFAULT_TYPE. */
+extern const cn_type cn_types[];
+extern const size_t cn_type_count;
+
+/* The type in which arithmetic on `type` is done. */
+static inline clnum_type cn_compute_type(clnum_type type) {
+    return cn_types[type].widened ? cn_types[type].widened : type;
+}
 
 static inline bool cn_is_double(clnum_type type) {
     return cn_types[type].part == CLNUM_F64;

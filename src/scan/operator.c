@@ -4,8 +4,6 @@
 #include "runtime/user_code.h"
 #include "scan/scan.h"
 
-#include <float.h>
-
 enum { MOST_BYTES = 128 };
 
 static const char *const operator_names[] = {"SUM", "PRODUCT", "MIN",    "MAX",   "AND",
@@ -36,20 +34,13 @@ static void add_identity(cn_text *text, clnum_operator op, const cn_type *type) 
                                                  : 0);
 }
 
-static size_t significant_bits(const cn_type *type) {
-    if (type->floating)
-        return type->part == CLNUM_F64 ? DBL_MANT_DIG : FLT_MANT_DIG;
-    return 8 * type->bytes - type->is_signed;
-}
-
 /* Converting may round to a float, which keeps order, or wrap where the operator does. An index needs all
  * that differs to stay different. */
 static clnum_status check_conversion(clnum_operator op, const cn_type *input, const cn_type *type) {
     if (type->complex_valued != input->complex_valued ||
         (!type->floating && (input->floating || type->bytes < input->bytes)))
         return CN_BAD_ARGUMENT("accumulator: %s cannot hold %s without a map", type->name, input->name);
-    const bool exact =
-        significant_bits(type) >= significant_bits(input) && type->is_signed >= input->is_signed;
+    const bool exact = type->digits >= input->digits && type->is_signed >= input->is_signed;
     if (!exact && (is_arg(op) || (!type->floating && (op == CLNUM_MIN || op == CLNUM_MAX))))
         return CN_BAD_ARGUMENT("accumulator: %s cannot hold every %s, as CLNUM_%s needs", type->name,
                                input->name, operator_names[op]);
@@ -132,10 +123,12 @@ clnum_status cn_read_operator(const cn_target *target, const clnum_scan_desc *de
                               cn_operator *operation) {
     const bool custom = desc->op == CLNUM_CUSTOM;
     const clnum_type type = cn_type_or(desc->type, CLNUM_F32);
-    *operation = (cn_operator){cn_type_or(desc->accumulator, type), .initial = desc->initial,
-                               .ordered = custom || desc->reproducible};
     CN_TRY(cn_target_check_type(target, type));
+    *operation = (cn_operator){cn_type_or(desc->accumulator, cn_compute_type(type)), .initial = desc->initial,
+                               .ordered = custom || desc->reproducible};
     CN_TRY(cn_target_check_type(target, operation->type));
+    if (cn_types[operation->type].widened)
+        return CN_BAD_ARGUMENT("accumulator: %s is only for storage", cn_types[operation->type].name);
     if (desc->item_bytes)
         CN_TRY(check_bytes("item_bytes", desc->item_bytes));
     if ((unsigned)desc->op > CLNUM_CUSTOM)
@@ -162,6 +155,10 @@ clnum_status cn_read_operator(const cn_target *target, const clnum_scan_desc *de
         cn_add_user_code(text, desc->map, "accumulator item map");
         add_return_check(text, "map", "*(item *)0, 0L");
         cn_text_add(text, "#define MAPPED map\n");
+    } else if (cn_types[type].widened && !custom) {
+        cn_text_printf(
+            text, "#include \"common/narrow_types.cl\"\n#define MAPPED(x, index) (element)clnum_from_%s(x)\n",
+            cn_types[type].name);
     } else {
         cn_text_printf(text, "#define MAPPED(x, index) %s(x)\n",
                        custom ? "" : "JOIN(convert_, CLNUM_ELEMENT)");

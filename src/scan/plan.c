@@ -58,7 +58,7 @@ static clnum_status read_segments(const clnum_scan_desc *desc, cn_scan *scan, cn
     if (desc->batch != 1 || desc->reproducible)
         return CN_BAD_ARGUMENT("segments: they go with neither a batch nor `reproducible`");
     const clnum_type key_type = cn_type_or(desc->key_type, CLNUM_F32);
-    if (by_keys && ((unsigned)key_type >= CN_TYPE_COUNT || key_type == CLNUM_CF64))
+    if (by_keys && ((unsigned)key_type >= cn_type_count || key_type == CLNUM_CF64))
         return CN_BAD_ARGUMENT("key_type: it must be a type of at most 8 bytes");
     if (desc->segment_count == SIZE_MAX)
         return CN_BAD_ARGUMENT("segment_count: the array's size overflows");

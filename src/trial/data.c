@@ -2,13 +2,12 @@
 
 #include "runtime/context.h"
 
-#include <float.h>
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
 int cn_random_width(clnum_type type) {
-    const cn_type *facts = &cn_types[type];
-    return facts->floating ? (cn_is_double(type) ? DBL_MANT_DIG : FLT_MANT_DIG) : 8 * (int)facts->bytes;
+    return (int)cn_types[type].digits + (cn_types[type].is_signed && !cn_types[type].floating);
 }
 
 double cn_random_unit(clnum_type type) {
@@ -16,7 +15,7 @@ double cn_random_unit(clnum_type type) {
 }
 
 double cn_unit_roundoff(clnum_type type) {
-    return cn_is_double(type) ? DBL_EPSILON / 2 : FLT_EPSILON / 2;
+    return ldexp(1, -(int)cn_types[type].digits);
 }
 
 static long double number_at(const cn_data *data, size_t index) {
@@ -40,10 +39,46 @@ typedef union any_element {
     uint64_t bits; /* of an integer, on a little-endian host */
 } any_element;
 
+/* A narrow type has IEEE's form: a sign, a biased exponent, and the digits after the first. */
+typedef struct narrow_format {
+    int fraction_bits, bias;
+    uint64_t sign, infinity;
+} narrow_format;
+
+static narrow_format format_of(const cn_type *type) {
+    const int fraction_bits = (int)type->digits - 1, bits = 8 * (int)type->bytes;
+    const uint64_t sign = 1UL << (bits - 1);
+    return (narrow_format){fraction_bits, (1 << (bits - fraction_bits - 2)) - 1, sign,
+                           sign - (1UL << fraction_bits)};
+}
+
+static long double decode(narrow_format format, uint64_t bits) {
+    const uint64_t magnitude = bits & ~format.sign;
+    const int steps =
+        (int)cn_max(1, magnitude >> format.fraction_bits) - 1; /* above the subnormals' exponent */
+    const long double value = magnitude > format.infinity ? NAN
+                              : magnitude == format.infinity
+                                  ? INFINITY
+                                  : ldexpl(magnitude - ((uint64_t)steps << format.fraction_bits),
+                                           steps + 1 - format.bias - format.fraction_bits);
+    return bits & format.sign ? -value : value;
+}
+
+static uint64_t encode(narrow_format format, long double value) {
+    const uint64_t sign = signbit(value) ? format.sign : 0;
+    if (!isfinite(value))
+        return sign | (format.infinity + (isnan(value) ? 1 : 0));
+    const int steps = (int)fmaxl(0, logbl(value) + format.bias - 1);
+    const long double digits = rintl(ldexpl(fabsl(value), format.bias + format.fraction_bits - 1 - steps));
+    return sign | cn_min(format.infinity, ((uint64_t)steps << format.fraction_bits) + (uint64_t)digits);
+}
+
 cn_complex cn_element_value(clnum_type type, const void *element) {
     const cn_type *facts = &cn_types[type];
     any_element any = {.f64 = {0, 0}};
     memcpy(&any, element, facts->bytes);
+    if (facts->widened)
+        return (cn_complex){decode(format_of(facts), any.bits), 0};
     if (facts->floating)
         return cn_is_double(type) ? (cn_complex){any.f64[0], any.f64[1]}
                                   : (cn_complex){any.f32[0], any.f32[1]};
@@ -56,6 +91,8 @@ void cn_element_store(clnum_type type, cn_complex value, void *element) {
     any_element any;
     if (!cn_types[type].floating)
         any.bits = value.re < 0 ? (uint64_t)(int64_t)value.re : (uint64_t)value.re;
+    else if (cn_types[type].widened)
+        any.bits = encode(format_of(&cn_types[type]), value.re);
     else if (cn_is_double(type))
         any = (any_element){.f64 = {(double)value.re, (double)value.im}};
     else
@@ -87,11 +124,14 @@ clnum_status cn_data_fill(clnum_context *context, cl_command_queue queue, const 
         return CN_CL(clEnqueueFillBuffer, queue, buffer, &(cl_int){-1}, cn_min(sizeof(cl_int), type->bytes),
                      0, data->count * type->bytes, 0, NULL, NULL);
     }
-    char source[128];
+    char source[256], stored[64] = "(element)";
     const int width = cn_random_width(data->type);
+    if (type->widened)
+        snprintf(stored, sizeof stored, "clnum_to_%s", type->name);
     snprintf(source, sizeof source,
-             "#define SIGNIFICANT_BITS %d\n#define UNIT (element)0x1p-%df\n#include \"trial/fill.cl\"", width,
-             type->floating ? width - 1 : 0);
+             "#define SIGNIFICANT_BITS %d\n#define COMPUTED %s\n#define UNIT 0x1p-%df\n#define STORED %s\n"
+             "#include \"trial/fill.cl\"",
+             width, cn_types[cn_compute_type(type->part)].opencl, type->floating ? width - 1 : 0, stored);
     cl_kernel kernel;
     CN_TRY(clnum_kernel_build(context, type->part, source, "fill", &kernel));
     const clnum_status status = launch_fill(context, queue, kernel, data, buffer);

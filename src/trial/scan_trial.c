@@ -37,7 +37,7 @@ static void stand_in(cn_trial *trial) {
         desc->source = cn_custom_sum(desc->type);
     }
     if (desc->map) {
-        desc->type = cn_type_or(desc->accumulator, desc->type);
+        desc->type = cn_type_or(desc->accumulator, cn_compute_type(desc->type));
         desc->item_bytes = 0;
         desc->map = "accumulator map(item x, long index) { return x; }";
     }
@@ -241,7 +241,7 @@ static clnum_status expect(const cn_trial *trial, const cn_data *arrays, cn_expe
     scan_job job = {cn_scan_without_defaults(&trial->scan, scan), arrays, expected};
     clnum_scan_desc *desc = &job.desc;
     desc->type = cn_type_or(desc->type, CLNUM_F32);
-    desc->accumulator = cn_type_or(desc->accumulator, desc->type);
+    desc->accumulator = cn_type_or(desc->accumulator, cn_compute_type(desc->type));
     desc->op = desc->op == CLNUM_CUSTOM ? CLNUM_SUM : desc->op;
     expected->norm_bound = INFINITY;
     if (scan || !desc->segments)
