@@ -1,6 +1,6 @@
 #include "fft_case.h"
 
-#include "fft/factor.h"
+#include "reference/primes.h"
 
 #include <fftw3.h>
 

@@ -6,24 +6,6 @@
 
 const size_t cn_quick_radices[9] = {16, 13, 11, 8, 7, 5, 4, 3, 2};
 
-size_t cn_smallest_factor(size_t n) {
-    for (size_t factor = 2; factor * factor <= n; factor++)
-        if (n % factor == 0)
-            return factor;
-    return n;
-}
-
-size_t cn_rough_part(size_t n, size_t largest_prime) {
-    for (size_t factor = 2; factor <= largest_prime && n > 1; factor++)
-        while (n % factor == 0)
-            n /= factor;
-    return n;
-}
-
-bool cn_is_smooth(size_t n, size_t largest_prime) {
-    return cn_rough_part(n, largest_prime) == 1;
-}
-
 bool cn_balanced_factors(size_t n, size_t count, size_t limit, size_t *factors) {
     if (count == 1) {
         factors[0] = n;

@@ -2,8 +2,7 @@
 #ifndef CN_FFT_FACTOR_H
 #define CN_FFT_FACTOR_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "reference/primes.h"
 
 constexpr size_t CN_MAX_RADICES = 12;
 
@@ -19,12 +18,6 @@ typedef struct cn_radix_rules {
 } cn_radix_rules;
 
 extern const size_t cn_quick_radices[9];
-
-size_t cn_smallest_factor(size_t n);
-
-/* What remains of n without its factors up to `largest_prime`; a smooth number has none. */
-size_t cn_rough_part(size_t n, size_t largest_prime);
-bool cn_is_smooth(size_t n, size_t largest_prime);
 
 /* Writes n as `count` falling factors of at most `limit`, as equal as possible. */
 bool cn_balanced_factors(size_t n, size_t count, size_t limit, size_t *factors);

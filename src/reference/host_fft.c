@@ -1,6 +1,6 @@
 /* A plain FFT in extended precision, for references and for the filters of Bluestein's and Rader's methods.
  */
-#include "fft/factor.h"
+#include "reference/primes.h"
 #include "reference/roots.h"
 
 #include <stdlib.h>
