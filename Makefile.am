@@ -27,12 +27,12 @@ libcore_la_LIBADD = $(SYSTEM_LIBS)
 libcore_la_SOURCES = \
     src/api/blas.c src/api/fft.c src/api/gemm.c src/api/planning.c src/api/planning.h src/api/scan.c \
     src/reference/blas.c src/reference/blas.h src/reference/blas_view.c src/reference/host_fft.c \
-    src/reference/line.c src/reference/line.h src/reference/roots.c src/reference/roots.h \
-    src/runtime/buffer.c src/runtime/build.c src/runtime/cache_folder.c src/runtime/call_check.c \
-    src/runtime/chips.c src/runtime/chips.h src/runtime/context.c src/runtime/context.h \
-    src/runtime/defaults.c src/runtime/defaults.h src/runtime/device.c src/runtime/device.h \
-    src/runtime/disk_cache.c src/runtime/disk_cache.h src/runtime/error.c src/runtime/error.h \
-    src/runtime/execute.c src/runtime/extent.c src/runtime/extent.h src/runtime/folder.c \
+    src/reference/line.c src/reference/line.h src/reference/primes.h src/reference/roots.c \
+    src/reference/roots.h src/runtime/buffer.c src/runtime/build.c src/runtime/cache_folder.c \
+    src/runtime/call_check.c src/runtime/chips.c src/runtime/chips.h src/runtime/context.c \
+    src/runtime/context.h src/runtime/defaults.c src/runtime/defaults.h src/runtime/device.c \
+    src/runtime/device.h src/runtime/disk_cache.c src/runtime/disk_cache.h src/runtime/error.c \
+    src/runtime/error.h src/runtime/execute.c src/runtime/extent.c src/runtime/extent.h src/runtime/folder.c \
     src/runtime/folder.h src/runtime/host_run.c src/runtime/inventory.c src/runtime/one_call.c \
     src/runtime/parameters.c src/runtime/parameters.h src/runtime/plan.c src/runtime/plan.h \
     src/runtime/program.c src/runtime/program.h src/runtime/run_options.c src/runtime/run_options.h \
@@ -50,8 +50,8 @@ TEMPLATES = \
     kernels/arch/async_copy.cl kernels/arch/bf16_units.cl kernels/arch/cache_hints.cl \
     kernels/arch/cpu_vector.cl kernels/arch/fresh_index.cl kernels/arch/matrix_units.cl \
     kernels/arch/progress.cl kernels/arch/self_test.cl kernels/arch/slab_ring.cl kernels/arch/streaming.cl \
-    kernels/arch/warp.cl kernels/common/common.cl kernels/common/pairwise.cl kernels/common/prelude.cl \
-    kernels/trial/fill.cl kernels/trial/random.h
+    kernels/arch/warp.cl kernels/common/common.cl kernels/common/narrow_types.cl kernels/common/pairwise.cl \
+    kernels/common/prelude.cl kernels/trial/fill.cl kernels/trial/random.h
 
 templates.c: $(TEMPLATES) scripts/embed-kernels Makefile
 	$(AM_V_GEN)(cd $(srcdir) && scripts/embed-kernels $(TEMPLATES)) >$@.new && mv $@.new $@
@@ -91,10 +91,10 @@ check-local:
 	@echo "make check needs these packages:$(missing_for_tests); install them and run configure again" >&2; exit 1
 endif
 TEST_EXTENSIONS = .sh
-SUITES = tests/runtime tests/arrays tests/events tests/verify \
+SUITES = tests/runtime tests/arrays tests/events tests/verify tests/narrow_types \
     tests/cache tests/tuning tests/faults tests/poses tests/fuzz
 TEST_HELPERS =
-SHELL_TESTS = tests/command.sh tests/oclgrind.sh tests/no-fp64.sh tests/install.sh tests/samples.sh
+SHELL_TESTS = tests/floors.sh tests/command.sh tests/oclgrind.sh tests/no-fp64.sh tests/install.sh tests/samples.sh
 tests_libsupport_a_SOURCES = tests/support.c tests/support.h tests/guarded.c tests/fft_case.c tests/fft_case.h
 LDADD = tests/libsupport.a libtools.la $(CHECK_LIBS) $(FFTWL_LIBS)
 tests_liblayer_a_SOURCES = tests/layer.c tests/layer.h
