@@ -212,7 +212,7 @@ clnum_status run(cn_entry *entry) {
                  static_cast<cl_mem>(entry->arrays[problem->output]), "", 1, 0,
                  output.count * cn_types[output.type].bytes, 0, nullptr, nullptr);
     has_run = true;
-    return peer_status(static_cast<long>(routines[entry->problem->type](entry)), "CLBlast");
+    return peer_status(static_cast<long>(routines[entry->problem->type - CLNUM_F32](entry)), "CLBlast");
 }
 
 void release(cn_entry *entry) {

@@ -46,8 +46,8 @@ clnum_status multiply(const cn_entry *entry, Single single, Batched batched) {
 
 std::string routine_name(const cn_problem *problem) {
     const bool complex_valued = cn_types[problem->type].complex_valued;
-    const std::string letter(1, "SDCZ"[problem->type]), lower(1, "sdcz"[problem->type]),
-        part(1, "SDSD"[problem->type]);
+    const std::string letter(1, "SDCZ"[problem->type - CLNUM_F32]),
+        lower(1, "sdcz"[problem->type - CLNUM_F32]), part(1, "SDSD"[problem->type - CLNUM_F32]);
     const std::string name = problem->routine->name;
     switch (problem->job.operation) {
     case CN_DO_IAMAX: return "cublasI" + lower + "amax_v2_64";

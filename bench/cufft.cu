@@ -20,16 +20,20 @@ bool serves(const cn_problem *problem) {
     return problem->operation <= CN_CONVOLUTION && problem->rank <= 3 && problem->kind < CLNUM_DCT1;
 }
 
-clnum_status add_plan(const cn_problem *problem, cufft_state *state, clnum_type input, clnum_type output) {
+cudaDataType cuda_type(clnum_type type) {
     static const cudaDataType types[] = {CUDA_R_32F, CUDA_R_64F, CUDA_C_32F, CUDA_C_64F};
+    return types[type - CLNUM_F32];
+}
+
+clnum_status add_plan(const cn_problem *problem, cufft_state *state, clnum_type input, clnum_type output) {
     long long lengths[3];
     for (size_t i = 0; i < problem->rank; i++)
         lengths[i] = static_cast<long long>(problem->shape[i]);
     PEER_TRY(cufftCreate, &state->plans[state->plan_count]);
     size_t work;
     PEER_TRY(cufftXtMakePlanMany, state->plans[state->plan_count++], static_cast<int>(problem->rank), lengths,
-             nullptr, 1, 0, types[input], nullptr, 1, 0, types[output],
-             static_cast<long long>(problem->batch), &work, types[cn_complex_of(input)]);
+             nullptr, 1, 0, cuda_type(input), nullptr, 1, 0, cuda_type(output),
+             static_cast<long long>(problem->batch), &work, cuda_type(cn_complex_of(input)));
     return CLNUM_OK;
 }
 

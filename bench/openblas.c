@@ -28,7 +28,8 @@ static void *find_routine(const cn_problem *problem) {
     if (complex_valued && (operation == CN_DO_NRM2 || operation == CN_DO_ASUM))
         before = cn_is_double(problem->type) ? "d" : "s";
     char symbol[32];
-    snprintf(symbol, sizeof symbol, "%s%c%s%s_", before, "sdcz"[problem->type], name + (*before == 'i'),
+    snprintf(symbol, sizeof symbol, "%s%c%s%s_", before, "sdcz"[problem->type - CLNUM_F32],
+             name + (*before == 'i'),
              complex_valued && (!strcmp(name, "dot") || !strcmp(name, "ger")) ? "u" : "");
     return operation == CN_DO_ROTM ? NULL : dlsym(RTLD_DEFAULT, symbol);
 }
