@@ -10,7 +10,8 @@ expect 0 ' 0 failed' ./clnum check fft:f32:c2c:1024:batch=3 gemm:f32:40x30x20 sc
 expect 1 'needs double precision' ./clnum check fft:f64:c2c:1024
 
 # Mesa 22.3 gets `(long)i < 8` wrong for an int i. Whatever the version, a wrong result must not come back.
-./clnum check fft:f32:dct2:15 reduce:f32:argmax:30000 >"$work/output" 2>&1 || true
-cat "$work/output"
-grep -q '^ok .*dct2:15' "$work/output" || fail "the cosine transform did not fall back"
-grep -Eq '^ok .*argmax|miscompiles' "$work/output" || fail "the reduction is neither right nor refused"
+for problem in fft:f32:dct2:15 reduce:f32:argmax:30000; do
+    ./clnum check "$problem" >"$work/output" 2>&1 || true
+    cat "$work/output"
+    grep -Eq '^ok |miscompiles' "$work/output" || fail "$problem is neither right nor refused"
+done

@@ -1,6 +1,7 @@
 /* Drivers that the project has not tested: new programs are checked once, and wrong ones are not used. */
 #include "fft_case.h"
 #include "layer.h"
+#include "runtime/plan.h"
 
 static const char cache[] = "test-cache/verdicts";
 
@@ -22,16 +23,15 @@ static clnum_status try_problem(clnum_context *context, const char *text) {
 }
 
 /* As if the driver's compiler were at fault. */
-static const char
-    loses_addends[] = "#undef fma\n#define fma(a, b, c) ((a) * (b))\n",
-    loses_groups[] = "#undef get_group_id\n#define get_group_id(dimension) 0\n",
-    loses_specialised_addends[] =
-        "enum { QUICK = 1 };\n#undef fma\n#define fma(a, b, c) ((a) * (b) + (real)QUICK * (c))\n";
+static const char loses_addends[] = "#undef fma\n#define fma(a, b, c) ((a) * (b))\n",
+                  loses_groups[] = "#undef get_group_id\n#define get_group_id(dimension) 0\n";
 
 START_TEST(a_miscompiled_plan_is_refused_with_the_cause) {
     static const struct {
         const char *header, *problem;
-    } cases[] = {{loses_addends, "gemm:f32:40x30x20"}, {loses_groups, "reduce:i32:max:50:batch=5000"}};
+    } cases[] = {{loses_addends, "gemm:f32:40x30x20"},
+                 {loses_addends, "fft:f32:dct2:15:batch=3"},
+                 {loses_groups, "reduce:i32:max:50:batch=5000"}};
     clnum_context *context = untested_context(cases[_i].header, false);
     REFUSED(try_problem(context, cases[_i].problem), CLNUM_ERROR_UNSUPPORTED, "driver 0.1 of");
     clnum_context_release(context);
@@ -77,7 +77,7 @@ START_TEST(sound_kernels_pass_in_any_layout) {
         clnum_plan *plan;
         OK(job.convolution ? clnum_convolution_plan(context, &job.desc, &plan)
                            : clnum_fft_plan(context, &job.desc.fft, &plan));
-        ck_assert_ptr_null(strstr(clnum_plan_description(plan), "miscompiles"));
+        ck_assert_int_eq(cn_program_verdict(context, plan->schedule.steps), CN_RIGHT);
         clnum_plan_release(plan);
     }
     clnum_context_release(context);
@@ -104,7 +104,7 @@ END_TEST
 
 void add_tests(TCase *tests) {
     tcase_add_test(tests, the_setting_is_read_or_refused);
-    tcase_add_loop_test(tests, a_miscompiled_plan_is_refused_with_the_cause, 0, 2);
+    tcase_add_loop_test(tests, a_miscompiled_plan_is_refused_with_the_cause, 0, 3);
     tcase_add_test(tests, a_miscompiled_routine_writes_nothing);
     tcase_add_loop_test(tests, the_check_is_small_and_made_once, 0, 2);
     tcase_add_test(tests, sound_kernels_pass_in_any_layout);

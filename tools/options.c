@@ -35,7 +35,6 @@ clnum_status read_command_line(int argc, char **argv, const char *allowed, comma
         else if (option != 'h' && !strchr(allowed, option))
             return CN_BAD_ARGUMENT("%s is not an option of this command; see --help", argv[at]);
         line->seconds = option == 't' ? strtoul(optarg, NULL, 10) : line->seconds;
-        line->seconds = option == 't' ? strtoul(optarg, NULL, 10) : line->seconds;
         if (option == 't' && (optarg[strspn(optarg, "0123456789")] || line->seconds == 0))
             return CN_BAD_ARGUMENT("--time %s: the value is not a whole number of seconds from 1", optarg);
         line->csv |= option == 'c';
