@@ -129,7 +129,29 @@ START_TEST(the_effort_level_tunes_once) {
 }
 END_TEST
 
+START_TEST(a_layout_is_tuned_apart_from_the_plain_problem) {
+    clnum_context *context = open_context();
+    remove(path);
+    OK(cn_tuning_store(&context->tuning, clnum_context_kernels(context), "fft:f32:c2c:8:batch=5", "radix=4"));
+    clnum_fft_desc desc = {.shape = {8}, .batch = {5}, .input = {{5}, .batch_strides = {1}}};
+    const char *const lines[] = {"tuned; line 3 ", "tuned; line 4 ", "tuned; line 3 "};
+    for (size_t i = 0; i < CN_COUNT(lines); i++) {
+        desc.options =
+            (clnum_plan_options){i ? CLNUM_EFFORT_TUNE : CLNUM_EFFORT_DEFAULT, .tuning_seconds = 1e-3};
+        if (i == 2)
+            desc.input = (clnum_fft_layout){{1}, .batch_strides = {8}};
+        clnum_plan *plan;
+        OK(clnum_fft_plan(context, &desc, &plan));
+        ck_assert_msg(strstr(clnum_plan_description(plan), lines[i]) != nullptr, "%s",
+                      clnum_plan_description(plan));
+        clnum_plan_release(plan);
+    }
+    clnum_context_release(context);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+    tcase_add_test(tests, a_layout_is_tuned_apart_from_the_plain_problem);
     tcase_add_checked_fixture(tests, make_folder, remove_folder);
     tcase_add_test(tests, format_1_is_read);
     tcase_add_test(tests, concurrent_writers_lose_nothing);

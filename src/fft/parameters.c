@@ -29,6 +29,8 @@ static void offer_to_tuner(const cn_fft_planner *planner) {
             batch *= problem->lengths[i];
     cn_text_printf(text, ":batch=%zu%s%s", batch, problem->desc->in_place ? ":inplace" : "",
                    planner->quick ? ":quick" : "");
+    if (problem->layout)
+        cn_text_printf(text, CN_LAYOUT_MARK "%08x", (unsigned)problem->layout);
     cn_text_add(&planner->own->candidates, planner->target->vector_cores ? cpu : gpu);
 }
 

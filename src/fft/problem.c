@@ -157,12 +157,19 @@ static clnum_status read_layouts(cn_fft_problem *problem) {
                          .outermost = true, .scaled = problem->scale != 1};
     if (desc->in_place && (in->format.storage == STORAGE_SPLIT) != (out->format.storage == STORAGE_SPLIT))
         return CN_BAD_ARGUMENT("in_place: split data can share its place only with split data");
-    if (!input_given)
-        default_strides(problem, problem->input_lengths, in);
+    cn_side plain[] = {*in, *out};
+    default_strides(problem, problem->input_lengths, &plain[0]);
+    default_strides(problem, problem->output_lengths, &plain[1]);
+    *in = input_given ? *in : plain[0];
+    *out = output_given ? *out : plain[1];
     if (follows && input_given)
-        return follow_input(problem);
-    if (!output_given)
-        default_strides(problem, problem->output_lengths, out);
+        CN_TRY(follow_input(problem));
+    if (memcmp(in->strides, plain[0].strides, sizeof in->strides) != 0 ||
+        memcmp(out->strides, plain[1].strides, sizeof out->strides) != 0 || desc->input.split ||
+        desc->output.split)
+        problem->layout =
+            cn_hash(out->strides, sizeof out->strides,
+                    cn_hash(in->strides, sizeof in->strides, desc->input.split + 2U * desc->output.split));
     return CLNUM_OK;
 }
 

@@ -25,7 +25,8 @@ typedef struct cn_fft_problem {
     cn_side input, output, filter;
     int filtering; /* FILTER_NONE, or how a convolution applies its filter */
     double scale;
-    bool is_empty; /* the batch has no items */
+    uint64_t layout; /* a hash that tells tuning results apart; 0 for the default one */
+    bool is_empty;   /* the batch has no items */
 } cn_fft_problem;
 
 /* Checks the descriptor, and fills a zeroed problem. `convolution` may be nullptr. */

@@ -132,10 +132,16 @@ void cn_tuning_close(cn_tuning *tuning) {
     pthread_mutex_destroy(&tuning->lock);
 }
 
-/* The sum of the logarithms by which two problems' numbers differ; infinite if they are not near. */
+/* Further than any sizes that are near. */
+static constexpr double OTHER_LAYOUT = 100;
+
+/* The sum of the logarithms by which an entry's and a problem's numbers differ; infinite if they are not
+ * near. */
 static double distance_between(const char *first, const char *second) {
     double distance = 0;
     for (char before = '\0'; *first || *second;) {
+        if (!*first && strncmp(second, CN_LAYOUT_MARK, strlen(CN_LAYOUT_MARK)) == 0)
+            return distance + OTHER_LAYOUT;
         if (before && strchr(":x=", before) && isdigit((unsigned char)*first) &&
             isdigit((unsigned char)*second)) {
             char *ends[2];

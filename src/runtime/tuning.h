@@ -10,6 +10,9 @@
 
 enum { CN_TUNING_WORDS = 512, CN_TUNING_SECONDS = 60 };
 
+/* Ends a problem whose layout its text cannot say, before a hash of that layout. */
+#define CN_LAYOUT_MARK ":layout-"
+
 typedef struct cn_tuning_entry {
     const char *family, *problem, *parameters; /* in the file's text */
     size_t line;
@@ -35,7 +38,7 @@ typedef struct cn_tuned {
 } cn_tuned;
 
 /* The entry for the nearest problem that differs only by less than a factor of 2 in each size, and of 8 in
- * the batch. */
+ * the batch. One for the default layout serves any other that has none. */
 void cn_tuning_find(cn_tuning *tuning, const char *family, const char *problem, cn_tuned *found);
 void cn_tuning_complain(cn_tuning *tuning, cn_text *text);
 
