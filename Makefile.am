@@ -25,25 +25,25 @@ libclnum_la_LDFLAGS = -version-info 1:0:0 -no-undefined -Wl,--version-script=$(s
 noinst_LTLIBRARIES = libcore.la libtools.la
 libcore_la_LIBADD = $(SYSTEM_LIBS)
 libcore_la_SOURCES = \
-    src/api/blas.c src/api/fft.c src/api/gemm.c src/api/planning.c src/api/planning.h src/api/scan.c \
-    src/reference/blas.c src/reference/blas.h src/reference/blas_view.c src/reference/host_fft.c \
-    src/reference/line.c src/reference/line.h src/reference/primes.h src/reference/roots.c \
-    src/reference/roots.h src/runtime/buffer.c src/runtime/build.c src/runtime/cache_folder.c \
-    src/runtime/call_check.c src/runtime/chips.c src/runtime/chips.h src/runtime/context.c \
-    src/runtime/context.h src/runtime/defaults.c src/runtime/defaults.h src/runtime/device.c \
-    src/runtime/device.h src/runtime/disk_cache.c src/runtime/disk_cache.h src/runtime/error.c \
-    src/runtime/error.h src/runtime/execute.c src/runtime/extent.c src/runtime/extent.h src/runtime/folder.c \
-    src/runtime/folder.h src/runtime/host_run.c src/runtime/inventory.c src/runtime/one_call.c \
-    src/runtime/parameters.c src/runtime/parameters.h src/runtime/plan.c src/runtime/plan.h \
-    src/runtime/program.c src/runtime/program.h src/runtime/run_options.c src/runtime/run_options.h \
-    src/runtime/schedule.c src/runtime/schedule.h src/runtime/self_test.c src/runtime/source.c \
-    src/runtime/source.h src/runtime/target.c src/runtime/target.h src/runtime/text.c src/runtime/text.h \
-    src/runtime/tokens.c src/runtime/tokens.h src/runtime/tuning.c src/runtime/tuning.h src/runtime/types.c \
-    src/runtime/types.h src/runtime/user_code.c src/runtime/user_code.h src/runtime/util.h \
-    src/trial/compare.c src/trial/data.c src/trial/data.h src/trial/fft_trial.c src/trial/gemm_trial.c \
-    src/trial/ratio.h src/trial/routine_trial.c src/trial/scan_trial.c src/trial/select_trial.c \
-    src/trial/stopwatch.c src/trial/stopwatch.h src/trial/testbed.c src/trial/trial.h src/trial/verify.c \
-    src/trial/verify.h src/tune/search.c src/tune/search.h
+    src/api/blas.c src/api/fft.c src/api/gemm.c src/api/planning.c src/api/planning.h src/api/rotation.c \
+    src/api/scan.c src/reference/blas.c src/reference/blas.h src/reference/blas_view.c \
+    src/reference/host_fft.c src/reference/line.c src/reference/line.h src/reference/primes.h \
+    src/reference/roots.c src/reference/roots.h src/runtime/buffer.c src/runtime/build.c \
+    src/runtime/cache_folder.c src/runtime/call_check.c src/runtime/chips.c src/runtime/chips.h \
+    src/runtime/context.c src/runtime/context.h src/runtime/defaults.c src/runtime/defaults.h \
+    src/runtime/device.c src/runtime/device.h src/runtime/disk_cache.c src/runtime/disk_cache.h \
+    src/runtime/error.c src/runtime/error.h src/runtime/execute.c src/runtime/extent.c src/runtime/extent.h \
+    src/runtime/folder.c src/runtime/folder.h src/runtime/host_run.c src/runtime/inventory.c \
+    src/runtime/one_call.c src/runtime/parameters.c src/runtime/parameters.h src/runtime/plan.c \
+    src/runtime/plan.h src/runtime/program.c src/runtime/program.h src/runtime/run_options.c \
+    src/runtime/run_options.h src/runtime/schedule.c src/runtime/schedule.h src/runtime/self_test.c \
+    src/runtime/source.c src/runtime/source.h src/runtime/target.c src/runtime/target.h src/runtime/text.c \
+    src/runtime/text.h src/runtime/tokens.c src/runtime/tokens.h src/runtime/tuning.c src/runtime/tuning.h \
+    src/runtime/types.c src/runtime/types.h src/runtime/user_code.c src/runtime/user_code.h \
+    src/runtime/util.h src/trial/compare.c src/trial/data.c src/trial/data.h src/trial/fft_trial.c \
+    src/trial/gemm_trial.c src/trial/ratio.h src/trial/routine_trial.c src/trial/scan_trial.c \
+    src/trial/select_trial.c src/trial/stopwatch.c src/trial/stopwatch.h src/trial/testbed.c \
+    src/trial/trial.h src/trial/verify.c src/trial/verify.h src/tune/search.c src/tune/search.h
 nodist_libcore_la_SOURCES = templates.c
 
 TEMPLATES = \

@@ -84,7 +84,8 @@ START_TEST(concurrent_writers_lose_nothing) {
             for (int i = 0; i < 2 * EACH; i++) {
                 char problem[64];
                 snprintf(problem, sizeof problem, "scan:i32:sum:%d", writer * EACH + i % EACH);
-                cn_tuning_store(&tuning, "cpu", problem, "threads=1");
+                if (cn_tuning_store(&tuning, "cpu", problem, "threads=1") != CLNUM_OK)
+                    _exit(1);
             }
             _exit(0);
         }
@@ -130,7 +131,7 @@ START_TEST(the_effort_level_tunes_once) {
 END_TEST
 
 START_TEST(a_layout_is_tuned_apart_from_the_plain_problem) {
-    clnum_context *context = open_context();
+    clnum_context *context = tuned_context();
     remove(path);
     OK(cn_tuning_store(&context->tuning, clnum_context_kernels(context), "fft:f32:c2c:8:batch=5", "radix=4"));
     clnum_fft_desc desc = {.shape = {8}, .batch = {5}, .input = {{5}, .batch_strides = {1}}};

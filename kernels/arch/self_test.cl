@@ -1,6 +1,6 @@
 /* Tests what the nvidia family uses beyond the OpenCL specification. data[i] starts as i; each work-item that
- * gets the right answers leaves PASSED there. */
-#define PASSED 0x600d
+ * gets the right answers leaves PASSED there. The type and TESTS_BF16 select the test, and LOCAL_BYTES is
+ * what a group should be able to have. */
 #define PATIENCE (1 << 22)
 
 #if CLNUM_DOUBLE

@@ -1,4 +1,5 @@
-/* What all of the library's own kernels share. */
+/* What all of the library's own kernels share. Reads THREADS, a group's size; REGISTERS, a work-item's
+ * limit or 0; and the target's CLNUM_PTX and CLNUM_CPU. */
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLL _Pragma("unroll")
 /* Stays a plain loop. Intel's compiler can crash where it vectorises one whose body is in vectors already. */

@@ -5,8 +5,8 @@ libcore_la_SOURCES += \
     src/blas/copy_matrix.c src/blas/gemm.c src/blas/gemm.h src/blas/gemm_cpu.c src/blas/gemm_fp64_units.c \
     src/blas/gemm_method.h src/blas/gemm_plain.c src/blas/gemm_small.c src/blas/gemm_split.c \
     src/blas/gemm_tiling.c src/blas/gemv.c src/blas/level3.c src/blas/parts.h src/blas/product.c \
-    src/blas/rank_update.c src/blas/rotation.c src/blas/routines.c src/blas/structured.c src/blas/sums.c \
-    src/blas/triangular.c src/blas/vector.c src/blas/views.c
+    src/blas/rank_update.c src/blas/routines.c src/blas/structured.c src/blas/sums.c src/blas/triangular.c \
+    src/blas/vector.c src/blas/views.c
 
 TEMPLATES += \
     kernels/blas/arithmetic.cl kernels/blas/copy_matrix.cl kernels/blas/copy_matrix_cpu.cl \

@@ -1,6 +1,7 @@
 /* Checks an FFT descriptor and fills in its defaults. */
 #include "fft/problem.h"
 #include "runtime/defaults.h"
+#include "runtime/text.h"
 
 #include <math.h>
 #include <string.h>

@@ -138,7 +138,7 @@ clnum_status cn_host_fft(cn_complex *data, size_t n) {
     const size_t padded = cn_power_above(2 * n - 2);
     cn_roots roots;
     CN_TRY(cn_roots_init(&roots, 2 * n));
-    cn_complex *filter = NULL, *work = calloc(padded, sizeof *work);
+    cn_complex *filter = nullptr, *work = calloc(padded, sizeof *work);
     clnum_status status = work ? cn_chirp_spectrum(&roots, padded, &filter) : CN_OUT_OF_MEMORY();
     if (status == CLNUM_OK)
         status = convolve_with_chirp(&roots, filter, work, padded, data);

@@ -15,12 +15,12 @@ typedef struct cn_line_transform {
 } cn_line_transform;
 
 /* Aims for `wanted` outputs, or as few more as the length allows; `random` picks which. */
-clnum_status cn_line_init(cn_line_transform *line, clnum_fft_kind kind, bool inverse, size_t length,
-                          size_t wanted, uint64_t random);
+[[nodiscard]] clnum_status cn_line_init(cn_line_transform *line, clnum_fft_kind kind, bool inverse,
+                                        size_t length, size_t wanted, uint64_t random);
 void cn_line_free(cn_line_transform *line);
 
 /* Give each input, in any order; then take the outputs, `stride` apart, which starts a new line. */
 void cn_line_give(cn_line_transform *line, size_t index, cn_complex value);
-clnum_status cn_line_take(cn_line_transform *line, cn_complex *outputs, size_t stride);
+[[nodiscard]] clnum_status cn_line_take(cn_line_transform *line, cn_complex *outputs, size_t stride);
 
 #endif

@@ -24,7 +24,7 @@ typedef struct cn_roots {
     cn_complex *steps; /* 2^bits fine ones, then the coarse ones */
 } cn_roots;
 
-clnum_status cn_roots_init(cn_roots *roots, size_t order);
+[[nodiscard]] clnum_status cn_roots_init(cn_roots *roots, size_t order);
 void cn_roots_free(cn_roots *roots);
 
 /* exp(-2 pi i k / order), for k below the order. */
@@ -34,12 +34,12 @@ static inline cn_complex cn_root(const cn_roots *roots, size_t k) {
 }
 
 /* Replaces data[0..n) by its forward transform, in O(n log n) for any n. */
-clnum_status cn_host_fft(cn_complex *data, size_t n);
+[[nodiscard]] clnum_status cn_host_fft(cn_complex *data, size_t n);
 
 /* Element j of Bluestein's chirp exp(-pi i j^2 / n), where `roots` has the order 2 n. */
 cn_complex cn_chirp(const cn_roots *roots, size_t j);
 
 /* The transform, divided by `padded`, of the conjugate chirp wrapped around that length; to be freed. */
-clnum_status cn_chirp_spectrum(const cn_roots *roots, size_t padded, cn_complex **spectrum);
+[[nodiscard]] clnum_status cn_chirp_spectrum(const cn_roots *roots, size_t padded, cn_complex **spectrum);
 
 #endif

@@ -6,15 +6,16 @@ clnum_status cn_buffer_inspect(const clnum_context *context, cl_mem buffer, cons
     if (!buffer)
         return CN_BAD_ARGUMENT("%s: the buffer is NULL", name);
     cl_context owner;
-    CN_TRY(CN_CL(clGetMemObjectInfo, buffer, CL_MEM_CONTEXT, sizeof(cl_context), &owner, NULL));
+    CN_TRY(CN_CL(clGetMemObjectInfo, buffer, CL_MEM_CONTEXT, sizeof(cl_context), &owner, nullptr));
     if (owner != context->opencl)
         return CN_BAD_ARGUMENT("%s: the buffer belongs to another OpenCL context", name);
-    CN_TRY(CN_CL(clGetMemObjectInfo, buffer, CL_MEM_SIZE, sizeof facts->bytes, &facts->bytes, NULL));
-    CN_TRY(CN_CL(clGetMemObjectInfo, buffer, CL_MEM_FLAGS, sizeof facts->flags, &facts->flags, NULL));
-    CN_TRY(
-        CN_CL(clGetMemObjectInfo, buffer, CL_MEM_ASSOCIATED_MEMOBJECT, sizeof(cl_mem), &facts->root, NULL));
+    CN_TRY(CN_CL(clGetMemObjectInfo, buffer, CL_MEM_SIZE, sizeof facts->bytes, &facts->bytes, nullptr));
+    CN_TRY(CN_CL(clGetMemObjectInfo, buffer, CL_MEM_FLAGS, sizeof facts->flags, &facts->flags, nullptr));
+    CN_TRY(CN_CL(clGetMemObjectInfo, buffer, CL_MEM_ASSOCIATED_MEMOBJECT, sizeof(cl_mem), &facts->root,
+                 nullptr));
     if (facts->root)
-        return CN_CL(clGetMemObjectInfo, buffer, CL_MEM_OFFSET, sizeof facts->origin, &facts->origin, NULL);
+        return CN_CL(clGetMemObjectInfo, buffer, CL_MEM_OFFSET, sizeof facts->origin, &facts->origin,
+                     nullptr);
     facts->root = buffer;
     facts->origin = 0;
     return CLNUM_OK;
@@ -22,7 +23,7 @@ clnum_status cn_buffer_inspect(const clnum_context *context, cl_mem buffer, cons
 
 clnum_status clnum_buffer_create(clnum_context *context, size_t bytes, const void *contents, cl_mem *buffer) {
     CN_REQUIRE(buffer);
-    *buffer = NULL;
+    *buffer = nullptr;
     CN_REQUIRE(context);
     if (bytes > context->device->max_buffer_bytes)
         return CN_FAIL(CLNUM_ERROR_MEMORY, "a buffer of %zu bytes exceeds the device's limit of %zu", bytes,
@@ -31,7 +32,7 @@ clnum_status clnum_buffer_create(clnum_context *context, size_t bytes, const voi
     const bool filled = contents && bytes;
     cl_int code;
     *buffer = clCreateBuffer(context->opencl, CL_MEM_READ_WRITE | (filled ? CL_MEM_COPY_HOST_PTR : 0),
-                             cn_max(bytes, 1), filled ? (void *)contents : NULL, &code);
+                             cn_max(bytes, 1), filled ? (void *)contents : nullptr, &code);
     return cn_opencl(code, "clCreateBuffer");
 }
 
@@ -47,7 +48,7 @@ static clnum_status prepare_access(clnum_context *context, cl_mem buffer, size_t
     if (offset > facts.bytes || bytes > facts.bytes - offset)
         return CN_BAD_ARGUMENT("buffer: %zu bytes at offset %zu do not fit its %zu bytes", bytes, offset,
                                facts.bytes);
-    return context->out_of_order ? CN_CL(clEnqueueBarrierWithWaitList, context->queue, 0, NULL, NULL)
+    return context->out_of_order ? CN_CL(clEnqueueBarrierWithWaitList, context->queue, 0, nullptr, nullptr)
                                  : CLNUM_OK;
 }
 
@@ -58,7 +59,8 @@ clnum_status clnum_buffer_write(clnum_context *context, cl_mem buffer, size_t of
     if (bytes == 0)
         return CLNUM_OK;
     CN_REQUIRE(host);
-    CN_TRY(CN_CL(clEnqueueWriteBuffer, context->queue, buffer, CL_TRUE, offset, bytes, host, 0, NULL, NULL));
+    CN_TRY(CN_CL(clEnqueueWriteBuffer, context->queue, buffer, CL_TRUE, offset, bytes, host, 0, nullptr,
+                 nullptr));
     /* A blocking write only promises that `host` is free again. */
     return context->out_of_order ? clnum_context_finish(context) : CLNUM_OK;
 }
@@ -70,7 +72,8 @@ clnum_status clnum_buffer_read(clnum_context *context, cl_mem buffer, size_t off
     if (bytes == 0)
         return CLNUM_OK;
     CN_REQUIRE(host);
-    return CN_CL(clEnqueueReadBuffer, context->queue, buffer, CL_TRUE, offset, bytes, host, 0, NULL, NULL);
+    return CN_CL(clEnqueueReadBuffer, context->queue, buffer, CL_TRUE, offset, bytes, host, 0, nullptr,
+                 nullptr);
 }
 
 clnum_status clnum_buffer_map(clnum_context *context, cl_mem buffer, size_t offset, size_t bytes,
@@ -82,7 +85,7 @@ clnum_status clnum_buffer_map(clnum_context *context, cl_mem buffer, size_t offs
     CN_TRY(prepare_access(context, buffer, offset, bytes));
     cl_int code;
     *host = clEnqueueMapBuffer(context->queue, buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, offset, bytes, 0,
-                               NULL, NULL, &code);
+                               nullptr, nullptr, &code);
     return cn_opencl(code, "clEnqueueMapBuffer");
 }
 
@@ -90,6 +93,6 @@ clnum_status clnum_buffer_unmap(clnum_context *context, cl_mem buffer, void *hos
     CN_REQUIRE(context);
     CN_REQUIRE(host);
     CN_TRY(prepare_access(context, buffer, 0, 0));
-    CN_TRY(CN_CL(clEnqueueUnmapMemObject, context->queue, buffer, host, 0, NULL, NULL));
+    CN_TRY(CN_CL(clEnqueueUnmapMemObject, context->queue, buffer, host, 0, nullptr, nullptr));
     return clnum_context_finish(context);
 }

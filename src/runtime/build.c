@@ -22,7 +22,7 @@ static build_options options_of(const cn_source *source) {
 static cn_text key_of(const clnum_context *context, const cn_source *source) {
     const clnum_device_info *device = context->device;
     const build_options options = options_of(source);
-    cn_text key = {0};
+    cn_text key = {};
     cn_text_printf(&key, "%s\n%s\n%s\n%s\n%s\n%s\n%s\n%s\n", context->platform->name,
                    context->platform->version, device->vendor, device->name, device->version,
                    device->driver_version, device->extensions, options.text);
@@ -56,14 +56,14 @@ void cn_verdict_store(const clnum_context *context, const cn_source *source, cn_
 static clnum_status compile(const clnum_context *context, const cn_source *source, cl_program program) {
     cl_device_id device = context->device->id;
     const build_options options = options_of(source);
-    const cl_int code = clBuildProgram(program, 1, &device, options.text, NULL, NULL);
+    const cl_int code = clBuildProgram(program, 1, &device, options.text, nullptr, nullptr);
     if (code != CL_BUILD_PROGRAM_FAILURE && code != CL_INVALID_BINARY)
         return cn_opencl(code, "clBuildProgram");
     size_t length = 0;
-    clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, 0, NULL, &length);
+    clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, 0, nullptr, &length);
     char *log = calloc(1, length + 1);
     if (log)
-        clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, length, log, NULL);
+        clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, length, log, nullptr);
     cn_set_message("kernel %s did not build (CL_BUILD_PROGRAM_FAILURE):\n%s", source->kernel, log ? log : "");
     free(log);
     return CLNUM_ERROR_BUILD;
@@ -73,18 +73,18 @@ static clnum_status from_binary(const clnum_context *context, const cn_source *s
                                 const unsigned char *binary, size_t length, cl_program *program) {
     cl_int code;
     *program =
-        clCreateProgramWithBinary(context->opencl, 1, &context->device->id, &length, &binary, NULL, &code);
+        clCreateProgramWithBinary(context->opencl, 1, &context->device->id, &length, &binary, nullptr, &code);
     CN_TRY(cn_opencl(code, "clCreateProgramWithBinary"));
     return compile(context, source, *program);
 }
 
 static clnum_status from_source(const clnum_context *context, const cn_source *source, cl_program *program) {
-    cn_text expanded = {0};
+    cn_text expanded = {};
     cn_source_expand(source->text.data, &expanded);
     cl_int code = CL_OUT_OF_HOST_MEMORY;
     const char *text = expanded.data;
     if (!expanded.failed)
-        *program = clCreateProgramWithSource(context->opencl, 1, &text, NULL, &code);
+        *program = clCreateProgramWithSource(context->opencl, 1, &text, nullptr, &code);
     cn_text_free(&expanded);
     CN_TRY(cn_opencl(code, "clCreateProgramWithSource"));
     return compile(context, source, *program);
@@ -95,23 +95,23 @@ static clnum_status from_source(const clnum_context *context, const cn_source *s
 static unsigned char *fetch_binary(const clnum_context *context, cl_program program, size_t *length) {
     enum { MAX_DEVICES = 256 };
     cl_device_id devices[MAX_DEVICES];
-    size_t lengths[MAX_DEVICES] = {0}, list_bytes = 0, ours = 0;
-    unsigned char *binaries[MAX_DEVICES] = {0};
+    size_t lengths[MAX_DEVICES] = {}, list_bytes = 0, ours = 0;
+    unsigned char *binaries[MAX_DEVICES] = {};
     if (clGetProgramInfo(program, CL_PROGRAM_DEVICES, sizeof devices, devices, &list_bytes) != CL_SUCCESS)
-        return NULL;
+        return nullptr;
     const size_t count = list_bytes / sizeof(cl_device_id);
     while (ours < count && devices[ours] != context->device->id)
         ours++;
     if (ours == count || clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, count * sizeof *lengths, lengths,
-                                          NULL) != CL_SUCCESS)
-        return NULL;
+                                          nullptr) != CL_SUCCESS)
+        return nullptr;
     *length = lengths[ours];
-    binaries[ours] = *length ? calloc(1, *length + 1) : NULL;
+    binaries[ours] = *length ? calloc(1, *length + 1) : nullptr;
     if (binaries[ours] && clGetProgramInfo(program, CL_PROGRAM_BINARIES, count * sizeof *binaries, binaries,
-                                           NULL) == CL_SUCCESS)
+                                           nullptr) == CL_SUCCESS)
         return binaries[ours];
     free(binaries[ours]);
-    return NULL;
+    return nullptr;
 }
 
 /* No build option selects sm_90a, but NVIDIA's binaries are PTX text: name the target there, and uncomment
@@ -120,8 +120,8 @@ static clnum_status retarget(const clnum_context *context, const cn_source *sour
     static const char directive[] = ".target sm_90", mark[] = "//@@";
     size_t length = 0;
     char *ptx = (char *)fetch_binary(context, *program, &length),
-         *target = ptx ? strstr(ptx, directive) : NULL;
-    cn_text changed = {0};
+         *target = ptx ? strstr(ptx, directive) : nullptr;
+    cn_text changed = {};
     if (target) {
         for (char *at = ptx; (at = strstr(at, mark));)
             memset(at, ' ', strlen(mark));
@@ -145,7 +145,7 @@ static clnum_status check_group_size(const clnum_context *context, cl_kernel ker
         return CLNUM_OK;
     size_t limit;
     CN_TRY(CN_CL(clGetKernelWorkGroupInfo, kernel, context->device->id, CL_KERNEL_WORK_GROUP_SIZE,
-                 sizeof limit, &limit, NULL));
+                 sizeof limit, &limit, nullptr));
     if (limit < threads)
         return CN_FAIL(CLNUM_ERROR_UNSUPPORTED, "a kernel needs groups of %zu but may have only %zu", threads,
                        limit);
@@ -158,8 +158,8 @@ static clnum_status launch_idle(const clnum_context *context, cl_kernel kernel, 
     static const unsigned char zeros[CN_MAX_CONSTANT_BYTES];
     for (cl_uint i = 0; i < step->argument_count; i++)
         CN_TRY(CN_CL(clSetKernelArg, kernel, i, step->arguments[i].bytes, zeros));
-    CN_TRY(CN_CL(clEnqueueNDRangeKernel, context->planning_queue, kernel, 1, NULL, &step->threads,
-                 &step->threads, 0, NULL, NULL));
+    CN_TRY(CN_CL(clEnqueueNDRangeKernel, context->planning_queue, kernel, 1, nullptr, &step->threads,
+                 &step->threads, 0, nullptr, nullptr));
     return CN_CL(clFinish, context->planning_queue);
 }
 
@@ -176,10 +176,10 @@ static clnum_status prepare_kernel(const clnum_context *context, const cn_step *
 static cl_program load_cached(const clnum_context *context, const cn_source *source, const cn_text *key) {
     size_t length = 0;
     unsigned char *binary = cn_disk_cache_load(&context->disk, key, &length);
-    cl_program program = NULL;
+    cl_program program = nullptr;
     if (binary && from_binary(context, source, binary, length, &program) != CLNUM_OK && program) {
         clReleaseProgram(program);
-        program = NULL;
+        program = nullptr;
     }
     free(binary);
     return program;
@@ -187,7 +187,7 @@ static cl_program load_cached(const clnum_context *context, const cn_source *sou
 
 static void store_cached(const clnum_context *context, cl_program program, const cn_text *key) {
     size_t length = 0;
-    unsigned char *binary = context->disk.directory[0] ? fetch_binary(context, program, &length) : NULL;
+    unsigned char *binary = context->disk.directory[0] ? fetch_binary(context, program, &length) : nullptr;
     if (binary)
         cn_disk_cache_store(&context->disk, key, binary, length);
     free(binary);

@@ -105,7 +105,7 @@ static clnum_status folder_status(const cn_disk_cache *cache, int error) {
 
 clnum_status clnum_cache_inspect(const char *directory, clnum_cache_info *info) {
     CN_REQUIRE(info);
-    cn_disk_cache cache = {0};
+    cn_disk_cache cache = {};
     cn_disk_cache_locate(&cache, directory, 0);
     listing list;
     const int error = list_files(&cache, &list);
@@ -116,7 +116,7 @@ clnum_status clnum_cache_inspect(const char *directory, clnum_cache_info *info) 
 }
 
 clnum_status clnum_cache_clear(const char *directory) {
-    cn_disk_cache cache = {0};
+    cn_disk_cache cache = {};
     cn_disk_cache_locate(&cache, directory, 0);
     return folder_status(&cache, shrink(&cache, 0));
 }

@@ -111,7 +111,7 @@ static clnum_status check_events(const clnum_context *context, const clnum_event
         if (!events->wait[i])
             return CN_BAD_ARGUMENT("events: wait[%u] is NULL", i);
         cl_context owner;
-        CN_TRY(CN_CL(clGetEventInfo, events->wait[i], CL_EVENT_CONTEXT, sizeof(cl_context), &owner, NULL));
+        CN_TRY(CN_CL(clGetEventInfo, events->wait[i], CL_EVENT_CONTEXT, sizeof(cl_context), &owner, nullptr));
         if (owner != context->opencl)
             return CN_BAD_ARGUMENT("events: wait[%u] belongs to another OpenCL context", i);
     }

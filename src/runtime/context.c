@@ -21,7 +21,7 @@ static clnum_status create_handles(clnum_context *context) {
     const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
                                                 (cl_context_properties)context->device->platform, 0};
     cl_int code;
-    context->opencl = clCreateContext(properties, 1, &context->device->id, NULL, NULL, &code);
+    context->opencl = clCreateContext(properties, 1, &context->device->id, nullptr, nullptr, &code);
     CN_TRY(cn_opencl(code, "clCreateContext"));
     return create_queue(context, &context->queue);
 }
@@ -29,8 +29,8 @@ static clnum_status create_handles(clnum_context *context) {
 static clnum_status adopt_handles(clnum_context *context, cl_command_queue queue) {
     cl_context opencl;
     cl_command_queue_properties properties;
-    CN_TRY(CN_CL(clGetCommandQueueInfo, queue, CL_QUEUE_CONTEXT, sizeof(cl_context), &opencl, NULL));
-    CN_TRY(CN_CL(clGetCommandQueueInfo, queue, CL_QUEUE_PROPERTIES, sizeof properties, &properties, NULL));
+    CN_TRY(CN_CL(clGetCommandQueueInfo, queue, CL_QUEUE_CONTEXT, sizeof(cl_context), &opencl, nullptr));
+    CN_TRY(CN_CL(clGetCommandQueueInfo, queue, CL_QUEUE_PROPERTIES, sizeof properties, &properties, nullptr));
     context->adopted = true;
     context->out_of_order = properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
     CN_TRY(CN_CL(clRetainContext, opencl));
@@ -52,7 +52,7 @@ static clnum_status connect(clnum_context *context, cl_device_id device, cl_comm
 static clnum_status keep_if_ok(clnum_status status, clnum_context **context) {
     if (status != CLNUM_OK) {
         clnum_context_release(*context);
-        *context = NULL;
+        *context = nullptr;
     }
     return status;
 }
@@ -62,22 +62,23 @@ static clnum_status open_on(cl_device_id device, cl_command_queue adopted, clnum
     if (!*context)
         return CN_OUT_OF_MEMORY();
     atomic_init(&(*context)->references, 1);
-    pthread_mutex_init(&(*context)->launch_lock, NULL);
-    pthread_mutex_init(&(*context)->workspace.lock, NULL);
-    pthread_mutex_init(&(*context)->tuning.lock, NULL);
+    pthread_mutex_init(&(*context)->launch_lock, nullptr);
+    pthread_mutex_init(&(*context)->workspace.lock, nullptr);
+    pthread_mutex_init(&(*context)->tuning.lock, nullptr);
     cn_program_cache_init(&(*context)->programs);
     return keep_if_ok(connect(*context, device, adopted), context);
 }
 
 clnum_status cn_context_open(cl_device_id device, clnum_context **context) {
-    return open_on(device, NULL, context);
+    return open_on(device, nullptr, context);
 }
 
 static clnum_status find_device(const clnum_context_desc *desc, cl_device_id *device) {
     if (desc->queue && desc->device)
         return CN_BAD_ARGUMENT("give a device or a queue, not both");
     if (desc->queue)
-        return CN_CL(clGetCommandQueueInfo, desc->queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), device, NULL);
+        return CN_CL(clGetCommandQueueInfo, desc->queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), device,
+                     nullptr);
     clnum_inventory *inventory;
     CN_TRY(clnum_inventory_create(&inventory));
     size_t index = 0;
@@ -119,7 +120,7 @@ static clnum_status decide_on_verifying(clnum_context *context) {
 clnum_status clnum_context_create(const clnum_context_desc *desc, clnum_context **context) {
     static const clnum_context_desc defaults;
     CN_REQUIRE(context);
-    *context = NULL;
+    *context = nullptr;
     if (!desc)
         desc = &defaults;
     CN_TRY(CN_CHECK_RESERVED(desc));
@@ -165,17 +166,17 @@ clnum_status clnum_context_finish(clnum_context *context) {
 }
 
 cl_context clnum_context_opencl(const clnum_context *context) {
-    return context ? context->opencl : NULL;
+    return context ? context->opencl : nullptr;
 }
 
 cl_command_queue clnum_context_queue(const clnum_context *context) {
-    return context ? context->queue : NULL;
+    return context ? context->queue : nullptr;
 }
 
 const clnum_device_info *clnum_context_device(const clnum_context *context) {
-    return context ? context->device : NULL;
+    return context ? context->device : nullptr;
 }
 
 const char *clnum_context_kernels(const clnum_context *context) {
-    return context ? cn_target_family(&context->target) : NULL;
+    return context ? cn_target_family(&context->target) : nullptr;
 }

@@ -48,7 +48,7 @@ struct clnum_context {
 };
 
 /* A context with a queue on `device`, and with neither a target nor a disk cache. */
-clnum_status cn_context_open(cl_device_id device, clnum_context **context);
+[[nodiscard]] clnum_status cn_context_open(cl_device_id device, clnum_context **context);
 
 clnum_context *cn_context_retain(clnum_context *context);
 
@@ -60,7 +60,7 @@ typedef struct cn_buffer_facts {
 } cn_buffer_facts;
 
 /* Refuses a NULL buffer and one of another context; `name` is for the message. */
-clnum_status cn_buffer_inspect(const clnum_context *context, cl_mem buffer, const char *name,
-                               cn_buffer_facts *facts);
+[[nodiscard]] clnum_status cn_buffer_inspect(const clnum_context *context, cl_mem buffer, const char *name,
+                                             cn_buffer_facts *facts);
 
 #endif

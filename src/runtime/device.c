@@ -20,7 +20,7 @@ static clnum_status query_strings(cl_platform_id platform, cl_device_id device, 
                                   size_t count, size_t record_bytes, void **record) {
     size_t total = record_bytes, length = 0;
     for (size_t i = 0; i < count; i++) {
-        CN_TRY(get_string(platform, device, fields[i].property, 0, NULL, &length));
+        CN_TRY(get_string(platform, device, fields[i].property, 0, nullptr, &length));
         total += length + 1;
     }
     char *block = calloc(1, total);
@@ -48,7 +48,7 @@ clnum_status cn_platform_query(cl_platform_id id, clnum_platform_info **info) {
         {CL_PLATFORM_EXTENSIONS, offsetof(clnum_platform_info, extensions)},
     };
     void *record;
-    CN_TRY(query_strings(id, NULL, fields, CN_COUNT(fields), sizeof **info, &record));
+    CN_TRY(query_strings(id, nullptr, fields, CN_COUNT(fields), sizeof **info, &record));
     *info = record;
     (*info)->id = id;
     return CLNUM_OK;
@@ -113,18 +113,19 @@ static clnum_status query_limits(clnum_device_info *info) {
         {CL_DEVICE_HOST_UNIFIED_MEMORY, sizeof unified, &unified},
     };
     for (size_t i = 0; i < CN_COUNT(limits); i++)
-        CN_TRY(CN_CL(clGetDeviceInfo, info->id, limits[i].property, limits[i].bytes, limits[i].value, NULL));
+        CN_TRY(
+            CN_CL(clGetDeviceInfo, info->id, limits[i].property, limits[i].bytes, limits[i].value, nullptr));
     info->shares_host_memory = unified;
 
     /* Groups are one-dimensional, so the first dimension's limit applies too. */
-    size_t item_sizes[16] = {0};
-    CN_TRY(
-        CN_CL(clGetDeviceInfo, info->id, CL_DEVICE_MAX_WORK_ITEM_SIZES, sizeof item_sizes, item_sizes, NULL));
+    size_t item_sizes[16] = {};
+    CN_TRY(CN_CL(clGetDeviceInfo, info->id, CL_DEVICE_MAX_WORK_ITEM_SIZES, sizeof item_sizes, item_sizes,
+                 nullptr));
     info->max_group_size = cn_min(info->max_group_size, item_sizes[0]);
 
     /* Before OpenCL 1.2 this query fails on a device without fp64. */
     cl_device_fp_config double_config = 0;
-    clGetDeviceInfo(info->id, CL_DEVICE_DOUBLE_FP_CONFIG, sizeof double_config, &double_config, NULL);
+    clGetDeviceInfo(info->id, CL_DEVICE_DOUBLE_FP_CONFIG, sizeof double_config, &double_config, nullptr);
     info->fp64 = cn_detect_fp64(info->extensions, double_config);
     return query_shortcoming(info);
 }
@@ -139,7 +140,7 @@ clnum_status cn_device_query(cl_device_id id, clnum_device_info **info) {
         {CL_DEVICE_EXTENSIONS, offsetof(clnum_device_info, extensions)},
     };
     void *record;
-    CN_TRY(query_strings(NULL, id, fields, CN_COUNT(fields), sizeof **info, &record));
+    CN_TRY(query_strings(nullptr, id, fields, CN_COUNT(fields), sizeof **info, &record));
     clnum_device_info *device = record;
     device->id = id;
     const clnum_status status = query_limits(device);

@@ -5,11 +5,11 @@
 #include "runtime/error.h"
 
 /* Both return records that free() releases whole, strings included. */
-clnum_status cn_platform_query(cl_platform_id id, clnum_platform_info **info);
-clnum_status cn_device_query(cl_device_id id, clnum_device_info **info);
+[[nodiscard]] clnum_status cn_platform_query(cl_platform_id id, clnum_platform_info **info);
+[[nodiscard]] clnum_status cn_device_query(cl_device_id id, clnum_device_info **info);
 
 /* Refuses a device that has a shortcoming. */
-clnum_status cn_device_check(const clnum_device_info *device);
+[[nodiscard]] clnum_status cn_device_check(const clnum_device_info *device);
 
 bool cn_has_extension(const char *extensions, const char *name);
 clnum_fp64 cn_detect_fp64(const char *extensions, cl_device_fp_config double_config);

@@ -41,9 +41,9 @@ static unsigned char *read_entry(int descriptor, const cn_disk_cache *cache, con
     struct stat file;
     const size_t prefix = sizeof(entry_header) + key->length;
     if (fstat(descriptor, &file) != 0 || !is_trusted(&file))
-        return NULL;
+        return nullptr;
     const size_t size = (size_t)file.st_size;
-    unsigned char *bytes = size > prefix && size <= cache->limit_bytes ? malloc(size) : NULL;
+    unsigned char *bytes = size > prefix && size <= cache->limit_bytes ? malloc(size) : nullptr;
     if (bytes && read(descriptor, bytes, size) == file.st_size) {
         const entry_header expected = header_of(key, bytes + prefix, size - prefix);
         if (memcmp(bytes, &expected, sizeof expected) == 0 &&
@@ -53,19 +53,19 @@ static unsigned char *read_entry(int descriptor, const cn_disk_cache *cache, con
         }
     }
     free(bytes);
-    return NULL;
+    return nullptr;
 }
 
 unsigned char *cn_disk_cache_load(const cn_disk_cache *cache, const cn_text *key, size_t *length) {
     if (!cache->directory[0] || key->failed)
-        return NULL;
+        return nullptr;
     const entry_path path = path_of(cache, key, "");
     const int descriptor = open(path.text, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (descriptor < 0)
-        return NULL;
+        return nullptr;
     unsigned char *value = read_entry(descriptor, cache, key, length);
     if (value)
-        futimens(descriptor, NULL); /* eviction goes by last use */
+        futimens(descriptor, nullptr); /* eviction goes by last use */
     close(descriptor);
     return value;
 }

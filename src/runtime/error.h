@@ -40,7 +40,7 @@ static inline clnum_status cn_opencl(cl_int code, const char *call) {
 
 #define CN_CL(function, ...) cn_opencl(function(__VA_ARGS__), #function)
 
-clnum_status cn_check_reserved(const uint64_t *words, size_t count);
+[[nodiscard]] clnum_status cn_check_reserved(const uint64_t *words, size_t count);
 #define CN_CHECK_RESERVED(desc) cn_check_reserved((desc)->reserved, CN_COUNT((desc)->reserved))
 
 #endif

@@ -7,7 +7,7 @@
 static cl_mem buffer_of(const cn_schedule *schedule, const cn_call *call, size_t index) {
     const cn_operand *operand = &schedule->operands[index];
     const bool touched = index < schedule->operand_count && cn_operand_is_touched(operand);
-    return touched ? call->arrays[index].buffer : NULL;
+    return touched ? call->arrays[index].buffer : nullptr;
 }
 
 static cl_int measure_room(const cn_schedule *schedule, const cn_call *call, size_t index, cl_long *room) {

@@ -8,7 +8,7 @@
 
 static const char *variable(const char *name) {
     const char *value = secure_getenv(name);
-    return value && *value ? value : NULL;
+    return value && *value ? value : nullptr;
 }
 
 void cn_locate_folder(char path[CN_PATH_BYTES], const char *given, const char *own, const char *xdg,

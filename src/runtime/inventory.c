@@ -56,7 +56,7 @@ clnum_status clnum_inventory_create(clnum_inventory **inventory) {
     const clnum_status status = add_platforms(*inventory);
     if (status != CLNUM_OK) {
         clnum_inventory_release(*inventory);
-        *inventory = NULL;
+        *inventory = nullptr;
     }
     return status;
 }
@@ -83,7 +83,7 @@ static bool matches(const clnum_inventory *inventory, size_t index, const char *
         return device->type & CL_DEVICE_TYPE_ACCELERATOR;
     /* Three digits or more are a model number, as in "4090". */
     if (*request && strlen(request) < 3 && !request[strspn(request, "0123456789")])
-        return strtoul(request, NULL, 10) == index;
+        return strtoul(request, nullptr, 10) == index;
     return strcasestr(device->name, request);
 }
 
@@ -111,7 +111,7 @@ static size_t local_rank(void) {
     for (size_t i = 0; i < CN_COUNT(names); i++) {
         const char *value = getenv(names[i]);
         if (value)
-            return strtoul(value, NULL, 10);
+            return strtoul(value, nullptr, 10);
     }
     return 0;
 }
@@ -138,7 +138,7 @@ clnum_status clnum_inventory_choose(const clnum_inventory *inventory, const char
     const char *origin = request ? "the device request" : "CLNUM_DEVICE";
     if (!request)
         request = getenv("CLNUM_DEVICE");
-    const clnum_device_info *best = NULL;
+    const clnum_device_info *best = nullptr;
     for (size_t i = 0; i < inventory->device_count; i++)
         if ((!request || matches(inventory, i, request)) &&
             (!best || merit(inventory->devices[i]) > merit(best))) {

@@ -12,14 +12,14 @@ static clnum_status provide(clnum_context *context, const cn_schedule *schedule)
     cn_workspace *workspace = &context->workspace;
     if (schedule->has_state && !workspace->counters)
         CN_TRY(clnum_buffer_create(context, CN_ONE_CALL_COUNTERS * sizeof(cl_uint),
-                                   (cl_uint[CN_ONE_CALL_COUNTERS]){0}, &workspace->counters));
+                                   (cl_uint[CN_ONE_CALL_COUNTERS]){}, &workspace->counters));
     if (schedule->scratch_bytes <= workspace->scratch_bytes)
         return CLNUM_OK;
     clnum_buffer_release(workspace->scratch);
     workspace->scratch_bytes = 0;
     /* With some room, so that a series of growing problems does not allocate each time. */
     const size_t bytes = cn_round_up(schedule->scratch_bytes, cn_power_above(schedule->scratch_bytes / 8));
-    CN_TRY(clnum_buffer_create(context, bytes, NULL, &workspace->scratch));
+    CN_TRY(clnum_buffer_create(context, bytes, nullptr, &workspace->scratch));
     workspace->scratch_bytes = bytes;
     return CLNUM_OK;
 }
@@ -36,7 +36,7 @@ static clnum_status run_in_workspace(clnum_plan *plan, const cn_call *call, cons
     workspace->turn = plan->turn;
     plan->turn = (cn_turn){};
     for (size_t i = 0; i < schedule->table_count; i++)
-        schedule->tables[i].buffer = NULL;
+        schedule->tables[i].buffer = nullptr;
     return status;
 }
 
@@ -46,7 +46,7 @@ clnum_status cn_run_once(clnum_context *context, cn_planner *planner, cn_examine
         return CN_BAD_ARGUMENT("context is NULL");
     clnum_plan plan;
     plan.context = context;
-    plan.scratch = NULL;
+    plan.scratch = nullptr;
     plan.given_scratch = (cn_buffer_facts){};
     plan.turn = (cn_turn){};
     cn_schedule_init(&plan.schedule);

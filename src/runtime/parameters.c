@@ -9,7 +9,7 @@
 
 static clnum_status refuse_name(const cn_parameter *parameters, size_t count, const char *word,
                                 size_t length) {
-    cn_text names = {0};
+    cn_text names = {};
     for (size_t i = 0; i < count; i++)
         cn_text_printf(&names, " %s", parameters[i].name);
     cn_set_message("unknown option \"%.*s\"; this plan's parameters are:%s", (int)length, word,
@@ -25,7 +25,7 @@ static clnum_status apply_word(const cn_parameter *parameters, size_t count, con
         if (strlen(known->name) != name_length || strncasecmp(known->name, word, name_length) != 0)
             continue;
         const char *digits = word + name_length + 1;
-        char *end = NULL;
+        char *end = nullptr;
         const size_t value =
             name_length < length && isdigit((unsigned char)*digits) ? strtoul(digits, &end, 10) : 0;
         if (end != word + length || value < known->lowest || value > known->highest ||

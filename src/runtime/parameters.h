@@ -18,7 +18,8 @@ static inline bool cn_parameters_can_change(const cn_target *target, const clnum
 }
 
 /* Applies the caller's parameters, or else the tuned ones of schedule->problem, and describes the outcome. */
-clnum_status cn_parameters_apply(const cn_target *target, const cn_parameter *parameters, size_t count,
-                                 const clnum_plan_options *options, cn_schedule *schedule);
+[[nodiscard]] clnum_status cn_parameters_apply(const cn_target *target, const cn_parameter *parameters,
+                                               size_t count, const clnum_plan_options *options,
+                                               cn_schedule *schedule);
 
 #endif

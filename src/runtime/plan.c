@@ -43,7 +43,7 @@ clnum_status cn_plan_build(clnum_plan *plan, cn_planner *planner, const void *pr
     cn_plan_clear(plan);
     cn_text_printf(&plan->schedule.description, "tuning: skipped line %zu of %s: %.200s\n", line,
                    target.tuning->path, clnum_error_message());
-    target.tuning = NULL;
+    target.tuning = nullptr;
     return build_for(target, plan, planner, problem);
 }
 
@@ -54,7 +54,7 @@ static clnum_status create_resident(clnum_context *context, size_t bytes, const 
     if (context->device->shares_host_memory)
         return CLNUM_OK;
     CN_TRY(CN_CL(clEnqueueMigrateMemObjects, context->planning_queue, 1, buffer,
-                 contents ? 0 : CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED, 0, NULL, NULL));
+                 contents ? 0 : CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED, 0, nullptr, nullptr));
     return CN_CL(clFinish, context->planning_queue);
 }
 
@@ -65,17 +65,17 @@ static clnum_status realise(clnum_plan *plan, cn_planner *planner, const void *p
         cn_table *table = &schedule->tables[i];
         CN_TRY(create_resident(plan->context, table->bytes, table->contents, &table->buffer));
         free(table->contents);
-        table->contents = NULL;
+        table->contents = nullptr;
     }
     if (schedule->scratch_bytes && !schedule->caller_scratch)
-        CN_TRY(create_resident(plan->context, schedule->scratch_bytes, NULL, &plan->scratch));
+        CN_TRY(create_resident(plan->context, schedule->scratch_bytes, nullptr, &plan->scratch));
     return cn_schedule_summarise(schedule, &plan->context->target);
 }
 
 clnum_status cn_plan_create(clnum_context *context, cn_planner *planner, const void *problem,
                             clnum_plan **plan) {
     if (plan)
-        *plan = NULL;
+        *plan = nullptr;
     if (!context || !plan)
         return CN_BAD_ARGUMENT("cannot plan: %s is NULL", !context ? "context" : "plan");
     clnum_plan *created = calloc(1, sizeof *created);
@@ -130,7 +130,7 @@ clnum_status clnum_plan_set_scratch(clnum_plan *plan, cl_mem buffer) {
 clnum_status clnum_plan_source(const clnum_plan *plan, char **source) {
     CN_REQUIRE(plan);
     CN_REQUIRE(source);
-    cn_text text = {0};
+    cn_text text = {};
     cn_text_add(&text, "");
     cn_schedule_source(&plan->schedule, &text);
     const clnum_status status = cn_text_status(&text);

@@ -16,11 +16,11 @@ struct clnum_plan {
 /* Validates `problem` and fills an empty schedule, which the caller frees whatever the outcome. */
 typedef clnum_status cn_planner(const cn_target *target, const void *problem, cn_schedule *schedule);
 
-clnum_status cn_plan_create(clnum_context *context, cn_planner *planner, const void *problem,
-                            clnum_plan **plan);
+[[nodiscard]] clnum_status cn_plan_create(clnum_context *context, cn_planner *planner, const void *problem,
+                                          clnum_plan **plan);
 
 /* Fills the plan's empty schedule and finds its kernels; cn_plan_clear() follows whatever the outcome. */
-clnum_status cn_plan_build(clnum_plan *plan, cn_planner *planner, const void *problem);
+[[nodiscard]] clnum_status cn_plan_build(clnum_plan *plan, cn_planner *planner, const void *problem);
 void cn_plan_clear(clnum_plan *plan);
 
 /* What a run supplies. Arrays are indexed as the schedule's operands. */
@@ -33,23 +33,24 @@ typedef struct cn_call {
 } cn_call;
 
 /* Refuses, before anything is enqueued, arrays and options that do not fit the plan. */
-clnum_status cn_call_check(const clnum_plan *plan, const cn_call *call, const clnum_events *events,
-                           const clnum_run_options *options);
+[[nodiscard]] clnum_status cn_call_check(const clnum_plan *plan, const cn_call *call,
+                                         const clnum_events *events, const clnum_run_options *options);
 
 /* Refuses a run without operand `index`, which would be a `kind` of array. */
-clnum_status cn_refuse_missing(const cn_operand *operand, size_t index, const cn_call *call,
-                               const char *kind);
+[[nodiscard]] clnum_status cn_refuse_missing(const cn_operand *operand, size_t index, const cn_call *call,
+                                             const char *kind);
 
-clnum_status cn_plan_run(clnum_plan *plan, const cn_call *call, const clnum_events *events);
+[[nodiscard]] clnum_status cn_plan_run(clnum_plan *plan, const cn_call *call, const clnum_events *events);
 
 /* Plans, runs and forgets, with the context's scratch. The planner may make no table but one of these
  * counters, which its kernels leave at zero. `examine` may refuse the plan, whose kernels are then built. */
 enum { CN_ONE_CALL_COUNTERS = 2 };
 typedef clnum_status cn_examiner(const clnum_plan *plan, const void *problem);
-clnum_status cn_run_once(clnum_context *context, cn_planner *planner, cn_examiner *examine,
-                         const void *problem, const cn_call *call, const clnum_events *events);
+[[nodiscard]] clnum_status cn_run_once(clnum_context *context, cn_planner *planner, cn_examiner *examine,
+                                       const void *problem, const cn_call *call, const clnum_events *events);
 
 /* Runs with the operands at `host` in place of call->arrays, and waits. */
-clnum_status cn_plan_run_host(clnum_plan *plan, cn_call *call, const void *const host[CN_MAX_OPERANDS]);
+[[nodiscard]] clnum_status cn_plan_run_host(clnum_plan *plan, cn_call *call,
+                                            const void *const host[CN_MAX_OPERANDS]);
 
 #endif

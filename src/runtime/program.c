@@ -6,8 +6,8 @@
 #include <string.h>
 
 void cn_program_cache_init(cn_program_cache *cache) {
-    pthread_mutex_init(&cache->lock, NULL);
-    pthread_mutex_init(&cache->build_lock, NULL);
+    pthread_mutex_init(&cache->lock, nullptr);
+    pthread_mutex_init(&cache->build_lock, nullptr);
 }
 
 static void free_entry(cn_cached_program *entry) {
@@ -88,7 +88,7 @@ static clnum_status build_and_insert(clnum_context *context, const cn_source *so
 
 clnum_status cn_program_kernel(clnum_context *context, const cn_source *source, const struct cn_step *step,
                                cl_kernel *kernel) {
-    *kernel = NULL;
+    *kernel = nullptr;
     CN_TRY(cn_text_status(&source->text));
     cn_program_cache *cache = &context->programs;
     const uint64_t name_hash =
@@ -130,14 +130,14 @@ void cn_program_record(clnum_context *context, const cn_step *step, cn_verdict v
 clnum_status clnum_kernel_build(clnum_context *context, clnum_type type, const char *source, const char *name,
                                 cl_kernel *kernel) {
     CN_REQUIRE(kernel);
-    *kernel = NULL;
+    *kernel = nullptr;
     CN_REQUIRE(context);
     CN_REQUIRE(source);
     CN_REQUIRE(name);
     CN_TRY(cn_target_check_type(&context->target, type));
     cn_source whole = cn_source_begin(&context->target, type, name);
     cn_text_printf(&whole.text, "#line 1\n%s\n", source);
-    const clnum_status status = cn_program_kernel(context, &whole, NULL, kernel);
+    const clnum_status status = cn_program_kernel(context, &whole, nullptr, kernel);
     cn_text_free(&whole.text);
     return status;
 }

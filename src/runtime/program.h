@@ -34,8 +34,8 @@ struct cn_step;
 
 /* Returns a retained kernel. With `step`, it is shared and ready to be launched as that step; without, it is
  * the caller's own. CLNUM_ERROR_UNSUPPORTED means that the kernel cannot have the step's group size. */
-clnum_status cn_program_kernel(clnum_context *context, const cn_source *source, const struct cn_step *step,
-                               cl_kernel *kernel);
+[[nodiscard]] clnum_status cn_program_kernel(clnum_context *context, const cn_source *source,
+                                             const struct cn_step *step, cl_kernel *kernel);
 
 /* The verdict on a step's program, from memory or else from the disk cache; and the keeping of it in both. */
 cn_verdict cn_program_verdict(clnum_context *context, const struct cn_step *step);
@@ -46,7 +46,7 @@ cn_verdict cn_verdict_load(const clnum_context *context, const cn_source *source
 void cn_verdict_store(const clnum_context *context, const cn_source *source, cn_verdict verdict);
 
 /* Fills entry->program, and entry->kernel if there is a step, from the disk cache or the compiler. */
-clnum_status cn_program_build(clnum_context *context, const cn_source *source, const struct cn_step *step,
-                              cn_cached_program *entry);
+[[nodiscard]] clnum_status cn_program_build(clnum_context *context, const cn_source *source,
+                                            const struct cn_step *step, cn_cached_program *entry);
 
 #endif

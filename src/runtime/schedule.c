@@ -10,10 +10,10 @@ void cn_schedule_init(cn_schedule *schedule) {
     schedule->type = CLNUM_F32;
     schedule->operand_count = schedule->step_count = schedule->table_count = schedule->scratch_bytes = 0;
     schedule->scratch_held = 0;
-    schedule->steps = NULL;
-    schedule->tables = NULL;
+    schedule->steps = nullptr;
+    schedule->tables = nullptr;
     schedule->has_state = schedule->caller_scratch = false;
-    schedule->description = schedule->problem = schedule->parameters = schedule->candidates = (cn_text){0};
+    schedule->description = schedule->problem = schedule->parameters = schedule->candidates = (cn_text){};
     schedule->tuning_seconds = 0;
     schedule->tuned_by = schedule->fault_table = 0;
     schedule->fault = nullptr;
@@ -89,7 +89,7 @@ clnum_status cn_schedule_step(cn_schedule *schedule, cn_source source, size_t gr
     added->threads = threads;
     added->argument_count = added->launches = 0;
     added->constant_bytes = 0;
-    added->kernel = NULL;
+    added->kernel = nullptr;
     if (groups > INT32_MAX)
         return CN_FAIL(CLNUM_ERROR_UNSUPPORTED, "the problem needs %zu groups in one launch; the limit is %d",
                        groups, INT32_MAX);
@@ -98,7 +98,7 @@ clnum_status cn_schedule_step(cn_schedule *schedule, cn_source source, size_t gr
 
 clnum_status cn_schedule_table(cn_schedule *schedule, void *contents, size_t bytes, size_t *index) {
     cn_table *tables =
-        contents ? realloc(schedule->tables, (schedule->table_count + 1) * sizeof *tables) : NULL;
+        contents ? realloc(schedule->tables, (schedule->table_count + 1) * sizeof *tables) : nullptr;
     if (!tables) {
         free(contents);
         return CN_OUT_OF_MEMORY();
@@ -208,7 +208,7 @@ void cn_pass_table(cn_step *step, size_t table) {
 }
 
 void cn_pass_null(cn_step *step) {
-    cn_pass_constant(step, &(cl_mem){NULL}, sizeof(cl_mem));
+    cn_pass_constant(step, &(cl_mem){nullptr}, sizeof(cl_mem));
 }
 
 void cn_pass_launch_number(cn_step *step) {

@@ -121,20 +121,21 @@ cn_operand *cn_schedule_typed_operand(cn_schedule *schedule, size_t index, const
                                       clnum_type type);
 
 /* Refuses operands whose size overflows or exceeds the device, and written ones that overlap themselves. */
-clnum_status cn_schedule_check_operands(const cn_schedule *schedule, const cn_target *target);
+[[nodiscard]] clnum_status cn_schedule_check_operands(const cn_schedule *schedule, const cn_target *target);
 
 /* Appends a step, which takes over `source` even on failure. *step is valid until the next one is added. */
-clnum_status cn_schedule_step(cn_schedule *schedule, cn_source source, size_t groups, size_t threads,
-                              cn_step **step);
+[[nodiscard]] clnum_status cn_schedule_step(cn_schedule *schedule, cn_source source, size_t groups,
+                                            size_t threads, cn_step **step);
 
 /* Appends a table, which takes over `contents` even on failure. NULL contents report a failed allocation. */
-clnum_status cn_schedule_table(cn_schedule *schedule, void *contents, size_t bytes, size_t *index);
+[[nodiscard]] clnum_status cn_schedule_table(cn_schedule *schedule, void *contents, size_t bytes,
+                                             size_t *index);
 
 /* Appends a zeroed table that kernels write to. */
-clnum_status cn_schedule_state(cn_schedule *schedule, size_t bytes, size_t *index);
+[[nodiscard]] clnum_status cn_schedule_state(cn_schedule *schedule, size_t bytes, size_t *index);
 
 /* Appends the table in which kernels report bad data: a uint that they set, and clnum_plan_finish reads. */
-clnum_status cn_schedule_fault_flag(cn_schedule *schedule, const char *meaning);
+[[nodiscard]] clnum_status cn_schedule_fault_flag(cn_schedule *schedule, const char *meaning);
 
 /* Reserves an aligned part of the scratch buffer. */
 cn_place cn_schedule_scratch(cn_schedule *schedule, size_t count, size_t element_bytes);
@@ -149,7 +150,7 @@ static inline void cn_scratch_release(cn_schedule *schedule, size_t mark) {
 }
 
 /* Ends the description. */
-clnum_status cn_schedule_summarise(cn_schedule *schedule, const cn_target *target);
+[[nodiscard]] clnum_status cn_schedule_summarise(cn_schedule *schedule, const cn_target *target);
 
 /* Whether no earlier step has this one's program. */
 bool cn_step_is_first_of_its_program(const cn_schedule *schedule, size_t step);

@@ -16,16 +16,16 @@ static clnum_status run_test(clnum_context *sandbox, const cn_source *source, si
     for (cl_uint i = 0; i < TEST_THREADS; i++)
         verdicts[i] = i;
     const size_t threads = TEST_THREADS, items = groups * threads;
-    cl_mem buffer = NULL;
-    cl_kernel kernel = NULL;
+    cl_mem buffer = nullptr;
+    cl_kernel kernel = nullptr;
     clnum_status status = clnum_buffer_create(sandbox, sizeof verdicts, verdicts, &buffer);
     if (status == CLNUM_OK)
-        status = cn_program_kernel(sandbox, source, NULL, &kernel);
+        status = cn_program_kernel(sandbox, source, nullptr, &kernel);
     if (status == CLNUM_OK)
         status = CN_CL(clSetKernelArg, kernel, 0, sizeof(cl_mem), &buffer);
     if (status == CLNUM_OK)
-        status =
-            CN_CL(clEnqueueNDRangeKernel, sandbox->queue, kernel, 1, NULL, &items, &threads, 0, NULL, NULL);
+        status = CN_CL(clEnqueueNDRangeKernel, sandbox->queue, kernel, 1, nullptr, &items, &threads, 0,
+                       nullptr, nullptr);
     if (status == CLNUM_OK)
         status = clnum_buffer_read(sandbox, buffer, 0, sizeof verdicts, verdicts);
     *passed = status == CLNUM_OK;
@@ -42,6 +42,7 @@ static bool passes(clnum_context *context, clnum_context **sandbox, self_test te
     cn_target target = context->target;
     target.inline_ptx = true;
     cn_source source = cn_source_begin(&target, test.type, test.kernel);
+    cn_define(&source, "PASSED", PASSED);
     cn_define(&source, "LOCAL_BYTES", test.local_bytes);
     cn_source_for_groups(&source, TEST_THREADS, 0);
     source.needs_sm_90a = test.type == CLNUM_F32;

@@ -68,7 +68,7 @@ static const char *next_line(const char *line) {
 
 void cn_undefine_since(cn_source *source, size_t mark) {
     static const char directive[] = "#define ";
-    cn_text lines = {0};
+    cn_text lines = {};
     for (const char *line = cn_text_string(&source->text) + mark; *line; line = next_line(line))
         if (strncmp(line, directive, strlen(directive)) == 0) {
             const char *name = line + strlen(directive);
@@ -92,13 +92,13 @@ void cn_text_add_real(cn_text *text, clnum_type type, long double value) {
 static const char *included_template(const char *line) {
     static const char directive[] = "#include \"";
     if (strncmp(line, directive, strlen(directive)) != 0)
-        return NULL;
+        return nullptr;
     const char *name = line + strlen(directive);
     const size_t length = strcspn(name, "\"\n");
     for (const cn_template *entry = cn_templates; entry->name; entry++)
         if (strlen(entry->name) == length && memcmp(entry->name, name, length) == 0)
             return entry->text;
-    return NULL;
+    return nullptr;
 }
 
 static void fill_in_templates(const char *text, cn_text *expanded) {

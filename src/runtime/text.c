@@ -20,7 +20,7 @@ static bool reserve(cn_text *text, size_t extra) {
 
 char *cn_text_extend(cn_text *text, size_t length) {
     if (!reserve(text, length))
-        return NULL;
+        return nullptr;
     text->length += length;
     text->data[text->length] = '\0';
     return text->data + text->length - length;
@@ -56,7 +56,7 @@ const char *cn_text_string(const cn_text *text) {
 
 void cn_text_free(cn_text *text) {
     free(text->data);
-    *text = (cn_text){0};
+    *text = (cn_text){};
 }
 
 static uint64_t mix(uint64_t state, uint64_t word) {

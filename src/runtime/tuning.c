@@ -51,7 +51,7 @@ static uint32_t check_of(const char *family, const char *problem, const char *pa
 }
 
 static bool parse_entry(char *line, cn_tuning_entry *entry) {
-    char *fields[3] = {NULL};
+    char *fields[3] = {nullptr};
     for (size_t i = 0; i < CN_COUNT(fields) && line; i++) {
         line += strspn(line, " \t");
         fields[i] = strsep(&line, " \t");
@@ -60,7 +60,7 @@ static bool parse_entry(char *line, cn_tuning_entry *entry) {
         return false;
     *entry = (cn_tuning_entry){fields[1], fields[2], line ? trimmed(line) : "", entry->line};
     return strlen(entry->parameters) < CN_TUNING_WORDS && strlen(fields[0]) == CHECK_DIGITS &&
-           strtoul(fields[0], NULL, 16) == check_of(entry->family, entry->problem, entry->parameters);
+           strtoul(fields[0], nullptr, 16) == check_of(entry->family, entry->problem, entry->parameters);
 }
 
 static bool is_other_format(const char *line) {
@@ -100,12 +100,12 @@ static void forget(cn_tuning *tuning) {
 }
 
 static void load(cn_tuning *tuning) {
-    cn_text text = {0};
+    cn_text text = {};
     forget(tuning);
     const int error = tuning->directory[0] ? read_file(tuning->path, &text) : 0;
     tuning->text = text.data;
     tuning->entries =
-        error || !text.length ? NULL : calloc(text.length / CHECK_DIGITS + 1, sizeof *tuning->entries);
+        error || !text.length ? nullptr : calloc(text.length / CHECK_DIGITS + 1, sizeof *tuning->entries);
     if (tuning->entries)
         parse_lines(tuning);
     else if (error)
@@ -189,7 +189,7 @@ void cn_tuning_complain(cn_tuning *tuning, cn_text *text) {
 static int rewrite(const cn_tuning *tuning, const cn_tuning_entry *added, cn_text *old,
                    const char *temporary) {
     const int error = read_file(tuning->path, old);
-    FILE *file = error ? NULL : fopen(temporary, "we");
+    FILE *file = error ? nullptr : fopen(temporary, "we");
     if (!file)
         return error ? error : errno;
     bool foreign = false;
@@ -197,7 +197,7 @@ static int rewrite(const cn_tuning *tuning, const cn_tuning_entry *added, cn_tex
         fprintf(file, "%s\n# checksum, kernel family, problem, parameters\n", heading);
     for (char *rest = old->data, *line; (line = strsep(&rest, "\n"));) {
         char copy[2 * CN_TUNING_WORDS];
-        cn_tuning_entry entry = {0};
+        cn_tuning_entry entry = {};
         snprintf(copy, sizeof copy, "%s", line);
         foreign |= is_other_format(trimmed(copy));
         const bool replaced = parse_entry(trimmed(copy), &entry) &&
@@ -226,7 +226,7 @@ clnum_status cn_tuning_store(cn_tuning *tuning, const char *family, const char *
     snprintf(other, sizeof other, "%s.lock", tuning->path);
     const int lock = open(other, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
     snprintf(other, sizeof other, "%s.new", tuning->path);
-    cn_text old = {0};
+    cn_text old = {};
     const int error = lock < 0 || flock(lock, LOCK_EX) != 0
                           ? errno
                           : rewrite(tuning, &(cn_tuning_entry){family, problem, parameters, 0}, &old, other);

@@ -43,7 +43,7 @@ void cn_tuning_find(cn_tuning *tuning, const char *family, const char *problem, 
 void cn_tuning_complain(cn_tuning *tuning, cn_text *text);
 
 /* Adds or replaces an entry, keeps every other line of the file as it is now, and reads the file again. */
-clnum_status cn_tuning_store(cn_tuning *tuning, const char *family, const char *problem,
-                             const char *parameters);
+[[nodiscard]] clnum_status cn_tuning_store(cn_tuning *tuning, const char *family, const char *problem,
+                                           const char *parameters);
 
 #endif

@@ -6,8 +6,9 @@
 
 #define CN_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 #define CN_PRINTF(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
-#define CN_KIB ((size_t)1024)
-#define CN_MIB (CN_KIB * CN_KIB)
+
+static constexpr size_t CN_KIB = 1024;
+static constexpr size_t CN_MIB = CN_KIB * CN_KIB;
 
 static inline size_t cn_min(size_t a, size_t b) {
     return a < b ? a : b;

@@ -110,10 +110,10 @@ static clnum_status launch_fill(const clnum_context *context, cl_command_queue q
     const clnum_device_info *device = context->device;
     size_t limit;
     CN_TRY(CN_CL(clGetKernelWorkGroupInfo, kernel, device->id, CL_KERNEL_WORK_GROUP_SIZE, sizeof limit,
-                 &limit, NULL));
+                 &limit, nullptr));
     const size_t threads = cn_min(cn_min(256, limit), device->max_group_size),
                  items = cn_round_up(count, threads);
-    return CN_CL(clEnqueueNDRangeKernel, queue, kernel, 1, NULL, &items, &threads, 0, NULL, NULL);
+    return CN_CL(clEnqueueNDRangeKernel, queue, kernel, 1, nullptr, &items, &threads, 0, nullptr, nullptr);
 }
 
 clnum_status cn_data_fill(clnum_context *context, cl_command_queue queue, const cn_data *data,
@@ -122,7 +122,7 @@ clnum_status cn_data_fill(clnum_context *context, cl_command_queue queue, const 
     if (!data->pattern.seed) {
         /* With a wider pattern, NVIDIA's driver seems never to finish more than 2^31 of them. */
         return CN_CL(clEnqueueFillBuffer, queue, buffer, &(cl_int){-1}, cn_min(sizeof(cl_int), type->bytes),
-                     0, data->count * type->bytes, 0, NULL, NULL);
+                     0, data->count * type->bytes, 0, nullptr, nullptr);
     }
     char source[256], stored[64] = "(element)";
     const int width = cn_random_width(data->type);

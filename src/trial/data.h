@@ -28,7 +28,8 @@ void cn_element_store(clnum_type type, cn_complex value, void *element);
 double cn_unit_roundoff(clnum_type type);
 
 /* Enqueues the writing of the data to a buffer. */
-clnum_status cn_data_fill(clnum_context *context, cl_command_queue queue, const cn_data *data, cl_mem buffer);
+[[nodiscard]] clnum_status cn_data_fill(clnum_context *context, cl_command_queue queue, const cn_data *data,
+                                        cl_mem buffer);
 
 /* Some elements of the right output. */
 typedef struct cn_sample {
@@ -49,7 +50,7 @@ static inline size_t cn_sample_index(size_t i, size_t count, size_t total) {
     return i + 1 == count ? total - 1 : i * (total / count) + cn_random_bits(0, i) % (total / count);
 }
 
-clnum_status cn_expect(cn_expectation *expected, cn_sample sample);
+[[nodiscard]] clnum_status cn_expect(cn_expectation *expected, cn_sample sample);
 
 /* Copies part of an array to the host. */
 typedef clnum_status cn_reader(clnum_context *context, void *array, size_t offset, size_t bytes, void *host);
@@ -61,8 +62,9 @@ typedef struct cn_deviation {
 } cn_deviation;
 
 /* Adds the samples of `operand`, whose results `read` takes from `array`, less `bias`. */
-clnum_status cn_compare(clnum_context *context, const cn_expectation *expected, size_t operand,
-                        const cn_data *data, cn_reader *read, void *array, int bias, cn_deviation *deviation);
+[[nodiscard]] clnum_status cn_compare(clnum_context *context, const cn_expectation *expected, size_t operand,
+                                      const cn_data *data, cn_reader *read, void *array, int bias,
+                                      cn_deviation *deviation);
 
 /* The relative L2 error. */
 double cn_deviation_norm(const cn_deviation *deviation);

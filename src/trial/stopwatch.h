@@ -17,9 +17,9 @@ typedef struct cn_stopwatch {
 double cn_seconds(void);
 
 /* The time of one of `calls` that end in one wait. */
-clnum_status cn_time_calls(const cn_stopwatch *watch, size_t calls, double *seconds);
+[[nodiscard]] clnum_status cn_time_calls(const cn_stopwatch *watch, size_t calls, double *seconds);
 
-clnum_status cn_time_round(cn_stopwatch *watch, size_t round);
+[[nodiscard]] clnum_status cn_time_round(cn_stopwatch *watch, size_t round);
 double cn_median_time(const cn_stopwatch *watch);
 
 #endif

@@ -67,14 +67,14 @@ typedef struct cn_testbed {
 } cn_testbed;
 
 /* For any plan of the trial, such as `plan`. cn_testbed_close follows whatever the outcome. */
-clnum_status cn_testbed_open(cn_testbed *bed, const cn_trial *trial, const clnum_plan *plan);
+[[nodiscard]] clnum_status cn_testbed_open(cn_testbed *bed, const cn_trial *trial, const clnum_plan *plan);
 void cn_testbed_close(cn_testbed *bed);
 
 /* Both enqueue, on the context's planning queue. */
-clnum_status cn_testbed_fill(const cn_testbed *bed);
-clnum_status cn_testbed_run(const cn_testbed *bed, clnum_plan *plan);
+[[nodiscard]] clnum_status cn_testbed_fill(const cn_testbed *bed);
+[[nodiscard]] clnum_status cn_testbed_run(const cn_testbed *bed, clnum_plan *plan);
 
 /* Runs the plan on fresh data, and measures its results. */
-clnum_status cn_testbed_judge(const cn_testbed *bed, clnum_plan *plan, cn_deviation *deviation);
+[[nodiscard]] clnum_status cn_testbed_judge(const cn_testbed *bed, clnum_plan *plan, cn_deviation *deviation);
 
 #endif

@@ -18,7 +18,7 @@ typedef void cn_progress(const char *change, double seconds, const char *verdict
 
 /* Starts from the descriptor's parameters, and starts no candidate after `seconds`. Each improvement on what
  * plans had before is stored at once, so an interruption loses nothing. `progress` may be NULL. */
-clnum_status cn_search(clnum_context *context, const cn_trial *trial, double seconds, cn_progress *progress,
-                       cn_search_result *result);
+[[nodiscard]] clnum_status cn_search(clnum_context *context, const cn_trial *trial, double seconds,
+                                     cn_progress *progress, cn_search_result *result);
 
 #endif
