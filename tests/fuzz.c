@@ -172,7 +172,7 @@ START_TEST(a_tuning_file_gives_what_was_stored_or_nothing) {
         cn_tuning tuning = {.lock = PTHREAD_MUTEX_INITIALIZER};
         cn_tuning_open(&tuning, folder, "device");
         if (round % 64 == 0)
-            cn_tuning_store(&tuning, "cpu", "scan:i32:sum:9", "vectors=0");
+            (void)cn_tuning_store(&tuning, "cpu", "scan:i32:sum:9", "vectors=0");
         cn_tuned tuned;
         cn_tuning_find(&tuning, "cpu", stored[round % 2][0], &tuned);
         if (tuned.line)
