@@ -1,7 +1,10 @@
 // CUDA device memory as a space.
 #include "peers.h"
 
+#include <cuda_bf16.h>
+#include <cuda_fp16.h>
 #include <cuda_runtime.h>
+#include <type_traits>
 
 // The same generator again, for the device.
 namespace device {
@@ -10,10 +13,16 @@ namespace device {
 #define RANDOM_FUNCTION __device__ static inline
 #include "trial/random.h"
 
-template <typename T> __global__ void fill(T *numbers, size_t count, cn_pattern pattern, int width, T unit) {
+template <typename T> __global__ void fill(T *numbers, size_t count, cn_pattern pattern, int width) {
     const size_t index = blockIdx.x * size_t{blockDim.x} + threadIdx.x;
-    if (index < count)
-        numbers[index] = static_cast<T>(device::cn_random_number(pattern, index, width)) * unit;
+    if (index >= count)
+        return;
+    const int64_t number = device::cn_random_number(pattern, index, width);
+    if constexpr (std::is_integral_v<T>)
+        numbers[index] = static_cast<T>(number);
+    else
+        numbers[index] = static_cast<T>(
+            ldexp(static_cast<double>(number), device::cn_random_exponent(pattern, index) + 1 - width));
 }
 } // namespace device
 
@@ -32,15 +41,16 @@ template <typename T> void fill_as(const cn_data *data, void *array) {
     device::cn_pattern pattern;
     memcpy(&pattern, &data->pattern, sizeof pattern);
     device::fill<<<cn_divide_up(count, 256), 256>>>(static_cast<T *>(array), count, pattern,
-                                                    cn_random_width(data->type),
-                                                    static_cast<T>(cn_random_unit(data->type)));
+                                                    cn_random_width(data->type));
 }
 
 clnum_status fill(clnum_context *, const cn_data *data, void *array) {
     const cn_type &type = cn_types[data->type];
     if (!data->pattern.seed)
         return peer_status(cudaMemset(array, 0xff, data->count * type.bytes), "cudaMemset");
-    if (type.floating)
+    if (type.widened)
+        (data->type == CLNUM_F16 ? fill_as<__half> : fill_as<__nv_bfloat16>)(data, array);
+    else if (type.floating)
         (cn_is_double(data->type) ? fill_as<double> : fill_as<float>)(data, array);
     else
         (type.bytes == 8   ? fill_as<int64_t>

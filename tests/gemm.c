@@ -140,6 +140,28 @@ START_TEST(slices_and_small_batches) {
 }
 END_TEST
 
+START_TEST(decaying_and_graded_data) {
+    cn_problem problem;
+    OK(cn_problem_parse("gemm:f64:5000x3x4:data=decay", &problem));
+    for (size_t i = 0; i < 5000; i += 7)
+        ck_assert_double_eq_tol((double)cn_data_element(&problem.arrays[0], (ptrdiff_t)i + 2 * 5000).re,
+                                exp(-pow(((double)i - 2) / 150, 2)),
+                                1e-6 * exp(-pow(((double)i - 2) / 150, 2)) + 0x1p-1073);
+    OK(cn_problem_parse("gemm:f64:5000x3x4:data=graded", &problem));
+    double mean = 0, square = 0;
+    for (ptrdiff_t i = 0; i < 20000; i++) {
+        const double logarithm = (double)logl(fabsl(cn_data_element(&problem.arrays[0], i).re));
+        mean += logarithm / 20000;
+        square += logarithm * logarithm / 20000;
+    }
+    /* The logarithm of a uniform number has a mean of -1 and a variance of 1. */
+    ck_assert_double_eq_tol(mean, -1, 0.05);
+    ck_assert_double_eq_tol(square - mean * mean, 2, 0.1);
+    check_problem(context_of(NATIVE), "gemm:f32:2000x40x30:data=decay");
+    check_problem(context_of(NATIVE), "gemm:f64:50x40x30:data=graded");
+}
+END_TEST
+
 START_TEST(bad_descriptors_are_refused_with_the_cause) {
     clnum_context *context = context_of(NATIVE);
     clnum_plan *plan;
@@ -174,6 +196,7 @@ void add_tests(TCase *tests) {
     ADD_FOR_FAMILIES(tests, random_shapes);
     ADD_FOR_FAMILIES(tests, inputs_that_other_libraries_get_wrong);
     ADD_FOR_FAMILIES(tests, slices_and_small_batches);
+    tcase_add_test(tests, decaying_and_graded_data);
     tcase_add_test(tests, bad_descriptors_are_refused_with_the_cause);
     tcase_add_test(tests, host_arrays);
 }

@@ -1,5 +1,5 @@
-/* Fills an array with test data: numbers of SIGNIFICANT_BITS times UNIT, in the type COMPUTED, which STORED()
- * turns into an `element`. */
+/* Fills an array with test data: numbers of SIGNIFICANT_BITS in the type COMPUTED, which may be FLOATING, and
+ * which STORED() turns into an `element`. */
 #include "common/narrow_types.cl"
 
 typedef ulong uint64_t;
@@ -8,7 +8,12 @@ typedef long int64_t;
 #include "trial/random.h"
 
 kernel void fill(global element *numbers, ulong count, cn_pattern pattern) {
-    if (get_global_id(0) < count)
-        numbers[get_global_id(0)] =
-            STORED((COMPUTED)cn_random_number(pattern, get_global_id(0), SIGNIFICANT_BITS) * (COMPUTED)UNIT);
+    const size_t index = get_global_id(0);
+    if (index >= count)
+        return;
+    COMPUTED number = (COMPUTED)cn_random_number(pattern, index, SIGNIFICANT_BITS);
+#if FLOATING
+    number = ldexp(number, cn_random_exponent(pattern, index) + 1 - SIGNIFICANT_BITS);
+#endif
+    numbers[index] = STORED(number);
 }

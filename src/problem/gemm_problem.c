@@ -3,6 +3,14 @@
 
 #include <string.h>
 
+static void spread(cn_data *matrices, const char *how, const size_t sides[2], bool transposed) {
+    cn_pattern *pattern = &matrices->pattern;
+    pattern->graded = strcmp(how, "graded") == 0;
+    pattern->decay_rows = pattern->graded ? 0 : sides[transposed];
+    pattern->decay_columns = sides[!transposed];
+    pattern->parts = 1U + cn_types[matrices->type].complex_valued;
+}
+
 static clnum_status parse(cn_words *words, cn_problem *problem) {
     if (!cn_types[problem->type].floating)
         return CN_BAD_ARGUMENT("a matrix product's type is f32, f64, cf32 or cf64");
@@ -14,6 +22,9 @@ static clnum_status parse(cn_words *words, cn_problem *problem) {
     if (letters && (strlen(letters) != 2 || strspn(letters, "ntc") != 2))
         return CN_BAD_ARGUMENT("op=%s: the value is not two of the letters N, T and C", letters);
     memcpy(problem->transposes, letters ? letters : "nn", 2);
+    const char *data = cn_parse_value(words, "data");
+    if (data && strcmp(data, "decay") != 0 && strcmp(data, "graded") != 0)
+        return CN_BAD_ARGUMENT("data=%s: the value is not decay or graded", data);
     const size_t m = problem->shape[0], n = problem->shape[1], k = problem->shape[2];
     const size_t sides[3][2] = {{m, k}, {k, n}, {m, n}};
     for (size_t i = 0; i < 3; i++) {
@@ -21,6 +32,8 @@ static clnum_status parse(cn_words *words, cn_problem *problem) {
         if (__builtin_mul_overflow(sides[i][0], sides[i][1], &count))
             return CN_BAD_ARGUMENT("the number of elements overflows");
         CN_TRY(cn_problem_add_array(problem, problem->type, count, problem->batch, i < 2));
+        if (data && i < 2)
+            spread(&problem->arrays[i], data, sides[i], problem->transposes[i] != 'n');
     }
     problem->flops = (cn_types[problem->type].complex_valued ? 8 : 2) * (double)m * (double)n * (double)k *
                      (double)problem->batch;

@@ -18,12 +18,24 @@ double cn_unit_roundoff(clnum_type type) {
     return ldexp(1, -(int)cn_types[type].digits);
 }
 
+double cn_least_normal(clnum_type type) {
+    const cn_type *part = &cn_types[cn_types[type].part];
+    return ldexp(1, 2 - (1 << (8 * part->bytes - part->digits - 1)));
+}
+
 static long double number_at(const cn_data *data, size_t index) {
     const int width = cn_random_width(data->type);
     const int64_t number = cn_random_number(data->pattern, index, width);
     if (!cn_types[data->type].is_signed)
         return (uint64_t)number & UINT64_MAX >> (64 - width);
-    return (long double)number * cn_random_unit(data->type);
+    const long double value = (long double)number * cn_random_unit(data->type);
+    const int exponent = cn_random_exponent(data->pattern, index);
+    if (exponent == 0)
+        return value;
+    /* It may be subnormal, and lose digits. */
+    double stored;
+    cn_element_store(cn_types[data->type].part, (cn_complex){ldexpl(value, exponent), 0}, &stored);
+    return cn_element_value(cn_types[data->type].part, &stored).re;
 }
 
 cn_complex cn_data_element(const cn_data *data, ptrdiff_t index) {
@@ -129,9 +141,9 @@ clnum_status cn_data_fill(clnum_context *context, cl_command_queue queue, const 
     if (type->widened)
         snprintf(stored, sizeof stored, "clnum_to_%s", type->name);
     snprintf(source, sizeof source,
-             "#define SIGNIFICANT_BITS %d\n#define COMPUTED %s\n#define UNIT 0x1p-%df\n#define STORED %s\n"
+             "#define SIGNIFICANT_BITS %d\n#define COMPUTED %s\n#define FLOATING %d\n#define STORED %s\n"
              "#include \"trial/fill.cl\"",
-             width, cn_types[cn_compute_type(type->part)].opencl, type->floating ? width - 1 : 0, stored);
+             width, cn_types[cn_compute_type(type->part)].opencl, type->floating, stored);
     cl_kernel kernel;
     CN_TRY(clnum_kernel_build(context, type->part, source, "fill", &kernel));
     const clnum_status status = launch_fill(context, queue, kernel, data, buffer);

@@ -26,6 +26,7 @@ double cn_random_unit(clnum_type type);
 cn_complex cn_element_value(clnum_type type, const void *element);
 void cn_element_store(clnum_type type, cn_complex value, void *element);
 double cn_unit_roundoff(clnum_type type);
+double cn_least_normal(clnum_type type);
 
 /* Enqueues the writing of the data to a buffer. */
 [[nodiscard]] clnum_status cn_data_fill(clnum_context *context, cl_command_queue queue, const cn_data *data,

@@ -86,7 +86,8 @@ static clnum_status expect(const cn_trial *trial, const cn_data *arrays, cn_expe
                                         entry(arrays, &product.b, item, column, l)));
         add_term(&sum, &magnitude, trial->beta, entry(arrays, &product.c, item, row, column));
         CN_TRY(cn_expect(expected, (cn_sample){CN_C, offset_of(&product.c, item, row, column), sum,
-                                               (long double)(product.k + 8) * roundoff * magnitude}));
+                                               (long double)(product.k + 8) *
+                                                   (roundoff * magnitude + cn_least_normal(type))}));
     }
     return CLNUM_OK;
 }
