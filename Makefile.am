@@ -39,16 +39,16 @@ libcore_la_SOURCES = \
     src/runtime/run_options.h src/runtime/schedule.c src/runtime/schedule.h src/runtime/self_test.c \
     src/runtime/source.c src/runtime/source.h src/runtime/target.c src/runtime/target.h src/runtime/text.c \
     src/runtime/text.h src/runtime/tokens.c src/runtime/tokens.h src/runtime/tuning.c src/runtime/tuning.h \
-    src/runtime/types.c src/runtime/types.h src/runtime/user_code.c src/runtime/user_code.h \
-    src/runtime/util.h src/trial/compare.c src/trial/data.c src/trial/data.h src/trial/fft_trial.c \
-    src/trial/gemm_trial.c src/trial/ratio.h src/trial/routine_trial.c src/trial/scan_trial.c \
-    src/trial/select_trial.c src/trial/stopwatch.c src/trial/stopwatch.h src/trial/testbed.c \
-    src/trial/trial.h src/trial/verify.c src/trial/verify.h src/tune/search.c src/tune/search.h
+    src/runtime/types.c src/runtime/types.h src/runtime/user_code.c src/runtime/user_code.h src/runtime/util.h \
+    src/trial/compare.c src/trial/data.c src/trial/data.h src/trial/fft_trial.c src/trial/gemm_trial.c \
+    src/trial/ratio.h src/trial/routine_trial.c src/trial/scan_trial.c src/trial/select_trial.c \
+    src/trial/stopwatch.c src/trial/stopwatch.h src/trial/testbed.c src/trial/trial.h src/trial/verify.c \
+    src/trial/verify.h src/tune/search.c src/tune/search.h
 nodist_libcore_la_SOURCES = templates.c
 
 TEMPLATES = \
-    kernels/arch/async_copy.cl kernels/arch/bf16_units.cl kernels/arch/cache_hints.cl \
-    kernels/arch/cpu_vector.cl kernels/arch/fresh_index.cl kernels/arch/matrix_units.cl \
+    kernels/arch/async_copy.cl kernels/arch/cache_hints.cl kernels/arch/cpu_vector.cl \
+    kernels/arch/fresh_index.cl kernels/arch/group_units.cl kernels/arch/lanes.cl kernels/arch/matrix_units.cl \
     kernels/arch/progress.cl kernels/arch/self_test.cl kernels/arch/slab_ring.cl kernels/arch/streaming.cl \
     kernels/arch/warp.cl kernels/common/common.cl kernels/common/narrow_types.cl kernels/common/pairwise.cl \
     kernels/common/prelude.cl kernels/trial/fill.cl kernels/trial/random.h

@@ -25,20 +25,24 @@ KERNEL void test_fp64_matrix_units(global uint *data) {
     data[thread_index()] = right ? PASSED : 0;
 }
 #elif TESTS_BF16
-#include "arch/bf16_units.cl"
+#define UNIT_INPUT UNIT_BF16
+#define WHOLE_LINES 128
+#define LINE_CHUNKS 4
+#include "arch/group_units.cl"
 
 /* A plane whose line i holds i + 1 at depth i % 16, times itself. */
 KERNEL void test_bf16_matrix_units(global uint *data) {
-    local uint4 plane[PLANE_CHUNKS] ALIGNED;
+    local uint4 plane[WHOLE_LINES * LINE_CHUNKS] ALIGNED;
     const uint line = data[thread_index()];
     local ushort *numbers = (local ushort *)plane;
     for (uint k = 0; k < 16; k++)
-        numbers[plane_chunk(line, k / 8) * 8 + k % 8] = k == line % 16 ? as_uint(line + 1.0f) >> 16 : 0;
+        numbers[packed_chunk(line, k / 8) * 8 + k % 8] = k == line % 16 ? as_uint(line + 1.0f) >> 16 : 0;
     publish_to_matrix_units();
     sync_local();
     float sums[SUMS];
     begin_products(sums);
-    add_products(sums, (uint)(ulong)plane, (uint)(ulong)plane, 0, false);
+    const ulong block = packed_block((uint)(ulong)plane, 0);
+    add_products(sums, block, block, false, 0, 0);
     end_products(sums);
     bool right = true;
     UNROLL for (int i = 0; i < SUMS; i++) {

@@ -1,7 +1,7 @@
 /* Splits each float of A and B into three bf16 numbers whose sum it is exactly, and lays them out in planes.
  * A complex product becomes a real one: each element of A is a 2 x 2 block, and each of B a column of two. */
-#include "arch/bf16_units.cl"
 #include "blas/gemm_common.cl"
+#include "blas/gemm_planes.cl"
 
 /* Eight reals of one line. Lines and depths that do not exist are zero. */
 INLINE void read_reals(float *reals, global const element *matrix, gemm_strides strides, long line,
@@ -63,7 +63,7 @@ KERNEL void gemm(GEMM_ARGUMENTS) {
             reals[i] = of_a && line % 2 ? im : re;
             reals[i + 1] = !of_a ? im : line % 2 ? re : -im;
         }
-        split_reals(reals, (global uint4 *)(c + c_offset) + (long)group * 3 * PLANE_CHUNKS +
-                               plane_chunk(line, chunk));
+        split_reals(reals,
+                    (global uint4 *)(c + c_offset) + (long)group * SLAB_CHUNKS + packed_chunk(line, chunk));
     }
 }

@@ -2,12 +2,11 @@
  * parts, the three smallest are below the rounding error. The units truncate, so they sum only one slab,
  * smallest terms first, and ordinary additions do the rest. A warp with a sum that is not finite stores
  * nothing, and leaves its columns to the plain kernel. STAGES pairs of slabs are in flight. */
-#include "arch/bf16_units.cl"
+#include "arch/lanes.cl"
 #include "blas/gemm_common.cl"
+#include "blas/gemm_planes.cl"
 
-#define CONSUMERS ((uint)SPLIT_CONSUMERS)
-#define SLAB_BYTES SPLIT_SLAB_BYTES
-#define SLAB_CHUNKS (SLAB_BYTES / 16)
+#define STAGE_BYTES (2 * SPLIT_SLAB_BYTES)
 
 /* With parts 0, 1 and 2 from high to low, (a0 + a1 + a2)(b0 + b1 + b2) is summed as
  * a0 b2 + a2 b0 + a1 b1 + a1 b0 + a0 b1 + a0 b0. Hexadecimal digit t, from the right, is the part in term t.
@@ -23,30 +22,35 @@ INLINE void multiply_slab(float *sums, slab_ring *ring, global const uint4 *a, g
     await_stage(ring, true);
     await_turn();
     begin_products(sums);
+    const uint whole = stage_of(ring), halved = whole + SPLIT_SLAB_BYTES + ring->own_half * 8 * PLANE_CHUNKS;
     UNROLL for (int i = 0; i < 2 * TERMS; i++) {
-        add_products(sums, stage_of(ring) + A_PART(i / 2) * 16 * PLANE_CHUNKS,
-                     stage_of(ring) + ring->half_plane + SLAB_BYTES + B_PART(i / 2) * 16 * PLANE_CHUNKS,
-                     i % 2, i > 0);
+        add_products(sums, packed_block(whole + A_PART(i / 2) * 16 * PLANE_CHUNKS, i % 2),
+                     packed_block(halved + B_PART(i / 2) * 16 * PLANE_CHUNKS, i % 2), i > 0, 0, 0);
     }
     pass_turn();
     end_products(sums);
-    free_stage(ring);
+    free_stage(ring, ring->turn++, true);
+}
+
+INLINE void fill_stage(slab_ring *ring, global const uint4 *a, global const uint4 *b) {
+    begin_copies(ring);
+    copy_to_stage(ring, 0, a, SPLIT_SLAB_BYTES);
+    copy_to_stage(ring, SPLIT_SLAB_BYTES, b, SPLIT_SLAB_BYTES);
+    ring->turn++;
 }
 #else
 /* The portable forms, which let any device test the rest. */
 typedef int slab_ring;
-#define open_ring(stages, barriers) 0
-#undef UNROLL
-#define UNROLL _Pragma("nounroll")
+#define open_ring(stages, barriers, fillers) 0
 
 INLINE float8 numbers_of(global const uint4 *slab, int part, int line, int chunk) {
-    return as_float8(convert_uint8(as_ushort8(slab[part * PLANE_CHUNKS + plane_chunk(line, chunk)])) << 16);
+    return as_float8(convert_uint8(as_ushort8(slab[part * PLANE_CHUNKS + packed_chunk(line, chunk)])) << 16);
 }
 
 INLINE void multiply_slab(float *sums, slab_ring *ring, global const uint4 *a, global const uint4 *b) {
-    UNROLL for (int sum = 0; sum < SUMS; sum++) {
+    ROLLED for (int sum = 0; sum < SUMS; sum++) {
         float8 eight = 0;
-        UNROLL for (int i = 0; i < 4 * TERMS; i++) {
+        ROLLED for (int i = 0; i < 4 * TERMS; i++) {
             eight += numbers_of(a, A_PART(i / 4), sum_place(sum).x, i % 4) *
                      numbers_of(b, B_PART(i / 4), sum_place(sum).y, i % 4);
         }
@@ -62,20 +66,20 @@ typedef union __attribute__((may_alias)) pair {
 
 INLINE void store_totals(const gemm_tile *tile, const float *totals) {
     if (stores_runs(tile)) {
-        UNROLL for (int i = 0; i < SUMS; i += 2) {
+        FOR_SUMS (int i = 0; i < SUMS; i += 2) {
             const pair run = {(float2)(totals[i], totals[i + 1])};
             STORE_RUN(pair, tile, sum_place(i).x / PARTS, sum_place(i).y, run);
         }
         return;
     }
-    UNROLL for (int i = 0; i < SUMS; i += PARTS) {
+    FOR_SUMS (int i = 0; i < SUMS; i += PARTS) {
         const pair run = {(float2)(totals[i], totals[i + PARTS - 1])};
         store_product(tile, sum_place(i).x / PARTS, sum_place(i).y, run.of[0]);
     }
 }
 
 INLINE void compute_tile(const gemm_tile *tile, const gemm_shape *shape, global const uint4 *packed,
-                         global ulong *refusals, slab_ring *ring, local uchar *votes) {
+                         global ulong *refusals, slab_ring *ring, local uint *votes) {
     const long a_blocks = DIVIDE_UP(shape->m, TILE_M), all_slabs = DIVIDE_UP(shape->k, TILE_K);
     packed += (tile->item * (a_blocks + DIVIDE_UP(shape->n, TILE_N)) * all_slabs + tile->start / TILE_K) *
               SLAB_CHUNKS;
@@ -92,11 +96,11 @@ INLINE void compute_tile(const gemm_tile *tile, const gemm_shape *shape, global 
     float totals[SUMS] = {0}, sums[SUMS] = {0}, probe = 0;
     for (int slab = 0; slab < slabs; slab++) {
         multiply_slab(sums, ring, a + (long)slab * SLAB_CHUNKS, b + (long)slab * SLAB_CHUNKS);
-        UNROLL for (int i = 0; i < SUMS; i++) {
+        FOR_SUMS (int i = 0; i < SUMS; i++) {
             totals[i] += sums[i];
         }
     }
-    UNROLL for (int i = 0; i < SUMS; i++) {
+    FOR_SUMS (int i = 0; i < SUMS; i++) {
         probe = fma(totals[i], 0.0f, probe);
     }
     const bool refused = any_in_warp(isnan(probe), votes);
@@ -110,11 +114,11 @@ INLINE void compute_tile(const gemm_tile *tile, const gemm_shape *shape, global 
 KERNEL void gemm(GEMM_ARGUMENTS) {
     local uint4 stages[CLNUM_PTX ? STAGES * 2 * SLAB_CHUNKS : 1] ALIGNED;
     local ulong barriers[2 * STAGES];
-    local uchar votes[CLNUM_PTX ? 1 : THREADS];
+    local uint votes[CLNUM_PTX ? 1 : THREADS];
     TAKE_FACTORS;
     if (!c)
         return;
-    slab_ring ring = open_ring(stages, barriers);
+    slab_ring ring = open_ring(stages, barriers, 1);
     const uint tiles = DIVIDE_UP(shape.m, TILE_M) * DIVIDE_UP(shape.n, TILE_N) * shape.batch * shape.slices;
     uint index = get_group_id(0);
 #if CLNUM_PTX

@@ -4,7 +4,7 @@
 
 /* The threads multiply in two halves of 128, and one more warp copies their slabs. */
 static constexpr size_t LEAST_DEPTH = 64;
-static constexpr size_t THREADS = SPLIT_CONSUMERS + 32;
+static constexpr size_t THREADS = CONSUMERS + 32;
 
 static bool suits(const cn_gemm *gemm) {
     return gemm->target->matrix_shapes & CN_BF16_64X128X16 && gemm->target->max_threads >= THREADS &&
@@ -14,7 +14,7 @@ static bool suits(const cn_gemm *gemm) {
 static size_t tilings(const cn_gemm *gemm, cn_gemm_tiling list[CN_MOST_TILINGS]) {
     const size_t parts = 1U + gemm->type->complex_valued;
     *list = (cn_gemm_tiling){SPLIT_LINES / parts, SPLIT_LINES, SPLIT_DEPTH / parts, .stages = 4,
-                             .threads = gemm->target->inline_ptx ? THREADS : SPLIT_CONSUMERS};
+                             .threads = gemm->target->inline_ptx ? THREADS : CONSUMERS};
     return 1;
 }
 

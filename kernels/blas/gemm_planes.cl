@@ -1,0 +1,9 @@
+/* How blas/gemm_pack.cl leaves a slab for blas/gemm_split.cl: three planes of bf16 numbers, which are packed
+ * blocks of SPLIT_LINES x SPLIT_DEPTH. */
+#define UNIT_INPUT UNIT_BF16
+#define WHOLE_LINES 128
+#define LINE_CHUNKS 4
+#include "arch/group_units.cl"
+
+#define PLANE_CHUNKS (WHOLE_LINES * LINE_CHUNKS)
+#define SLAB_CHUNKS (SPLIT_SLAB_BYTES / 16)
