@@ -1,4 +1,5 @@
 /* The float product by splitting into bf16 must be as right as a plain loop of fma. */
+#include "runtime/plan.h"
 #include "support.h"
 
 #include <float.h>
@@ -11,6 +12,16 @@ static clnum_context *splitting_context(void) {
     return context_of(context_of(NATIVE)->target.matrix_shapes & CN_BF16_64X128X16 ? NATIVE : NVIDIA);
 }
 
+static bool was_refused;
+
+/* The refusals of its four tiles are the last of the plan's scratch. */
+static void read_refusals(const clnum_plan *plan) {
+    cl_ulong refusals[4];
+    OK(clnum_buffer_read(plan->context, plan->scratch, clnum_plan_scratch_bytes(plan) - sizeof refusals,
+                         sizeof refusals, refusals));
+    was_refused = refusals[0] || refusals[1] || refusals[2] || refusals[3];
+}
+
 static void multiply(size_t k) {
     clnum_plan *plan;
     OK(clnum_gemm_plan(splitting_context(),
@@ -18,6 +29,7 @@ static void multiply(size_t k) {
                        &plan));
     ck_assert_ptr_nonnull(strstr(clnum_plan_description(plan), "bf16 matrix units"));
     OK(clnum_gemm_run_host(plan, clnum_real(1), a, b, clnum_real(0), c));
+    read_refusals(plan);
     clnum_plan_release(plan);
 }
 
@@ -93,6 +105,26 @@ START_TEST(extremes) {
         b[7] = 0;
     }
     compare(64, false);
+    ck_assert(isfinite(value) || was_refused);
+}
+END_TEST
+
+START_TEST(data_that_decays_to_zero_stays_on_the_matrix_units) {
+    for (int l = 0; l < M; l++)
+        for (int i = 0; i < M; i++)
+            a[i + l * M] = b[l + i * M] = expf(-(float)((i - l) * (i - l)) / 40);
+    compare(M, false);
+    ck_assert(!was_refused);
+}
+END_TEST
+
+START_TEST(a_slab_of_too_wide_a_range_is_refused) {
+    fill(64, false);
+    a[0] = 0x1p70F;
+    for (size_t l = 0; l < 64; l++)
+        a[1 + l * M] *= 0x1p-115F;
+    compare(64, false);
+    ck_assert(was_refused);
 }
 END_TEST
 
@@ -116,6 +148,8 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, signed_and_positive_data, 0, 4);
     tcase_add_loop_test(tests, rows_columns_and_depths_of_very_different_scale, 0, 2);
     tcase_add_loop_test(tests, extremes, 0, 9);
+    tcase_add_test(tests, data_that_decays_to_zero_stays_on_the_matrix_units);
+    tcase_add_test(tests, a_slab_of_too_wide_a_range_is_refused);
     tcase_add_loop_test(tests, the_identity_and_small_integers_are_exact, 0, 3);
     tcase_add_test(tests, complex_data_batches_slices_and_panels);
 }

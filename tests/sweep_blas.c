@@ -124,8 +124,7 @@ static reach packed_factors(const launch *own, const gemm_shape *shape) {
     const long blocks =
         blocks_of(shape->m, defined_as(own, "TILE_M")) + blocks_of(shape->n, defined_as(own, "TILE_N"));
     const long slabs = blocks * blocks_of(shape->k, defined_as(own, "TILE_K")) * shape->batch;
-    return line_of(
-        slabs * 3 * 2 * SPLIT_LINES * SPLIT_DEPTH / (long)cn_types[own->trial->schedule.type].bytes, 1);
+    return line_of(slabs * SPLIT_SLAB_BYTES / (long)cn_types[own->trial->schedule.type].bytes, 1);
 }
 
 static void check_product(launch *own) {

@@ -55,6 +55,12 @@ INLINE void copy_to_stage(const slab_ring *ring, uint offset, global const uint4
         : "memory");
 }
 
+INLINE float read_stage(const slab_ring *ring, uint offset) {
+    float value;
+    asm volatile("ld.shared.f32 %0, [%1];" : "=f"(value) : "r"(stage_of(ring) + offset) : "memory");
+    return value;
+}
+
 INLINE void arrive_if(bool wanted, uint barrier) {
     asm volatile(
         "{.reg .pred p; setp.ne.u32 p, %1, 0; @p mbarrier.arrive.shared::cta.b64 _, [%0];}" ::"r"(barrier),

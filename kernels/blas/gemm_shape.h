@@ -60,8 +60,8 @@ enum { EXTRA_NONE, EXTRA_OFFSETS, EXTRA_SWAPPED_OFFSETS, EXTRA_REFUSALS };
 /* The split product's tile, in reals, and how many columns one byte of its refusals stands for. */
 enum { SPLIT_LINES = 128, SPLIT_DEPTH = 32, REFUSED_COLUMNS = 16 };
 
-/* The three bf16 planes of one factor's part of that tile. */
-enum { SPLIT_SLAB_BYTES = 3 * 2 * SPLIT_LINES * SPLIT_DEPTH };
+/* The three bf16 planes of one factor's part of that tile, and a line of memory for their scale. */
+enum { SPLIT_SLAB_BYTES = 3 * 2 * SPLIT_LINES * SPLIT_DEPTH + 128 };
 
 /* The work-items of a group that multiply on arch/group_units.cl. */
 enum { CONSUMERS = 256 };

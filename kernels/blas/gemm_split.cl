@@ -18,7 +18,8 @@
 #if CLNUM_PTX
 #include "arch/slab_ring.cl"
 
-INLINE void multiply_slab(float *sums, slab_ring *ring, global const uint4 *a, global const uint4 *b) {
+/* Returns the scale of the sums. */
+INLINE float multiply_slab(float *sums, slab_ring *ring, global const uint4 *a, global const uint4 *b) {
     await_stage(ring, true);
     await_turn();
     begin_products(sums);
@@ -28,8 +29,11 @@ INLINE void multiply_slab(float *sums, slab_ring *ring, global const uint4 *a, g
                      packed_block(halved + B_PART(i / 2) * 16 * PLANE_CHUNKS, i % 2), i > 0, 0, 0);
     }
     pass_turn();
+    const float scale =
+        read_stage(ring, 16 * SCALE_CHUNK) * read_stage(ring, SPLIT_SLAB_BYTES + 16 * SCALE_CHUNK);
     end_products(sums);
     free_stage(ring, ring->turn++, true);
+    return scale;
 }
 
 INLINE void fill_stage(slab_ring *ring, global const uint4 *a, global const uint4 *b) {
@@ -47,7 +51,7 @@ INLINE float8 numbers_of(global const uint4 *slab, int part, int line, int chunk
     return as_float8(convert_uint8(as_ushort8(slab[part * PLANE_CHUNKS + packed_chunk(line, chunk)])) << 16);
 }
 
-INLINE void multiply_slab(float *sums, slab_ring *ring, global const uint4 *a, global const uint4 *b) {
+INLINE float multiply_slab(float *sums, slab_ring *ring, global const uint4 *a, global const uint4 *b) {
     ROLLED for (int sum = 0; sum < SUMS; sum++) {
         float8 eight = 0;
         ROLLED for (int i = 0; i < 4 * TERMS; i++) {
@@ -56,6 +60,7 @@ INLINE void multiply_slab(float *sums, slab_ring *ring, global const uint4 *a, g
         }
         sums[sum] = dot(eight.lo + eight.hi, (float4)1);
     }
+    return as_float(a[SCALE_CHUNK].x) * as_float(b[SCALE_CHUNK].x);
 }
 #endif
 
@@ -95,15 +100,16 @@ INLINE void compute_tile(const gemm_tile *tile, const gemm_shape *shape, global 
 #endif
     float totals[SUMS] = {0}, sums[SUMS] = {0}, probe = 0;
     for (int slab = 0; slab < slabs; slab++) {
-        multiply_slab(sums, ring, a + (long)slab * SLAB_CHUNKS, b + (long)slab * SLAB_CHUNKS);
+        const float scale =
+            multiply_slab(sums, ring, a + (long)slab * SLAB_CHUNKS, b + (long)slab * SLAB_CHUNKS);
         FOR_SUMS (int i = 0; i < SUMS; i++) {
-            totals[i] += sums[i];
+            totals[i] = fma(sums[i], scale, totals[i]);
         }
     }
     FOR_SUMS (int i = 0; i < SUMS; i++) {
         probe = fma(totals[i], 0.0f, probe);
     }
-    const bool refused = any_in_warp(isnan(probe), votes);
+    const bool refused = union_in_warp(isnan(probe), votes);
     if (thread_index() % 32 == 0)
         ((global uchar *)(refusals + refusal_index(tile, shape)))[thread_index() / 32] = refused;
     if (tile->is_wanted && !refused)
