@@ -9,7 +9,7 @@ libclnum_fftw3_la_LIBADD = $(DROPIN_LIBS)
 libclnum_fftw3_la_LDFLAGS = $(DROPIN_LINK_FLAGS)
 libclnum_fftw3_la_LIBTOOLFLAGS = $(DROPIN_LIBTOOL_FLAGS)
 
-BUILT_SOURCES = fftw_entries.inc
+$(libclnum_fftw3_la_OBJECTS): fftw_entries.inc
 fftw_entries.inc: scripts/fftw-entries
 	$(AM_V_GEN)$(AWK) -f $^ >$@.new && mv $@.new $@
 
