@@ -149,7 +149,7 @@ static clnum_status parse_words(char *text, cn_problem *problem) {
     static const cn_problem_class *const classes[] = {
         &cn_fft_problems,  &cn_fft_problems,    &cn_gemm_problems,   &cn_scan_problems,
         &cn_scan_problems, &cn_select_problems, &cn_routine_problems};
-    const char *types[CN_MAX_WORDS];
+    const char *types[CN_MAX_WORDS] = {};
     for (size_t i = CLNUM_F32; i < cn_type_count; i++)
         types[i] = cn_types[i].name;
     cn_words words = {0};
