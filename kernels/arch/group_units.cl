@@ -92,14 +92,18 @@ INLINE void begin_products(unit_sum *sums) {
     asm volatile("//@@wgmma.fence.sync.aligned;" : ALL_SUMS::"memory");
 }
 
-/* Closes a batch of products, and waits for the one before it. */
-INLINE void overlap_products(void) {
-    asm volatile("//@@wgmma.commit_group.sync.aligned; wgmma.wait_group.sync.aligned 1;" ::: "memory");
+/* Closes a batch of products. */
+INLINE void commit_products(void) {
+    asm volatile("//@@wgmma.commit_group.sync.aligned;" ::: "memory");
+}
+
+/* Waits for all batches but the latest. */
+INLINE void await_earlier_products(void) {
+    asm volatile("//@@wgmma.wait_group.sync.aligned 1;" ::: "memory");
 }
 
 INLINE void end_products(unit_sum *sums) {
-    asm volatile("//@@wgmma.commit_group.sync.aligned; wgmma.wait_group.sync.aligned 0;"
-                 : ALL_SUMS::"memory");
+    asm volatile("//@@wgmma.wait_group.sync.aligned 0;" : ALL_SUMS::"memory");
 }
 #define FOR_SUMS UNROLL for
 #else

@@ -43,6 +43,7 @@ KERNEL void test_bf16_matrix_units(global uint *data) {
     begin_products(sums);
     const ulong block = packed_block((uint)(ulong)plane, 0);
     add_products(sums, block, block, false, 0, 0);
+    commit_products();
     end_products(sums);
     bool right = true;
     UNROLL for (int i = 0; i < SUMS; i++) {

@@ -28,6 +28,7 @@ INLINE float multiply_slab(float *sums, slab_ring *ring, global const uint4 *a, 
         add_products(sums, packed_block(whole + A_PART(i / 2) * 16 * PLANE_CHUNKS, i % 2),
                      packed_block(halved + B_PART(i / 2) * 16 * PLANE_CHUNKS, i % 2), i > 0, 0, 0);
     }
+    commit_products();
     pass_turn();
     const float scale =
         read_stage(ring, 16 * SCALE_CHUNK) * read_stage(ring, SPLIT_SLAB_BYTES + 16 * SCALE_CHUNK);
