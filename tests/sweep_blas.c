@@ -1,5 +1,6 @@
 /* Random planned products and one-call routines, and what their kernels touch. */
 #include "blas/blas.h"
+#include "blas/residue_shape.h"
 #include "sweep.h"
 
 static void touch_elements(const launch *own, cn_access access, cn_place place, reach elements) {
@@ -127,6 +128,38 @@ static reach packed_factors(const launch *own, const gemm_shape *shape) {
     return line_of(slabs * SPLIT_SLAB_BYTES / (long)cn_types[own->trial->schedule.type].bytes, 1);
 }
 
+static void touch_words(const launch *own, cn_place refusals, long at, long bytes) {
+    touch(own, CN_UPDATE, cn_shifted(refusals, at), line_of(blocks_of(bytes, 8), 1), 8);
+}
+
+/* The parts of the scratch come in this order, and none reaches into the next. */
+static void check_residues(launch *own, const gemm_shape *shape, cn_place refusals) {
+    residue_job job = {};
+    own->taken = own->step->argument_count - 1;
+    take_constant(own, &job, sizeof job);
+    const long down = blocks_of(shape->m, 256), across = blocks_of(shape->n, 128),
+               lines = 256 * down + 128 * across;
+    EXPECT(own->trial, shape->batch == 1 && shape->slices == 1 && shape->k <= 16384);
+    EXPECT(own->trial, job.verdict < 0 && down * across <= job.norms && job.norms + lines <= job.evenness &&
+                           job.evenness + lines / MEASURED_LINES <= job.samples &&
+                           job.samples + SAMPLES * (1 + LEVELS) <= job.overlaps &&
+                           2 * job.overlaps + down * across <= 2 * job.list);
+    touch_words(own, refusals, job.verdict, 8 * (job.list + 1 - job.verdict));
+    EXPECT(own->trial, own->trial->schedule.scratch_bytes <= 2048 * CN_MIB);
+    if (!job.a.lines)
+        return;
+    const long planes = job.of_magnitudes ? 1 : defined_as(own, "CLNUM_COMPLEX") ? 34 : 16;
+    const long depth = blocks_of(shape->k, 128) * 128, tiles = job.a.lines / 256 * (job.b.lines / 128);
+    EXPECT(own->trial, job.of_magnitudes || 2 * job.list + 1 + tiles <= 2 * job.a.at);
+    for (const residue_planes *factor = &job.a; factor <= &job.b; factor++) {
+        EXPECT(own->trial, factor->lines * depth <= 8 * factor->stride && factor->at % 16 == 0);
+        EXPECT(own->trial, job.of_magnitudes || factor->at + planes * factor->stride <= job.products);
+        touch_words(own, refusals, factor->at, 8 * planes * factor->stride);
+    }
+    if (!job.of_magnitudes)
+        touch_words(own, refusals, job.products, tiles * planes * TILE_BYTES);
+}
+
 static void check_product(launch *own) {
     const cn_place a = take_place(own), b = take_place(own), c = take_place(own), extra = take_place(own);
     skip_arguments(own, 2);
@@ -140,6 +173,8 @@ static void check_product(launch *own) {
     EXPECT(own->trial, shape.slices * shape.slice_depth >= shape.k);
     if (indexed)
         touch(own, CN_READ, extra, line_of(3 * shape.batch, 1), sizeof(cl_ulong));
+    if (mentions(own, "blas/residue_"))
+        check_residues(own, &shape, extra);
     if (mentions(own, "gemm_split.cl")) {
         touch_elements(own, CN_READ, a, packed_factors(own, &shape));
         touch(own, CN_WRITE, extra, line_of(tiles, 1), sizeof(cl_ulong));
@@ -147,7 +182,7 @@ static void check_product(launch *own) {
         touch_elements(own, CN_READ, a, matrices_of(shape.a, shape.m * shape.n, shape.k, batch));
     } else {
         EXPECT(own->trial, mentions(own, "gemm_small.cl") || mentions(own, "gemm_pack.cl") ||
-                               (long)own->step->groups == tiles);
+                               mentions(own, "blas/residue_") || (long)own->step->groups == tiles);
         touch_elements(own, CN_READ, a, matrices_of(shape.a, shape.m, shape.k, batch));
         touch_elements(own, CN_READ, b, matrices_of(shape.b, shape.n, shape.k, batch));
     }

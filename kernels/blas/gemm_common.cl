@@ -3,7 +3,8 @@
  * - TILE_M, TILE_N, TILE_K, EACH_M, EACH_N: its tiling; with CUTS_TILES, the first two are only bounds
  * - A_DEEP, B_DEEP: k is that factor's closer direction in memory; A_CONJUGATE, B_CONJUGATE
  * - TRIANGLE: only one of C is stored; STRUCTURED: the factors were expanded with zeros
- * - EXTRA: what `extra` holds; RATIOS: as in blas/ratio.cl */
+ * - EXTRA: what `extra` holds; REFUSED_ROWS: of the tile that one refusal is for; RATIOS: as in blas/ratio.cl
+ */
 #include "blas/arithmetic.cl"
 #include "blas/gemm_shape.h"
 #include "blas/ratio.cl"
@@ -81,8 +82,8 @@ INLINE bool is_skipped(long offset) {
 
 INLINE long refusal_index(const gemm_tile *tile, const gemm_shape *shape) {
     return (tile->product * DIVIDE_UP(shape->n, SPLIT_LINES) + tile->column / SPLIT_LINES) *
-               DIVIDE_UP(shape->m * PARTS, SPLIT_LINES) +
-           tile->row * PARTS / SPLIT_LINES;
+               DIVIDE_UP(shape->m, REFUSED_ROWS) +
+           tile->row / REFUSED_ROWS;
 }
 
 INLINE gemm_tile locate_tile(uint index, global const element *a, global const element *b, global element *c,

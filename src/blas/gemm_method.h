@@ -28,6 +28,7 @@ typedef struct cn_gemm {
     size_t slices;
     cn_gemm_tiling front; /* of a method with a fallback, if one suits */
     size_t split;         /* 1 if `front` runs first, and `tiling` takes only what that refuses */
+    bool front_pays;      /* by the model; if it runs all the same, that was asked for */
     size_t panel;         /* the bound on its packed copies, in KiB */
 } cn_gemm;
 
@@ -45,7 +46,9 @@ typedef struct cn_gemm_launch {
     cn_gemm_tiling tiling;
     size_t slices;
     cn_place extra;
-    size_t groups; /* 0 for one to each tile and slice */
+    size_t groups;             /* 0 for one to each tile and slice */
+    const void *last_argument; /* of the method's own, if it has one */
+    size_t last_bytes;
 } cn_gemm_launch;
 
 typedef enum cn_gemm_parameters : unsigned {
@@ -70,8 +73,9 @@ struct cn_gemm_method {
     const char *changes;                   /* lines for the tuner to try */
 
     /* The rest is optional. */
-    bool takes_bands;                      /* the template can leave out the zeros of an expanded factor */
-    bool reads_scratch;                    /* in place of A and B, so their layout does not matter */
+    bool takes_bands;    /* the template can leave out the zeros of an expanded factor */
+    bool ignores_layout; /* one program serves any orientation of A and B */
+    bool is_unsliced;
     size_t (*slices)(const cn_gemm *gemm); /* of a method without a cost */
     void (*list_changes)(const cn_gemm *gemm, cn_text *text);
     void (*define)(const cn_gemm *gemm, const cn_product *product, const cn_gemm_tiling *tiling,
@@ -81,15 +85,16 @@ struct cn_gemm_method {
                       cn_gemm_tiling *tiling);
 
     /* For a method that works on packed copies and may refuse tiles: the tiling that then computes them, the
-     * size of the copies, and all launches for one panel. */
-    cn_gemm_tiling (*fallback)(const cn_gemm *gemm);
+     * bound on the copies and their least size, and all launches for one panel. */
+    cn_gemm_tiling (*fallback)(const cn_gemm *gemm, const cn_gemm_tiling *of_next_method);
+    size_t most_scratch;
     size_t (*packed_bytes)(const cn_gemm *gemm, const cn_product *panel);
     clnum_status (*add_launches)(const cn_gemm *gemm, cn_product panel, size_t slices);
 };
 
 /* The table, in order of preference; gemm_NAME.c defines cn_gemm_NAME. The first that suits is taken, but one
  * with a fallback only if it costs less than the next. */
-#define CN_GEMM_METHODS(row) row(small) row(cpu) row(split) row(fp64_units) row(plain)
+#define CN_GEMM_METHODS(row) row(small) row(cpu) row(split) row(residues) row(fp64_units) row(plain)
 #define CN_DECLARE_METHOD(name) extern const cn_gemm_method cn_gemm_##name;
 CN_GEMM_METHODS(CN_DECLARE_METHOD)
 
@@ -101,6 +106,16 @@ static inline size_t cn_gemm_tiles(const cn_product *product, const cn_gemm_tili
 /* How many parts of each_m x each_n a tile has. */
 static inline size_t cn_gemm_owners(const cn_gemm_tiling *tiling) {
     return cn_divide_up(tiling->tile_m, tiling->each_m) * cn_divide_up(tiling->tile_n, tiling->each_n);
+}
+
+/* For arch/slab_ring.cl, which one more warp fills. */
+static inline size_t cn_gemm_ring_threads(const cn_target *target) {
+    return CONSUMERS + (target->inline_ptx ? 32 : 0);
+}
+
+/* Any chip with its units has the local memory for the stages, and the portable forms need none. */
+static inline cn_gemm_group cn_gemm_ring_group(const cn_gemm_tiling *tiling, size_t) {
+    return (cn_gemm_group){tiling->threads, 0};
 }
 
 /* gemm_tiling.c */

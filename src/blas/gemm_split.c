@@ -2,25 +2,19 @@
  * and let the plain kernel compute whatever came out as Inf or NaN. */
 #include "blas/gemm_method.h"
 
-/* The threads multiply in two halves of 128, and one more warp copies their slabs. */
 static constexpr size_t LEAST_DEPTH = 64;
-static constexpr size_t THREADS = CONSUMERS + 32;
 
 static bool suits(const cn_gemm *gemm) {
-    return gemm->target->matrix_shapes & CN_BF16_64X128X16 && gemm->target->max_threads >= THREADS &&
-           gemm->type->part == CLNUM_F32 && !gemm->product->extra && gemm->product->k >= LEAST_DEPTH;
+    return gemm->target->matrix_shapes & CN_BF16_64X128X16 &&
+           gemm->target->max_threads >= cn_gemm_ring_threads(gemm->target) && gemm->type->part == CLNUM_F32 &&
+           !gemm->product->extra && gemm->product->k >= LEAST_DEPTH;
 }
 
 static size_t tilings(const cn_gemm *gemm, cn_gemm_tiling list[CN_MOST_TILINGS]) {
     const size_t parts = 1U + gemm->type->complex_valued;
     *list = (cn_gemm_tiling){SPLIT_LINES / parts, SPLIT_LINES, SPLIT_DEPTH / parts, .stages = 4,
-                             .threads = gemm->target->inline_ptx ? THREADS : CONSUMERS};
+                             .threads = cn_gemm_ring_threads(gemm->target)};
     return 1;
-}
-
-/* Any chip with these units has the local memory for its stages, and the portable form needs none. */
-static cn_gemm_group group(const cn_gemm_tiling *tiling, size_t) {
-    return (cn_gemm_group){tiling->threads, 0};
 }
 
 /* Packing reads each factor, and writes half as much again. */
@@ -36,7 +30,7 @@ static void define(const cn_gemm *gemm, const cn_product *, const cn_gemm_tiling
     source->needs_sm_90a = gemm->target->inline_ptx;
 }
 
-static cn_gemm_tiling fallback(const cn_gemm *gemm) {
+static cn_gemm_tiling fallback(const cn_gemm *gemm, const cn_gemm_tiling *) {
     return gemm->type->complex_valued ? (cn_gemm_tiling){64, 64, 8, 4, 4, .method = &cn_gemm_plain}
                                       : (cn_gemm_tiling){128, 128, 16, 8, 8, 128, .method = &cn_gemm_plain};
 }
@@ -57,12 +51,13 @@ static clnum_status add_launches(const cn_gemm *gemm, cn_product panel, size_t s
     cn_product packing = panel, multiplying = panel;
     packing.c.at = multiplying.a.at = packed;
     packing.triangle.sign = 0;
-    CN_TRY(
-        cn_gemm_add_launch(gemm, &packing, (cn_gemm_launch){packer, 1, refusals, bytes / SPLIT_SLAB_BYTES}));
+    CN_TRY(cn_gemm_add_launch(gemm, &packing,
+                              (cn_gemm_launch){packer, 1, refusals, .groups = bytes / SPLIT_SLAB_BYTES}));
     /* A triangle's tiles differ in work, so the device deals them out. */
     const size_t groups =
         gemm->target->inline_ptx && !panel.triangle.sign ? cn_min(tiles, gemm->target->compute_units) : tiles;
-    CN_TRY(cn_gemm_add_launch(gemm, &multiplying, (cn_gemm_launch){*own, slices, refusals, groups}));
+    CN_TRY(
+        cn_gemm_add_launch(gemm, &multiplying, (cn_gemm_launch){*own, slices, refusals, .groups = groups}));
     panel.extra = EXTRA_REFUSALS;
     return cn_gemm_add_launch(gemm, &panel, (cn_gemm_launch){gemm->tiling, slices, .extra = refusals});
 }
@@ -71,10 +66,11 @@ const cn_gemm_method cn_gemm_split = {"blas/gemm_split.cl",
                                       "products on the bf16 matrix units",
                                       suits,
                                       tilings,
-                                      group,
+                                      cn_gemm_ring_group,
                                       cost,
-                                      .reads_scratch = true,
+                                      .ignores_layout = true,
                                       .define = define,
                                       .fallback = fallback,
+                                      .most_scratch = 896 * CN_MIB,
                                       packed_bytes,
                                       add_launches};

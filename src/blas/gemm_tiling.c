@@ -49,7 +49,7 @@ static double least_time(const cn_gemm *gemm, const cn_gemm_tiling *tiling, size
     if (product->triangle.sign)
         tiles = tiles / 2 + cn_divide_up(product->m, 2 * cn_min(tiling->tile_m, tiling->tile_n));
     double least = time_of(gemm, tiling, tiles, *slices = 1);
-    for (size_t each = 1; each <= 4 && !product->extra; each *= 2) {
+    for (size_t each = 1; each <= 4 && !product->extra && !tiling->method->is_unsliced; each *= 2) {
         const size_t count = cn_min(each * gemm->target->compute_units / tiles, product->k / 128);
         const double own = count > 1 ? time_of(gemm, tiling, tiles, count) : least;
         *slices = own < least ? count : *slices;
@@ -89,8 +89,10 @@ static void choose_method(cn_gemm *gemm) {
         if (methods[i]->suits(gemm) && !(methods[i]->fallback && front.tiling.method))
             *(methods[i]->fallback ? &front : &best) = best_of(gemm, methods[i]);
     gemm->front = front.tiling;
-    gemm->split = front.tiling.method && front.time < best.time;
-    gemm->tiling = gemm->split ? front.tiling.method->fallback(gemm) : best.tiling;
+    gemm->front_pays = front.time < best.time;
+    const cn_splitting wish = gemm->target->splitting;
+    gemm->split = front.tiling.method && (wish == CN_SPLIT_AUTO ? gemm->front_pays : wish == CN_SPLIT_ALWAYS);
+    gemm->tiling = gemm->split ? front.tiling.method->fallback(gemm, &best.tiling) : best.tiling;
     gemm->slices = gemm->split ? front.slices : best.slices;
 }
 
@@ -152,13 +154,17 @@ static void list_candidates(const cn_gemm *gemm, cn_text *text) {
 clnum_status cn_gemm_choose(cn_gemm *gemm) {
     const cn_product *product = gemm->product;
     choose_method(gemm);
-    gemm->panel = cn_min(896 * CN_MIB, gemm->target->max_buffer_bytes / 4) / CN_KIB;
+    const size_t most = gemm->front.method ? gemm->front.method->most_scratch : 0,
+                 left = most - cn_min(most / 2, cn_scratch_mark(gemm->schedule));
+    gemm->panel = cn_max(1, cn_min(left, gemm->target->max_buffer_bytes / 4) / CN_KIB);
     if (product->options)
         list_candidates(gemm, &gemm->schedule->candidates);
     if (cn_parameters_can_change(gemm->target, product->options)) {
         name_problem(product, gemm->schedule);
         CN_TRY(apply_parameters(gemm));
     }
+    gemm->slices = gemm->split && gemm->front.method->is_unsliced ? 1 : gemm->slices;
+    gemm->schedule->can_spare_scratch |= gemm->split;
     gemm->tiling.threads = threads_of(gemm, &gemm->tiling);
     gemm->tiling.registers = gemm->target->inline_ptx ? gemm->tiling.registers : 0;
     return CLNUM_OK;

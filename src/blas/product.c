@@ -10,7 +10,7 @@ static bool takes_bands(const cn_product *product, const cn_gemm_tiling *tiling)
 static cn_source product_source(const cn_gemm *gemm, const cn_gemm_tiling *tiling,
                                 const cn_product *product) {
     const clnum_type type = gemm->schedule->type;
-    const bool reads_factors = !tiling->method->reads_scratch;
+    const bool reads_factors = !tiling->method->ignores_layout;
     const bool conjugates = reads_factors && cn_types[type].complex_valued;
     cn_source source = cn_source_begin(gemm->target, type, "gemm");
     cn_source_for_groups(&source, tiling->threads, tiling->registers);
@@ -25,6 +25,7 @@ static cn_source product_source(const cn_gemm *gemm, const cn_gemm_tiling *tilin
     cn_define(&source, "B_CONJUGATE", conjugates && product->b.conjugate);
     cn_define(&source, "TRIANGLE", product->triangle.sign != 0);
     cn_define(&source, "EXTRA", (size_t)product->extra);
+    cn_define(&source, "REFUSED_ROWS", gemm->split ? gemm->front.tile_m : 1);
     cn_define_ratios(&source, product->alpha, product->beta);
     if (takes_bands(product, tiling))
         cn_define(&source, "STRUCTURED", 1);
@@ -70,6 +71,8 @@ clnum_status cn_gemm_add_launch(const cn_gemm *gemm, const cn_product *product, 
                      : method->cut_tiles               ? offsetof(gemm_shape, bands)
                                                        : offsetof(gemm_shape, tile_m));
     cn_pass_ratios(step, product->alpha, product->beta);
+    if (own.last_argument)
+        cn_pass_constant(step, own.last_argument, own.last_bytes);
     cn_text_printf(
         &schedule->description, "launch %zu: %s%s, tiles of %zux%zu, %zu slices, %zu groups of %zu\n",
         schedule->step_count, method->job, product->extra == EXTRA_REFUSALS ? " that could not be split" : "",
@@ -79,7 +82,7 @@ clnum_status cn_gemm_add_launch(const cn_gemm *gemm, const cn_product *product, 
 
 clnum_status cn_schedule_slice_sum(const cn_target *target, cn_product product, cn_place parts, size_t slices,
                                    cn_schedule *schedule) {
-    static const cn_gemm_method sum = {"blas/gemm_sum.cl", "sums of slices", .reads_scratch = true};
+    static const cn_gemm_method sum = {"blas/gemm_sum.cl", "sums of slices", .ignores_layout = true};
     const cn_gemm gemm = {target, .schedule = schedule};
     const long elements = (long)(product.m * product.n);
     /* Many slices are shared among the work-items of a group. */

@@ -12,7 +12,7 @@ void cn_schedule_init(cn_schedule *schedule) {
     schedule->scratch_held = 0;
     schedule->steps = nullptr;
     schedule->tables = nullptr;
-    schedule->has_state = schedule->caller_scratch = false;
+    schedule->has_state = schedule->caller_scratch = schedule->can_spare_scratch = false;
     schedule->description = schedule->problem = schedule->parameters = schedule->candidates = (cn_text){};
     schedule->tuning_seconds = 0;
     schedule->tuned_by = schedule->fault_table = 0;

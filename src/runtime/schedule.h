@@ -5,7 +5,7 @@
 #include "runtime/extent.h"
 #include "runtime/source.h"
 
-enum { CN_MAX_OPERANDS = 10, CN_MAX_SCALARS = 2, CN_MAX_ARGUMENTS = 28, CN_MAX_CONSTANT_BYTES = 384 };
+enum { CN_MAX_OPERANDS = 10, CN_MAX_SCALARS = 2, CN_MAX_ARGUMENTS = 28, CN_MAX_CONSTANT_BYTES = 512 };
 
 /* The operands of plans that clnum_run takes. */
 enum { CN_INPUT, CN_OUTPUT };
@@ -89,8 +89,9 @@ typedef struct cn_schedule {
     size_t scratch_bytes;
     size_t scratch_held; /* of those, by the launches now being planned */
     bool caller_scratch;
-    bool has_state;    /* kernels write to a table */
-    const char *fault; /* what it means if a kernel sets the flag in `fault_table`; NULL if none can */
+    bool can_spare_scratch; /* it would take far less if the target never split products */
+    bool has_state;         /* kernels write to a table */
+    const char *fault;      /* what it means if a kernel sets the flag in `fault_table`; NULL if none can */
     size_t fault_table;
     cn_text description;
     /* For the tuner: the nearest plain problem, the parameters in force, and lines of changes to try on them.

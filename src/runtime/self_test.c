@@ -65,8 +65,9 @@ void cn_target_self_test(clnum_context *context, const cn_target *chip) {
     static const struct {
         cn_matrix_shapes shape;
         self_test test;
-    } matrix_tests[] = {{CN_F64_16X8X4, {"test_fp64_matrix_units", CLNUM_F64, 16, 1}},
-                        {CN_BF16_64X128X16, {"test_bf16_matrix_units", CLNUM_F32, 16, 1}}};
+    } matrix_tests[] = {
+        {CN_F64_16X8X4, {"test_fp64_matrix_units", CLNUM_F64, 16, 1}},
+        {CN_BF16_64X128X16 | CN_INT8_64X256X32, {"test_bf16_matrix_units", CLNUM_F32, 16, 1}}};
     cn_target *target = &context->target;
     clnum_context *sandbox = nullptr;
     if (passes(context, &sandbox,
@@ -79,7 +80,7 @@ void cn_target_self_test(clnum_context *context, const cn_target *chip) {
         for (size_t i = 0; i < CN_COUNT(matrix_tests); i++)
             if (chip->matrix_shapes & matrix_tests[i].shape &&
                 passes(context, &sandbox, matrix_tests[i].test))
-                target->matrix_shapes |= matrix_tests[i].shape;
+                target->matrix_shapes |= chip->matrix_shapes & matrix_tests[i].shape;
     }
     clnum_context_release(sandbox);
 }

@@ -63,6 +63,19 @@ static const char *setting(const char *given, const char *variable) {
     return value && *value ? value : nullptr;
 }
 
+static clnum_status choose_splitting(cn_target *target) {
+    static const char *const names[] = {
+        [CN_SPLIT_AUTO] = "auto", [CN_SPLIT_ALWAYS] = "always", [CN_SPLIT_NEVER] = "never"};
+    const char *wish = setting(nullptr, "CLNUM_SPLIT");
+    while (wish && strcasecmp(wish, names[target->splitting]) != 0)
+        if (++target->splitting == CN_COUNT(names))
+            return CN_BAD_ARGUMENT("CLNUM_SPLIT: \"%s\" is not auto, always or never", wish);
+    /* The portable forms stand in for the units. */
+    if (target->splitting == CN_SPLIT_ALWAYS && !target->inline_ptx)
+        target->matrix_shapes |= CN_BF16_64X128X16 | CN_INT8_64X256X32;
+    return CLNUM_OK;
+}
+
 clnum_status cn_target_choose(clnum_context *context, const char *request) {
     const clnum_device_info *device = context->device;
     const char *family = setting(request, "CLNUM_KERNELS"), *chip_name = setting(nullptr, "CLNUM_TARGET");
@@ -93,7 +106,7 @@ clnum_status cn_target_choose(clnum_context *context, const char *request) {
                        device->name, chip_name ? " as " : "", chip_name ? chip_name : "", family,
                        cpu ? "a CPU under PoCL or Intel's runtime"
                            : "an NVIDIA GPU of compute capability 8.0 or later that passes a self-test");
-    return CLNUM_OK;
+    return choose_splitting(target);
 }
 
 clnum_status cn_target_check_type(const cn_target *target, clnum_type type) {

@@ -7,9 +7,13 @@
 
 /* Instructions of matrix units, as bits. */
 typedef enum cn_matrix_shapes : unsigned {
-    CN_F64_16X8X4 = 1,    /* by one sub-group, from registers */
-    CN_BF16_64X128X16 = 2 /* by four, from local memory */
+    CN_F64_16X8X4 = 1,     /* by one sub-group, from registers */
+    CN_BF16_64X128X16 = 2, /* this and the next by four, from local memory */
+    CN_INT8_64X256X32 = 4
 } cn_matrix_shapes;
+
+/* Whether products are split into narrower numbers, for the matrix units. */
+typedef enum cn_splitting { CN_SPLIT_AUTO, CN_SPLIT_ALWAYS, CN_SPLIT_NEVER } cn_splitting;
 
 /* What one compute unit holds at once, for all its groups. Zero where that is unknown. */
 typedef struct cn_unit {
@@ -42,6 +46,7 @@ typedef struct cn_target {
     bool inline_ptx;      /* otherwise the primitives that use PTX take their portable form */
     bool groups_progress; /* a group may wait for one that started before it */
     cn_matrix_shapes matrix_shapes;
+    cn_splitting splitting;
     cn_tuning *tuning; /* may be NULL */
 } cn_target;
 
