@@ -164,8 +164,9 @@ WRAP(cl_mem, clCreateBuffer, (cl_context a, cl_mem_flags b, size_t bytes, void *
     largest_buffer = cn_max(largest_buffer, bytes);
     if (posing.buffer_bytes && bytes > posing.buffer_bytes)
         return no_object(code, CL_INVALID_BUFFER_SIZE);
-    return fails_now("clCreateBuffer") ? no_object(code, CL_MEM_OBJECT_ALLOCATION_FAILURE)
-                                       : counted(__real_clCreateBuffer(a, b, bytes, d, code));
+    return fails_now("clCreateBuffer") || (posing.free_bytes && bytes > posing.free_bytes)
+               ? no_object(code, CL_MEM_OBJECT_ALLOCATION_FAILURE)
+               : counted(__real_clCreateBuffer(a, b, bytes, d, code));
 }
 
 WRAP(cl_program, clCreateProgramWithSource,

@@ -27,6 +27,7 @@ typedef struct pose {
     cl_uint compute_units, vector_floats;
     size_t group_size, kernel_group_size;
     cl_ulong local_bytes, buffer_bytes;
+    size_t free_bytes; /* a larger buffer cannot be had */
     const char *vendor, *extensions;
     cl_uint nvidia_major; /* of the compute capability */
     bool only_1_2, builds_nothing;

@@ -89,6 +89,39 @@ START_TEST(what_the_device_lacks_is_named) {
 }
 END_TEST
 
+START_TEST(a_product_without_room_for_its_copies_runs_plainly) {
+    posing = (pose){.free_bytes = 256 * CN_KIB};
+    setenv("CLNUM_SPLIT", "Always", true);
+    clnum_context *context = new_context((clnum_context_desc){.kernels = "portable", .no_disk_cache = true}),
+                  *other;
+    setenv("CLNUM_SPLIT", "yes", true);
+    REFUSED(clnum_context_create(nullptr, &other), CLNUM_ERROR_ARGUMENT, "CLNUM_SPLIT");
+    unsetenv("CLNUM_SPLIT");
+    clnum_plan *plan;
+    clnum_gemm_desc desc = {CLNUM_F32, 150, 150, .k = 150};
+    OK(clnum_gemm_plan(context, &desc, &plan));
+    ck_assert_ptr_null(strstr(clnum_plan_description(plan), "matrix units"));
+    clnum_plan_release(plan);
+    desc.options.parameters = "split=1";
+    REFUSED(clnum_gemm_plan(context, &desc, &plan), CLNUM_ERROR_MEMORY, "clCreateBuffer");
+
+    float ones[150 * 150];
+    for (size_t i = 0; i < CN_COUNT(ones); i++)
+        ones[i] = 1;
+    cl_mem a, c;
+    OK(clnum_buffer_create(context, sizeof ones, ones, &a));
+    OK(clnum_buffer_create(context, sizeof ones, ones, &c));
+    const clnum_matrix square = clnum_matrix_of(a, 0, 150, 150, 150);
+    OK(clnum_gemm(context, CLNUM_F32, clnum_real(1), square, square, clnum_real(2),
+                  clnum_matrix_of(c, 0, 150, 150, 150), nullptr));
+    OK(clnum_buffer_read(context, c, 0, sizeof ones, ones));
+    ck_assert(ones[0] == 152 && ones[CN_COUNT(ones) - 1] == 152);
+    clnum_buffer_release(a);
+    clnum_buffer_release(c);
+    clnum_context_release(context);
+}
+END_TEST
+
 START_TEST(a_device_that_cannot_serve_is_refused_with_the_cause) {
     static const struct {
         pose facts;
@@ -110,6 +143,7 @@ END_TEST
 
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, results_are_right, 0, CN_COUNT(devices));
+    tcase_add_test(tests, a_product_without_room_for_its_copies_runs_plainly);
     tcase_add_test(tests, what_the_device_lacks_is_named);
     tcase_add_loop_test(tests, a_device_that_cannot_serve_is_refused_with_the_cause, 0, 3);
 }

@@ -19,7 +19,8 @@ static clnum_status provide(clnum_context *context, const cn_schedule *schedule)
     workspace->scratch_bytes = 0;
     /* With some room, so that a series of growing problems does not allocate each time. */
     const size_t bytes = cn_round_up(schedule->scratch_bytes, cn_power_above(schedule->scratch_bytes / 8));
-    CN_TRY(clnum_buffer_create(context, bytes, nullptr, &workspace->scratch));
+    CN_TRY((schedule->can_spare_scratch ? cn_create_resident : clnum_buffer_create)(context, bytes, nullptr,
+                                                                                    &workspace->scratch));
     workspace->scratch_bytes = bytes;
     return CLNUM_OK;
 }
@@ -27,7 +28,6 @@ static clnum_status provide(clnum_context *context, const cn_schedule *schedule)
 static clnum_status run_in_workspace(clnum_plan *plan, const cn_call *call, const clnum_events *events) {
     cn_workspace *workspace = &plan->context->workspace;
     cn_schedule *schedule = &plan->schedule;
-    CN_TRY(provide(plan->context, schedule));
     for (size_t i = 0; i < schedule->table_count; i++)
         schedule->tables[i].buffer = workspace->counters;
     plan->scratch = workspace->scratch;
@@ -37,6 +37,23 @@ static clnum_status run_in_workspace(clnum_plan *plan, const cn_call *call, cons
     plan->turn = (cn_turn){};
     for (size_t i = 0; i < schedule->table_count; i++)
         schedule->tables[i].buffer = nullptr;
+    return status;
+}
+
+/* *lacks_room tells whether it failed for want of scratch, with nothing enqueued. */
+static clnum_status examine_and_run(clnum_plan *plan, cn_examiner *examine, const void *problem,
+                                    const cn_call *call, const clnum_events *events, bool *lacks_room) {
+    clnum_context *context = plan->context;
+    if (context->verifies)
+        CN_TRY(examine(plan, problem));
+    if (!plan->schedule.scratch_bytes && !plan->schedule.has_state)
+        return cn_plan_run(plan, call, events);
+    pthread_mutex_lock(&context->workspace.lock);
+    clnum_status status = provide(context, &plan->schedule);
+    *lacks_room = status == CLNUM_ERROR_MEMORY;
+    if (status == CLNUM_OK)
+        status = run_in_workspace(plan, call, events);
+    pthread_mutex_unlock(&context->workspace.lock);
     return status;
 }
 
@@ -52,14 +69,13 @@ clnum_status cn_run_once(clnum_context *context, cn_planner *planner, cn_examine
     cn_schedule_init(&plan.schedule);
     plan.schedule.description.failed = true; /* nobody will read it, and so nothing is formatted */
     clnum_status status = cn_plan_build(&plan, planner, problem);
-    if (status == CLNUM_OK && context->verifies)
-        status = examine(&plan, problem);
-    if (status == CLNUM_OK && (plan.schedule.scratch_bytes || plan.schedule.has_state)) {
-        pthread_mutex_lock(&context->workspace.lock);
-        status = run_in_workspace(&plan, call, events);
-        pthread_mutex_unlock(&context->workspace.lock);
-    } else if (status == CLNUM_OK) {
-        status = cn_plan_run(&plan, call, events);
+    bool lacks_room = false;
+    if (status == CLNUM_OK)
+        status = examine_and_run(&plan, examine, problem, call, events, &lacks_room);
+    if (lacks_room && plan.schedule.can_spare_scratch) {
+        status = cn_plan_build_frugally(&plan, planner, problem);
+        if (status == CLNUM_OK)
+            status = examine_and_run(&plan, examine, problem, call, events, &lacks_room);
     }
     cn_turn_release(&plan.turn);
     cn_plan_clear(&plan);

@@ -47,29 +47,51 @@ clnum_status cn_plan_build(clnum_plan *plan, cn_planner *planner, const void *pr
     return build_for(target, plan, planner, problem);
 }
 
-/* Drivers allocate lazily; a migration makes them do it, or fail, now. */
-static clnum_status create_resident(clnum_context *context, size_t bytes, const void *contents,
-                                    cl_mem *buffer) {
+clnum_status cn_plan_build_frugally(clnum_plan *plan, cn_planner *planner, const void *problem) {
+    cn_target target = plan->context->target;
+    target.splitting = CN_SPLIT_NEVER;
+    target.tuning = nullptr;
+    cn_plan_clear(plan);
+    return build_for(target, plan, planner, problem);
+}
+
+clnum_status cn_create_resident(clnum_context *context, size_t bytes, const void *contents, cl_mem *buffer) {
     CN_TRY(clnum_buffer_create(context, bytes, contents, buffer));
     if (context->device->shares_host_memory)
         return CLNUM_OK;
-    CN_TRY(CN_CL(clEnqueueMigrateMemObjects, context->planning_queue, 1, buffer,
-                 contents ? 0 : CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED, 0, nullptr, nullptr));
-    return CN_CL(clFinish, context->planning_queue);
+    clnum_status status = CN_CL(clEnqueueMigrateMemObjects, context->planning_queue, 1, buffer,
+                                contents ? 0 : CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED, 0, nullptr, nullptr);
+    if (status == CLNUM_OK)
+        status = CN_CL(clFinish, context->planning_queue);
+    if (status != CLNUM_OK) {
+        clnum_buffer_release(*buffer);
+        *buffer = nullptr;
+    }
+    return status;
 }
 
-static clnum_status realise(clnum_plan *plan, cn_planner *planner, const void *problem) {
-    CN_TRY(cn_plan_build(plan, planner, problem));
+static clnum_status allocate(clnum_plan *plan) {
     cn_schedule *schedule = &plan->schedule;
     for (size_t i = 0; i < schedule->table_count; i++) {
         cn_table *table = &schedule->tables[i];
-        CN_TRY(create_resident(plan->context, table->bytes, table->contents, &table->buffer));
+        CN_TRY(cn_create_resident(plan->context, table->bytes, table->contents, &table->buffer));
         free(table->contents);
         table->contents = nullptr;
     }
     if (schedule->scratch_bytes && !schedule->caller_scratch)
-        CN_TRY(create_resident(plan->context, schedule->scratch_bytes, nullptr, &plan->scratch));
-    return cn_schedule_summarise(schedule, &plan->context->target);
+        CN_TRY(cn_create_resident(plan->context, schedule->scratch_bytes, nullptr, &plan->scratch));
+    return CLNUM_OK;
+}
+
+static clnum_status realise(clnum_plan *plan, cn_planner *planner, const void *problem) {
+    CN_TRY(cn_plan_build(plan, planner, problem));
+    clnum_status status = allocate(plan);
+    if (status == CLNUM_ERROR_MEMORY && plan->schedule.can_spare_scratch) {
+        CN_TRY(cn_plan_build_frugally(plan, planner, problem));
+        status = allocate(plan);
+    }
+    CN_TRY(status);
+    return cn_schedule_summarise(&plan->schedule, &plan->context->target);
 }
 
 clnum_status cn_plan_create(clnum_context *context, cn_planner *planner, const void *problem,

@@ -23,6 +23,13 @@ typedef clnum_status cn_planner(const cn_target *target, const void *problem, cn
 [[nodiscard]] clnum_status cn_plan_build(clnum_plan *plan, cn_planner *planner, const void *problem);
 void cn_plan_clear(clnum_plan *plan);
 
+/* Builds it anew, after its scratch could not be had, without what the schedule can spare. */
+[[nodiscard]] clnum_status cn_plan_build_frugally(clnum_plan *plan, cn_planner *planner, const void *problem);
+
+/* Drivers allocate lazily; this makes them do it, or fail, now. */
+[[nodiscard]] clnum_status cn_create_resident(clnum_context *context, size_t bytes, const void *contents,
+                                              cl_mem *buffer);
+
 /* What a run supplies. Arrays are indexed as the schedule's operands. */
 typedef struct cn_call {
     cn_signature signature;
