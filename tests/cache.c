@@ -45,6 +45,7 @@ static void damage_entries(int how) {
     ck_assert_int_eq(glob(pattern, 0, NULL, &found), 0);
     for (char **path = found.gl_pathv; *path; path++) {
         FILE *file = fopen(*path, "r+");
+        ck_assert_ptr_nonnull(file);
         fseek(file, -1, SEEK_END);
         if (how == 0)
             fputc(0x55, file);

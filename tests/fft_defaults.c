@@ -75,7 +75,7 @@ START_TEST(split_data_in_place_stays_split) {
                           &(clnum_fft_host_arrays){real, real, imaginary, .output_imaginary = imaginary}));
     clnum_plan_release(plan);
     for (size_t k = 0; k < 4; k++)
-        ASSERT_NEAR(CMPLX(real[k], imaginary[k]), k ? 0 : CMPLX(4, 8));
+        ASSERT_NEAR(real[k] + imaginary[k] * I, k ? 0 : 4 + 8 * I);
 }
 END_TEST
 

@@ -142,6 +142,7 @@ static void write_mutant(const char *path, sample own) {
     for (size_t changes = 1 + random_below(3); changes > 0; changes--)
         mutate(&own);
     FILE *file = fopen(path, "wb");
+    ck_assert_ptr_nonnull(file);
     fwrite(own.bytes, 1, own.length, file);
     fclose(file);
 }

@@ -58,7 +58,8 @@ static cl_int counted_if_done(cl_int code, bool takes) {
     return code;
 }
 
-// NOLINTBEGIN(bugprone-reserved-identifier, bugprone-macro-parentheses): the linker's names
+/* The names are the linker's. */
+// NOLINTBEGIN(bugprone-reserved-identifier, bugprone-macro-parentheses, misc-use-internal-linkage)
 #define WRAP(type, name, parameters)                                                                         \
     type __real_##name parameters;                                                                           \
     type __wrap_##name parameters;                                                                           \
@@ -268,4 +269,4 @@ WRAP(cl_int, clGetDeviceInfo,
             return answer(facts[i].value, facts[i].bytes, room, value, length);
     return __real_clGetDeviceInfo(device, property, room, value, length);
 }
-// NOLINTEND(bugprone-reserved-identifier, bugprone-macro-parentheses)
+// NOLINTEND(bugprone-reserved-identifier, bugprone-macro-parentheses, misc-use-internal-linkage)

@@ -42,7 +42,7 @@ static clnum_status explain_for_chip(const command_line *line, const cn_problem 
 
 int explain_all(const command_line *line) {
     clnum_context *context = nullptr;
-    cn_target chip;
+    cn_target chip = {};
     clnum_status status =
         line->target ? cn_chip_named(line->target, &chip) : clnum_context_create(nullptr, &context);
     for (size_t i = 0; i < line->list.count && status == CLNUM_OK; i++) {
