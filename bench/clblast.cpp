@@ -19,6 +19,8 @@ const char *version() {
 /* It has no rotations, and solves only full triangles. */
 bool serves(const cn_problem *problem) {
     const cn_blas_operation operation = problem->job.operation;
+    if (cn_types[problem->type].widened != CLNUM_DEFAULT_TYPE)
+        return false;
     return is_product(problem) ||
            (problem->operation == CN_BLAS_ROUTINE && operation != CN_DO_ROT && operation != CN_DO_ROTM &&
             operation != CN_DO_WIDE_DOT &&

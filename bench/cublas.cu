@@ -44,6 +44,21 @@ clnum_status multiply(const cn_entry *entry, Single single, Batched batched) {
                        "gemmStridedBatched");
 }
 
+clnum_status multiply_narrow(const cn_entry *entry) {
+    const cn_problem *problem = entry->problem;
+    const size_t m = problem->shape[0], n = problem->shape[1], k = problem->shape[2];
+    const cudaDataType type = problem->type == CLNUM_F16 ? CUDA_R_16F : CUDA_R_16BF;
+    const float one = 1, zero = 0;
+    return peer_status(
+        cublasGemmStridedBatchedEx(static_cast<cublas_state *>(entry->state)->handle,
+                                   operation_of(problem->transposes[0]), operation_of(problem->transposes[1]),
+                                   m, n, k, &one, entry->arrays[0], type, leading_dimension(problem, 0),
+                                   m * k, entry->arrays[1], type, leading_dimension(problem, 1), k * n, &zero,
+                                   entry->arrays[2], type, leading_dimension(problem, 2), m * n,
+                                   problem->batch, CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT),
+        "gemmStridedBatchedEx");
+}
+
 std::string routine_name(const cn_problem *problem) {
     const bool complex_valued = cn_types[problem->type].complex_valued;
     const std::string letter(1, "SDCZ"[problem->type - CLNUM_F32]),
@@ -62,7 +77,8 @@ std::string routine_name(const cn_problem *problem) {
 
 bool serves(const cn_problem *problem) {
     return is_product(problem) ||
-           (problem->operation == CN_BLAS_ROUTINE && dlsym(RTLD_DEFAULT, routine_name(problem).c_str()));
+           (problem->operation == CN_BLAS_ROUTINE && !cn_types[problem->type].widened &&
+            dlsym(RTLD_DEFAULT, routine_name(problem).c_str()));
 }
 
 void list_arguments(const cn_entry *entry, cublas_state *state) {
@@ -126,6 +142,8 @@ clnum_status run(cn_entry *entry) {
     if (!is_product(entry->problem))
         return call(static_cast<cublas_state *>(entry->state), std::make_index_sequence<14>());
     switch (entry->problem->type) {
+    case CLNUM_F16:
+    case CLNUM_BF16: return multiply_narrow(entry);
     case CLNUM_F32: return multiply<float>(entry, cublasSgemm, cublasSgemmStridedBatched);
     case CLNUM_F64: return multiply<double>(entry, cublasDgemm, cublasDgemmStridedBatched);
     case CLNUM_CF32: return multiply<cuComplex>(entry, cublasCgemm, cublasCgemmStridedBatched);

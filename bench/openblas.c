@@ -35,7 +35,8 @@ static void *find_routine(const cn_problem *problem) {
 }
 
 static bool serves(const cn_problem *problem) {
-    return is_product(problem) || (problem->operation == CN_BLAS_ROUTINE && find_routine(problem));
+    return !cn_types[problem->type].widened &&
+           (is_product(problem) || (problem->operation == CN_BLAS_ROUTINE && find_routine(problem)));
 }
 
 static void list_arguments(const cn_entry *entry, fortran_call *call) {

@@ -55,8 +55,12 @@ static void check_product(clnum_context *context, product job) {
         }
         const long double miss =
             distance_between(sum, guarded_take(&c, index_of(&desc->c, item, row, column)));
-        if (!(miss <=
-              (double)(desc->k + 8) * (1 + complex_valued) * cn_unit_roundoff(desc->type) * magnitude))
+        const clnum_type computed = cn_compute_type(desc->type);
+        const long double summing = (double)(desc->k + 8) * (1 + complex_valued) *
+                                    cn_unit_roundoff(computed) * magnitude,
+                          storing = cn_unit_roundoff(desc->type) *
+                                    (fabsl(sum.re) + summing + cn_least_normal(desc->type));
+        if (!(miss <= summing + (computed == desc->type ? 0 : storing)))
             ck_abort_msg("%s %zux%zux%zu batch %zu: element (%zu, %zu) of %zu is off by %Lg\n%s",
                          cn_types[desc->type].name, desc->m, desc->n, desc->k, desc->batch, row, column, item,
                          miss, clnum_plan_description(plan));
@@ -140,6 +144,55 @@ START_TEST(slices_and_small_batches) {
 }
 END_TEST
 
+/* Each orientation is a kernel, for aligned and odd layouts alike. */
+START_TEST(sixteen_bit_types_sum_in_float) {
+    static const clnum_scalar factors[] = {{0, 0}, {1, 0}, {1, 0}, {-1.5, 0}};
+    const bool all = is_long_run() || context_of(NATIVE)->target.inline_ptx;
+    for (size_t flags = all ? 0 : 1; flags < (all ? 4U : 3U - (_i == PORTABLE)); flags++)
+        for (int i = 0; i < (all ? 12 : 4); i++) {
+            const size_t unit = i % 2 ? 8 : 1;
+            product job = {{flags % 3 == 1 ? CLNUM_F16 : CLNUM_BF16,
+                            cn_round_up(200 + random_below(100), unit),
+                            cn_round_up(100 + random_below(50), unit),
+                            cn_round_up(i == 2 ? 300 : random_size(150), unit), .batch = 1 + random_below(2),
+                            .options.parameters = i == 2 && flags == 1 ? "slices=3" : "slices=1"},
+                           i < 4 ? clnum_real(-1.5) : RANDOM_OF(factors),
+                           factors[i / 2 % 4]};
+            clnum_gemm_desc *desc = &job.desc;
+            desc->a = random_layout(desc->m, desc->k, flags & 1);
+            desc->b = random_layout(desc->k, desc->n, flags & 2);
+            desc->c = random_layout(desc->m, desc->n, false);
+            if (unit > 1) {
+                desc->a = (clnum_layout){flags & 1 ? 304 : 1, flags & 1 ? 1 : 304, .batch_stride = 304 * 304};
+                desc->b = (clnum_layout){flags & 2 ? 304 : 1, flags & 2 ? 1 : 304, .batch_stride = 304 * 304};
+                desc->c = (clnum_layout){1, 304, .batch_stride = 304 * 304};
+            }
+            desc->b.batch_stride *= !one_in(4);
+            check_product(context_of(_i), job);
+        }
+    if (all || _i == PORTABLE)
+        check_problem(context_of(_i), "gemm:bf16:23x5x13:batch=77");
+    if (all || _i == NVIDIA)
+        check_problem(context_of(_i), "gemm:f16:256x128x60:op=TN:once");
+}
+END_TEST
+
+START_TEST(sixteen_bit_types_are_only_for_general_products) {
+    clnum_context *context = context_of(NATIVE);
+    cl_mem buffer;
+    OK(clnum_buffer_create(context, 64, nullptr, &buffer));
+    const clnum_matrix a = clnum_matrix_of(buffer, 0, 2, 2, 2), c = clnum_matrix_of(buffer, 8, 2, 2, 2);
+    REFUSED(clnum_gemm(context, CLNUM_F16, clnum_real(1), a,
+                       clnum_structured(a, CLNUM_SYMMETRIC, CLNUM_LOWER), clnum_real(0), c, nullptr),
+            CLNUM_ERROR_ARGUMENT, "b: a factor of type f16 must be general");
+    REFUSED(clnum_copy_matrix(context, CLNUM_BF16, clnum_real(1), a, c, nullptr), CLNUM_ERROR_ARGUMENT,
+            "not bf16");
+    clnum_buffer_release(buffer);
+    check_problem(context, "gemm:f16:90x1x70:once");
+    check_problem(context, "gemm:bf16:4200x4100x3");
+}
+END_TEST
+
 START_TEST(decaying_and_graded_data) {
     cn_problem problem;
     OK(cn_problem_parse("gemm:f64:5000x3x4:data=decay", &problem));
@@ -196,6 +249,8 @@ void add_tests(TCase *tests) {
     ADD_FOR_FAMILIES(tests, random_shapes);
     ADD_FOR_FAMILIES(tests, inputs_that_other_libraries_get_wrong);
     ADD_FOR_FAMILIES(tests, slices_and_small_batches);
+    ADD_FOR_FAMILIES(tests, sixteen_bit_types_sum_in_float);
+    tcase_add_test(tests, sixteen_bit_types_are_only_for_general_products);
     tcase_add_test(tests, decaying_and_graded_data);
     tcase_add_test(tests, bad_descriptors_are_refused_with_the_cause);
     tcase_add_test(tests, host_arrays);

@@ -38,8 +38,8 @@ END_TEST
 START_TEST(what_computes_in_its_own_type_refuses_them) {
     clnum_context *context = context_of(NATIVE);
     clnum_plan *plan;
-    REFUSED(clnum_gemm_plan(context, &(clnum_gemm_desc){CLNUM_F16, 8, 8, .k = 8}, &plan),
-            CLNUM_ERROR_ARGUMENT, "f16");
+    REFUSED(clnum_fft_plan(context, &(clnum_fft_desc){CLNUM_F16, .shape = {8}}, &plan), CLNUM_ERROR_ARGUMENT,
+            "f16");
     REFUSED(clnum_scan_plan(context, &(clnum_scan_desc){.length = 8, .accumulator = CLNUM_BF16}, &plan),
             CLNUM_ERROR_ARGUMENT, "accumulator: bf16");
 }

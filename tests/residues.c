@@ -38,8 +38,8 @@ static long all_tiles(void) {
 }
 
 static number uniform(void) {
-    const cn_complex value = random_value(type);
-    return (double)value.re + (double)value.im * I;
+    const double re = (double)random_below(1UL << 53) * 0x1p-52 - 1;
+    return __builtin_complex(re, type == CLNUM_F64 ? 0 : (double)random_below(1UL << 53) * 0x1p-52 - 1);
 }
 
 static double normal(void) {
@@ -80,8 +80,8 @@ static void multiply(void) {
 static number add_term(number x, number y, number sum) {
     if (type == CLNUM_F64)
         return fma(creal(x), creal(y), creal(sum));
-    return CMPLX(fma(creal(x), creal(y), fma(-cimag(x), cimag(y), creal(sum))),
-                 fma(creal(x), cimag(y), fma(cimag(x), creal(y), cimag(sum))));
+    return __builtin_complex(fma(creal(x), creal(y), fma(-cimag(x), cimag(y), creal(sum))),
+                             fma(creal(x), cimag(y), fma(cimag(x), creal(y), cimag(sum))));
 }
 
 /* A sum with the errors of its products and additions beside it. */
@@ -163,7 +163,7 @@ END_TEST
 START_TEST(positive_data) {
     begin(_i);
     for (number *at = a; at < c; at++)
-        *at = CMPLX(1 - 0x1p-20 * fabs(creal(*at)), _i * (1 - 0x1p-20 * fabs(cimag(*at))));
+        *at = __builtin_complex(1 - 0x1p-20 * fabs(creal(*at)), _i * (1 - 0x1p-20 * fabs(cimag(*at))));
     compare(1.5);
     expect_served(false);
     ck_assert_int_eq(verdict.level, 0);
@@ -243,7 +243,7 @@ END_TEST
 
 START_TEST(a_tiny_imaginary_part_survives) {
     begin(true);
-    SET_A(CMPLX(fabs(creal(A(i, l))), 1e-200 * fabs(creal(A(i, l)))));
+    SET_A(__builtin_complex(fabs(creal(A(i, l))), 1e-200 * fabs(creal(A(i, l)))));
     SET_B(fabs(creal(B(l, j))));
     multiply();
     for (size_t at = 0; at < m * n; at += 97)
@@ -255,7 +255,7 @@ START_TEST(integers_are_exact) {
     begin(_i);
     const double most = floor(sqrt(0x1p52 / (double)k));
     for (number *at = a; at < c; at++)
-        *at = CMPLX(rint(most * creal(*at)), rint(most * cimag(*at)));
+        *at = __builtin_complex(rint(most * creal(*at)), rint(most * cimag(*at)));
     SET_A(i % 2 ? A(i, l) : (double)random_below(3) - 1);
     SET_B(j % 2 ? B(l, j) : (double)random_below(3) - 1);
     compare(0);

@@ -173,6 +173,8 @@ static void check_product(launch *own) {
     EXPECT(own->trial, shape.slices * shape.slice_depth >= shape.k);
     if (indexed)
         touch(own, CN_READ, extra, line_of(3 * shape.batch, 1), sizeof(cl_ulong));
+    if (mentions(own, "gemm_16_bit_units.cl"))
+        touch(own, CN_WRITE, extra, line_of(32 * (long)own->step->groups, 1), sizeof(cl_ulong));
     if (mentions(own, "blas/residue_"))
         check_residues(own, &shape, extra);
     if (mentions(own, "gemm_split.cl")) {
@@ -182,7 +184,8 @@ static void check_product(launch *own) {
         touch_elements(own, CN_READ, a, matrices_of(shape.a, shape.m * shape.n, shape.k, batch));
     } else {
         EXPECT(own->trial, mentions(own, "gemm_small.cl") || mentions(own, "gemm_pack.cl") ||
-                               mentions(own, "blas/residue_") || (long)own->step->groups == tiles);
+                               mentions(own, "gemm_16_bit_units.cl") || mentions(own, "blas/residue_") ||
+                               (long)own->step->groups == tiles);
         touch_elements(own, CN_READ, a, matrices_of(shape.a, shape.m, shape.k, batch));
         touch_elements(own, CN_READ, b, matrices_of(shape.b, shape.n, shape.k, batch));
     }
@@ -233,7 +236,8 @@ static clnum_layout random_layout(size_t rows, size_t columns, size_t batch, boo
 }
 
 clnum_status sweep_gemm(sweep *trial) {
-    clnum_gemm_desc desc = {.type = random_type(), .batch = one_in(2) ? 1 : random_size(20)};
+    clnum_gemm_desc desc = {.type = one_in(5) ? CLNUM_BF16 : random_type(),
+                            .batch = one_in(2) ? 1 : random_size(20)};
     const size_t longest = random_below(6);
     desc.m = random_size_or_zero(longest == 0 ? 24 : 14);
     desc.n = random_size_or_zero(longest == 1 ? 24 : 14);

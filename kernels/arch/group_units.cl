@@ -92,6 +92,18 @@ INLINE void begin_products(unit_sum *sums) {
     asm volatile("//@@wgmma.fence.sync.aligned;" : ALL_SUMS::"memory");
 }
 
+/* Two floats, rounded to the input's type. */
+#if UNIT_INPUT != UNIT_INT8
+INLINE uint narrowed_pair(float2 values) {
+    uint pair;
+    if (UNIT_INPUT == UNIT_F16)
+        asm("cvt.rn.f16x2.f32 %0, %1, %2;" : "=r"(pair) : "f"(values.y), "f"(values.x));
+    else
+        asm("cvt.rn.bf16x2.f32 %0, %1, %2;" : "=r"(pair) : "f"(values.y), "f"(values.x));
+    return pair;
+}
+#endif
+
 /* Closes a batch of products. */
 INLINE void commit_products(void) {
     asm volatile("//@@wgmma.commit_group.sync.aligned;" ::: "memory");

@@ -1,9 +1,9 @@
 /* Tests what the nvidia family uses beyond the OpenCL specification. data[i] starts as i; each work-item that
- * gets the right answers leaves PASSED there. The type and TESTS_BF16 select the test, and LOCAL_BYTES is
+ * gets the right answers leaves PASSED there. A TESTS_ setting selects the test, and LOCAL_BYTES is
  * what a group should be able to have. */
 #define PATIENCE (1 << 22)
 
-#if CLNUM_DOUBLE
+#if TESTS_FP64
 #define MMA_K 8
 #include "arch/matrix_units.cl"
 
@@ -52,7 +52,37 @@ KERNEL void test_bf16_matrix_units(global uint *data) {
     }
     data[thread_index()] = right ? PASSED : 0;
 }
-#else
+#elif TESTS_BOXES
+#define UNIT_INPUT UNIT_BF16
+#define WHOLE_LINES 128
+#define LINE_CHUNKS 4
+#define CONSUMERS 32U
+#define STAGES 1
+#define STAGE_BYTES 8192
+#include "arch/group_units.cl"
+#include "arch/slab_ring.cl"
+
+#include "arch/boxes.cl"
+
+/* The data is a matrix of four rows, which a box overhangs. */
+KERNEL void test_copy_engine(global uint *data) {
+    local uint memory[(BOX_BYTES + 1024) / 4] ALIGNED, draft[MAP_WORDS] ALIGNED;
+    local ulong barriers[2];
+    local uint *box = memory + -(uint)(size_t)memory % 1024 / 4;
+    const uint thread = thread_index();
+    const slab_ring ring = open_ring((local uint4 *)box, barriers, 1);
+    if (thread < 32)
+        make_map(data + THREADS, draft, data, (uint4)(BOX_SIDE, 4, 1, 0), (ulong2)(128, 512));
+    if (thread == 0) {
+        begin_copies(&ring);
+        copy_box_to_stage(&ring, 0, data + THREADS, 0, 0, 0);
+    }
+    await_stage(&ring, true);
+    const bool right =
+        box[box_index(thread / 32, thread % 32 * 2) / 2] == thread && box[THREADS + thread] == 0;
+    data[thread] = right ? PASSED : 0;
+}
+#elif TESTS_PRIMITIVES
 typedef uint state;
 #define no_state() 0
 #define join(a, b) ((a) + (b))

@@ -68,6 +68,12 @@ INLINE void arrive_if(bool wanted, uint barrier) {
         : "memory");
 }
 
+/* For one of the fillers, after its ordinary stores. */
+INLINE void end_stores(const slab_ring *ring) {
+    publish_to_matrix_units();
+    arrive_if(true, barrier_of(ring, ring->turn, true));
+}
+
 /* For a whole warp, whose products of that turn have ended. */
 INLINE void free_stage(const slab_ring *ring, uint turn, bool wanted) {
     arrive_if(wanted & (thread_index() % 32 == 0), barrier_of(ring, turn, false));

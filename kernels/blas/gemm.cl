@@ -16,25 +16,25 @@ INLINE int2 chunk_place(uint at, int lines, bool deep) {
 }
 
 /* Lines and depths that do not exist become zero, unless the slab is `whole`, and in aligned chunks. */
-INLINE void fetch_slab(chunk *held, const gemm_panel *panel, long start, long depth, int lines, bool deep,
-                       bool whole) {
+INLINE void fetch_slab(factor_chunk *held, const gemm_panel *panel, long start, long depth, int lines,
+                       bool deep, bool whole) {
     const int2 first = chunk_place(thread_index(), lines, deep);
     const long near = whole  ? 1
                       : deep ? panel->along
                              : panel->across,
                far = deep ? panel->across : panel->along;
-    global const element *from = panel->origin + (deep ? first.x * far + (first.y + start) * near
-                                                       : first.x * near + (first.y + start) * far);
+    global const stored_factor *from = panel->origin + (deep ? first.x * far + (first.y + start) * near
+                                                             : first.x * near + (first.y + start) * far);
     const int2 left = (int2)(panel->lines, clamp(depth - start, 0L, (long)TILE_K)) - first;
     UNROLL for (int i = 0; i < HELD_CHUNKS(lines); i++) {
         if (SLAB_CHUNKS(lines) % THREADS && i * THREADS + thread_index() >= SLAB_CHUNKS(lines))
             continue;
         /* All sizes are powers of two, so places add up. */
         const int2 further = chunk_place(i * THREADS, lines, deep);
-        global const element *own =
+        global const stored_factor *own =
             from + (deep ? further.x * far + further.y * near : further.x * near + further.y * far);
         if (whole) {
-            held[i].bits = ((global const chunk *)own)->bits;
+            held[i].bits = ((global const factor_chunk *)own)->bits;
             continue;
         }
         UNROLL for (int j = 0; j < CHUNK; j++, own += near) {
@@ -44,18 +44,25 @@ INLINE void fetch_slab(chunk *held, const gemm_panel *panel, long start, long de
     }
 }
 
-INLINE void stage_slab(local chunk *buffer, const chunk *held, int lines, bool deep) {
+INLINE void stage_slab(local chunk *buffer, const factor_chunk *held, int lines, bool deep) {
     UNROLL for (int i = 0; i < HELD_CHUNKS(lines); i++) {
         if (SLAB_CHUNKS(lines) % THREADS && i * THREADS + thread_index() >= SLAB_CHUNKS(lines))
             continue;
         const int2 at = chunk_place(i * THREADS + thread_index(), lines, deep);
         local chunk *to = buffer + at.y * ROW_CHUNKS(lines) + (uint)at.x / CHUNK;
+        chunk values;
+        UNROLL for (int j = 0; j < CHUNK; j++) {
+            values.of[j] = from_factor(held[i].of[j]);
+            if (deep)
+                to[j * ROW_CHUNKS(lines)].of[(uint)at.x % CHUNK] = values.of[j];
+        }
+#if NARROW_FACTORS
+        if (!deep)
+            to->bits = values.bits;
+#else
         if (!deep)
             to->bits = held[i].bits;
-        UNROLL for (int j = 0; j < CHUNK; j++) {
-            if (deep)
-                to[j * ROW_CHUNKS(lines)].of[(uint)at.x % CHUNK] = held[i].of[j];
-        }
+#endif
     }
 }
 
@@ -130,7 +137,7 @@ KERNEL void gemm(GEMM_ARGUMENTS) {
     const long b_whole = has_chunks(&tile.b, B_DEEP) && tile.b.lines == TILE_N ? tile.depth - TILE_K : -1;
 
     element sums[EACH_N][EACH_M] = {{0}};
-    chunk a_held[HELD_CHUNKS(TILE_M)], b_held[HELD_CHUNKS(TILE_N)];
+    factor_chunk a_held[HELD_CHUNKS(TILE_M)], b_held[HELD_CHUNKS(TILE_N)];
     fetch_slab(a_held, &tile.a, 0, tile.depth, TILE_M, A_DEEP, a_whole >= 0);
     fetch_slab(b_held, &tile.b, 0, tile.depth, TILE_N, B_DEEP, b_whole >= 0);
     uint buffer = 0;

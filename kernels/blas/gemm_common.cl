@@ -4,15 +4,45 @@
  * - A_DEEP, B_DEEP: k is that factor's closer direction in memory; A_CONJUGATE, B_CONJUGATE
  * - TRIANGLE: only one of C is stored; STRUCTURED: the factors were expanded with zeros
  * - EXTRA: what `extra` holds; REFUSED_ROWS: of the tile that one refusal is for; RATIOS: as in blas/ratio.cl
+
+ * - FACTOR_FORMAT, RESULT_FORMAT: if A and B, or C, are stored in a type of common/narrow_types.cl, its name
  */
 #include "blas/arithmetic.cl"
 #include "blas/gemm_shape.h"
 #include "blas/ratio.cl"
 
+#if defined FACTOR_FORMAT || defined RESULT_FORMAT
+#include "common/narrow_types.cl"
+#endif
+
+#ifdef FACTOR_FORMAT
+typedef ushort stored_factor;
+typedef uint2 factor_bits;
+#define from_factor JOIN(clnum_from_, FACTOR_FORMAT)
+#define NARROW_FACTORS 1
+#else
+typedef element stored_factor;
+typedef uint4 factor_bits;
+#define from_factor(value) (value)
+#define NARROW_FACTORS 0
+#endif
+
+#ifdef RESULT_FORMAT
+typedef ushort stored_result;
+#define from_result JOIN(clnum_from_, RESULT_FORMAT)
+#define to_result JOIN(clnum_to_, RESULT_FORMAT)
+#define NARROW_RESULT 1
+#else
+typedef element stored_result;
+#define from_result(value) (value)
+#define to_result(value) (value)
+#define NARROW_RESULT 0
+#endif
+
 #define GEMM_ARGUMENTS                                                                                       \
-    global const element *a, long a_offset, global const element *b, long b_offset, global element *c,       \
-        long c_offset, global ulong *extra, long extra_offset, element alpha, element beta,                  \
-        gemm_shape shape AND_RATIOS
+    global const stored_factor *a, long a_offset, global const stored_factor *b, long b_offset,              \
+        global stored_result *c, long c_offset, global ulong *extra, long extra_offset, element alpha,       \
+        element beta, gemm_shape shape AND_RATIOS
 #define TAKE_FACTORS                                                                                         \
     APPLY_RATIO(alpha, first);                                                                               \
     APPLY_RATIO(beta, second);                                                                               \
@@ -29,6 +59,12 @@ typedef union __attribute__((may_alias)) chunk {
     element of[CHUNK];
 } chunk;
 
+/* As many numbers of A or B. */
+typedef union __attribute__((may_alias)) factor_chunk {
+    factor_bits bits;
+    stored_factor of[CHUNK];
+} factor_chunk;
+
 #if CUTS_TILES
 #define TILE_ROWS (int)shape->tile_m
 #define TILE_COLUMNS (int)shape->tile_n
@@ -42,14 +78,14 @@ typedef union __attribute__((may_alias)) chunk {
 
 /* The part of A or B that a tile needs. */
 typedef struct gemm_panel {
-    global const element *origin;
+    global const stored_factor *origin;
     long across, along;
     int lines; /* that exist */
 } gemm_panel;
 
 typedef struct gemm_tile {
     gemm_panel a, b;
-    global element *c;
+    global stored_result *c;
     long row_stride, column_stride, depth;
     element alpha, beta;
     long row, column, item, start;
@@ -62,7 +98,7 @@ typedef struct gemm_tile {
 #endif
 } gemm_tile;
 
-INLINE gemm_panel panel_at(global const element *matrix, gemm_strides strides, long first, long depth,
+INLINE gemm_panel panel_at(global const stored_factor *matrix, gemm_strides strides, long first, long depth,
                            int lines) {
     const gemm_panel panel = {matrix + first * strides.across + depth * strides.along, strides.across,
                               strides.along, lines};
@@ -86,8 +122,8 @@ INLINE long refusal_index(const gemm_tile *tile, const gemm_shape *shape) {
            tile->row / REFUSED_ROWS;
 }
 
-INLINE gemm_tile locate_tile(uint index, global const element *a, global const element *b, global element *c,
-                             global const ulong *extra, element alpha, element beta,
+INLINE gemm_tile locate_tile(uint index, global const stored_factor *a, global const stored_factor *b,
+                             global stored_result *c, global const ulong *extra, element alpha, element beta,
                              const gemm_shape *shape) {
     const uint down = DIVIDE_UP(shape->m, TILE_ROWS), across = DIVIDE_UP(shape->n, TILE_COLUMNS);
     const uint product = index / (down * across), number = index % (down * across);
@@ -125,10 +161,10 @@ INLINE gemm_tile locate_tile(uint index, global const element *a, global const e
     return tile;
 }
 
-/* Whether whole chunks of 16 bytes can be read along k if `deep`, else across the lines. */
+/* Whether whole chunks can be read along k if `deep`, else across the lines. */
 INLINE bool has_chunks(const gemm_panel *panel, bool deep) {
-    return (deep ? panel->along : panel->across) == 1 && (size_t)panel->origin % 16 == 0 &&
-           (deep ? panel->across : panel->along) * sizeof(element) % 16 == 0;
+    return (deep ? panel->along : panel->across) == 1 && (size_t)panel->origin % sizeof(factor_chunk) == 0 &&
+           (deep ? panel->across : panel->along) % CHUNK == 0;
 }
 
 INLINE void store_product(const gemm_tile *tile, int row, int column, element product) {
@@ -140,13 +176,13 @@ INLINE void store_product(const gemm_tile *tile, int row, int column, element pr
         !(tile->refusals >> (tile->column + column) % SPLIT_LINES / REFUSED_COLUMNS * 8 & 1))
         return;
     const bool is_real = CLNUM_COMPLEX && TRIANGLE && tile->triangle.hermitian && off_diagonal == 0;
-    global element *to = tile->c + row * tile->row_stride + column * tile->column_stride;
+    global stored_result *to = tile->c + row * tile->row_stride + column * tile->column_stride;
     element value = scaled(tile->alpha, product);
     if (equals(tile->beta, 0))
         value += 0; /* the reference's sums start from +0 */
     else
-        value += scaled(tile->beta, is_real ? real_part(*to) : *to);
-    *to = is_real ? real_part(value) : value;
+        value += scaled(tile->beta, is_real ? real_part(*to) : from_result(*to));
+    *to = to_result(is_real ? real_part(value) : value);
 }
 
 #if STRUCTURED
@@ -189,7 +225,8 @@ INLINE bool stores_whole(const gemm_tile *tile) {
 
 /* And whether it is in aligned runs. */
 INLINE bool stores_runs(const gemm_tile *tile) {
-    return stores_whole(tile) && ((size_t)tile->c | tile->column_stride * sizeof(element)) % 16 == 0;
+    return !NARROW_RESULT && stores_whole(tile) &&
+           ((size_t)tile->c | tile->column_stride * sizeof(element)) % 16 == 0;
 }
 
 /* Stores a union with `bits` and elements `of`, in such a tile. */

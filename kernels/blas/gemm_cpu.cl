@@ -13,14 +13,14 @@
 #define FETCHES DIVIDE_UP(TILE_K, FETCH_PERIOD)
 
 typedef struct fetching {
-    global const element *next;
+    global const stored_factor *next;
     long step;
 } fetching;
 
 /* The share of block `number` in fetching the B_LINES lines at `from`. */
-INLINE fetching share_of(const gemm_panel *b, global const element *from, int number) {
-    const int line = B_DEEP ? number : number / FETCH_PERIOD * (64 / (int)sizeof(element));
-    if (line >= B_LINES + (B_DEEP ? 0 : 64 / (int)sizeof(element)))
+INLINE fetching share_of(const gemm_panel *b, global const stored_factor *from, int number) {
+    const int line = B_DEEP ? number : number / FETCH_PERIOD * (64 / (int)sizeof(stored_factor));
+    if (line >= B_LINES + (B_DEEP ? 0 : 64 / (int)sizeof(stored_factor)))
         return (fetching){from, 0};
     return (fetching){from + line * b->across + (B_DEEP ? 0 : number % FETCH_PERIOD * FETCHES * b->along),
                       (B_DEEP ? FETCH_PERIOD : 1) * b->along};
@@ -131,10 +131,10 @@ INLINE void add_slab(const gemm_tile *tile, local const element *a_strips, local
         const int lines = min(tile->b.lines - first, B_LINES);
         if (depth_inside(tile, 0, first, tile->a.lines, lines).y < 0)
             continue;
-        global const element *from = tile->b.origin + start * tile->b.along + first * tile->b.across;
-        global const element *next = first + lines < tile->b.lines
-                                         ? from + lines * tile->b.across
-                                         : tile->b.origin + (start + depth) * tile->b.along;
+        global const stored_factor *from = tile->b.origin + start * tile->b.along + first * tile->b.across;
+        global const stored_factor *next = first + lines < tile->b.lines
+                                               ? from + lines * tile->b.across
+                                               : tile->b.origin + (start + depth) * tile->b.along;
         pack_b(b_strips, &tile->b, from, lines, depth);
         for (int strip = 0, number = 0; strip * EACH_N < lines; strip++)
             for (int row = 0, column = first + strip * EACH_N; row < tile->a.lines; row += EACH_M)

@@ -13,7 +13,7 @@
 #define FACTOR_ELEMENTS (A_ELEMENTS + TILE_N * (TILE_K | B_DEEP))
 #define ITEM_ELEMENTS ((FACTOR_ELEMENTS > TILE_M * TILE_N ? FACTOR_ELEMENTS : TILE_M * TILE_N) | 1)
 
-INLINE void fetch_matrices(local element *to, global const element *from, global const ulong *extra,
+INLINE void fetch_matrices(local element *to, global const stored_factor *from, global const ulong *extra,
                            int which, gemm_strides strides, long first, uint count, uint lines, bool deep) {
 #pragma unroll 4
     for (uint at = thread_index(); at < count * lines * TILE_K; at += THREADS) {
@@ -21,10 +21,14 @@ INLINE void fetch_matrices(local element *to, global const element *from, global
         const uint line = deep ? within / TILE_K : within % lines,
                    k = deep ? within % TILE_K : within / lines;
         const long offset = item_offset(extra, which, first + item, strides.batch);
-        if (!is_skipped(offset))
-            copy_async(to + item * ITEM_ELEMENTS + SMALL_ADDRESS(line, k, lines, deep),
-                       from + offset + line * strides.across + k * strides.along, sizeof(element),
-                       sizeof(element));
+        if (is_skipped(offset))
+            continue;
+        local element *own = to + item * ITEM_ELEMENTS + SMALL_ADDRESS(line, k, lines, deep);
+        global const stored_factor *stored = from + offset + line * strides.across + k * strides.along;
+        if (NARROW_FACTORS)
+            *own = from_factor(*stored);
+        else
+            copy_async(own, stored, sizeof(element), sizeof(element));
     }
 }
 

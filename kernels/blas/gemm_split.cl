@@ -5,6 +5,7 @@
 #include "arch/lanes.cl"
 #include "blas/gemm_common.cl"
 #include "blas/gemm_planes.cl"
+#include "blas/gemm_unit_sums.cl"
 
 #define STAGE_BYTES (2 * SPLIT_SLAB_BYTES)
 
@@ -65,25 +66,6 @@ INLINE float multiply_slab(float *sums, slab_ring *ring, global const uint4 *a, 
 }
 #endif
 
-typedef union __attribute__((may_alias)) pair {
-    float2 bits;
-    element of[2 / PARTS];
-} pair;
-
-INLINE void store_totals(const gemm_tile *tile, const float *totals) {
-    if (stores_runs(tile)) {
-        FOR_SUMS (int i = 0; i < SUMS; i += 2) {
-            const pair run = {(float2)(totals[i], totals[i + 1])};
-            STORE_RUN(pair, tile, sum_place(i).x / PARTS, sum_place(i).y, run);
-        }
-        return;
-    }
-    FOR_SUMS (int i = 0; i < SUMS; i += PARTS) {
-        const pair run = {(float2)(totals[i], totals[i + PARTS - 1])};
-        store_product(tile, sum_place(i).x / PARTS, sum_place(i).y, run.of[0]);
-    }
-}
-
 INLINE void compute_tile(const gemm_tile *tile, const gemm_shape *shape, global const uint4 *packed,
                          global ulong *refusals, slab_ring *ring, local uint *votes) {
     const long a_blocks = DIVIDE_UP(shape->m, TILE_M), all_slabs = DIVIDE_UP(shape->k, TILE_K);
@@ -114,7 +96,7 @@ INLINE void compute_tile(const gemm_tile *tile, const gemm_shape *shape, global 
     if (thread_index() % 32 == 0)
         ((global uchar *)(refusals + refusal_index(tile, shape)))[thread_index() / 32] = refused;
     if (tile->is_wanted && !refused)
-        store_totals(tile, totals);
+        store_unit_sums(tile, totals);
 }
 
 /* With fewer groups than tiles, the copies for a group's next tile run while it stores the last. */

@@ -25,22 +25,11 @@ INLINE void fill_stages(slab_ring *ring, global const uint4 *a, global const uin
     }
 }
 
-INLINE void multiply_stages(int *sums, slab_ring *ring, int slabs) {
-    ROLLED for (int slab = 0; slab < slabs; slab++, ring->turn++) {
-        const uint whole = stage_of(ring),
-                   halved = whole + 2 * BLOCK_BYTES + ring->own_half * BLOCK_BYTES / 2;
-        await_stage(ring, true);
-        begin_products(sums);
-        UNROLL for (int step = 0; step < LINE_CHUNKS / 2; step++) {
-            add_products(sums, packed_block(whole, step), packed_block(halved, step), slab + step > 0, 0, 0);
-        }
-        commit_products();
-        await_earlier_products();
-        free_stage(ring, ring->turn - 1, slab > 0);
-    }
-    end_products(sums);
-    free_stage(ring, ring->turn - 1, true);
-}
+#define WHOLE_BLOCK packed_block
+#define HALVED_BLOCK packed_block
+#define WHOLE_ACROSS 0
+#define HALVED_ACROSS 0
+#include "arch/ring_products.cl"
 #else
 /* The portable form, which lets any device test the rest. */
 INLINE int sum_of_lines(global const uint4 *a, global const uint4 *b, int2 at, int slabs) {

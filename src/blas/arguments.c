@@ -4,10 +4,11 @@
 /* Keeps sums and products of a few sizes from overflowing before the extents are checked. */
 static constexpr size_t MAX_SIZE = (size_t)1 << 56;
 
-clnum_status cn_blas_check_type(const cn_target *target, clnum_type type) {
+clnum_status cn_blas_check_type(const cn_target *target, clnum_type type, bool is_gemm) {
     CN_TRY(cn_target_check_type(target, type));
-    if (!cn_types[type].floating || cn_types[type].widened)
-        return CN_BAD_ARGUMENT("type: BLAS takes f32, f64, cf32 or cf64, not %s", cn_types[type].name);
+    if (!cn_types[type].floating || (cn_types[type].widened && !is_gemm))
+        return CN_BAD_ARGUMENT("type: BLAS takes f32, f64, cf32 or cf64, and gemm also f16 or bf16; not %s",
+                               cn_types[type].name);
     return CLNUM_OK;
 }
 
@@ -137,11 +138,11 @@ static clnum_status read_array(cn_blas_call *call, size_t view) {
 
 clnum_status cn_plan_routine(const cn_target *target, const void *problem, cn_schedule *schedule) {
     const cn_blas_job *job = problem;
-    CN_TRY(cn_blas_check_type(target, job->type));
+    CN_TRY(cn_blas_check_type(target, job->type, job->operation == CN_DO_GEMM));
     if ((unsigned)job->side > CLNUM_RIGHT)
         return CN_BAD_ARGUMENT("side: %d is not a clnum_side", (int)job->side);
     schedule->signature = CN_ROUTINE;
-    schedule->type = job->type;
+    schedule->type = cn_compute_type(job->type);
     cn_blas_call call = {
         {target, schedule}, job, rounded(job->alpha, job->type), .beta = rounded(job->beta, job->type)};
     for (size_t view = 0; view < cn_min(job->count, CN_COUNT(job->views)); view++)

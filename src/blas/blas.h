@@ -94,6 +94,6 @@ enum { CN_X = CN_C + 1, CN_Y, CN_RESULT };
 static_assert(CN_RESULT < CN_RATIOS);
 cn_planner cn_plan_routine;
 size_t cn_job_operand(const cn_blas_job *job, size_t view);
-[[nodiscard]] clnum_status cn_blas_check_type(const cn_target *target, clnum_type type);
+[[nodiscard]] clnum_status cn_blas_check_type(const cn_target *target, clnum_type type, bool is_gemm);
 
 #endif

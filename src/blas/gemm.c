@@ -29,12 +29,12 @@ cn_product cn_gemm_product(const clnum_gemm_desc *desc) {
                         .options = &desc->options};
 }
 
-static void declare(cn_schedule *schedule, const cn_product *product, const cn_factor *factor, size_t across,
-                    size_t along) {
+static void declare(cn_schedule *schedule, clnum_type type, const cn_product *product,
+                    const cn_factor *factor, size_t across, size_t along) {
     static const char *const names[] = {"a", "b", "c"};
     const size_t index = factor->at.operand, items = product->m && product->n ? product->batch : 0;
-    cn_operand *operand = cn_schedule_typed_operand(schedule, index, names[index],
-                                                    index == CN_C ? CN_UPDATE : CN_READ, schedule->type);
+    cn_operand *operand =
+        cn_schedule_typed_operand(schedule, index, names[index], index == CN_C ? CN_UPDATE : CN_READ, type);
     operand->indirect = product->extra == EXTRA_OFFSETS;
     cn_extent_add(&operand->extent, across, factor->strides.across);
     cn_extent_add(&operand->extent, along, factor->strides.along);
@@ -74,15 +74,16 @@ static clnum_status add_offset_check(const cn_target *target, cn_product *produc
 clnum_status cn_plan_gemm(const cn_target *target, const void *problem, cn_schedule *schedule) {
     const clnum_gemm_desc *desc = problem;
     CN_TRY(CN_CHECK_RESERVED(desc));
-    schedule->type = cn_type_or(desc->type, CLNUM_F32);
-    CN_TRY(cn_blas_check_type(target, schedule->type));
+    const clnum_type type = cn_type_or(desc->type, CLNUM_F32);
+    CN_TRY(cn_blas_check_type(target, type, true));
+    schedule->type = cn_compute_type(type);
     if (desc->c.conjugate)
         return CN_BAD_ARGUMENT("c: only a and b can be conjugated");
     schedule->signature = CN_MATRIX_PRODUCT;
     cn_product product = cn_gemm_product(desc);
-    declare(schedule, &product, &product.a, product.m, product.k);
-    declare(schedule, &product, &product.b, product.n, product.k);
-    declare(schedule, &product, &product.c, product.m, product.n);
+    declare(schedule, type, &product, &product.a, product.m, product.k);
+    declare(schedule, type, &product, &product.b, product.n, product.k);
+    declare(schedule, type, &product, &product.c, product.m, product.n);
     if (desc->indexed) {
         cn_extent *triples =
             &cn_schedule_typed_operand(schedule, CN_OFFSETS, "offsets", CN_READ, CLNUM_U64)->extent;

@@ -39,7 +39,11 @@ typedef struct cn_product {
 cn_planner cn_plan_gemm;
 cn_product cn_gemm_product(const clnum_gemm_desc *desc);
 
-/* product.c. Both work on the schedule's type. */
+/* product.c. The type of the array at a place if it is only stored, and computed in the schedule's; else
+ * unset. */
+clnum_type cn_narrow_type_at(const cn_schedule *schedule, cn_place place);
+
+/* Both compute in the schedule's type. A, B and C may all be stored in a narrow one. */
 clnum_status cn_schedule_product(const cn_target *target, cn_product product, cn_schedule *schedule);
 
 /* C = beta C plus the sum of `slices` dense m x n matrices for each item, which have alpha in them. */

@@ -8,7 +8,8 @@ static constexpr double a_packing = 24;
 static constexpr double b_packing = 8;
 
 static bool suits(const cn_gemm *gemm) {
-    return gemm->target->vector_cores;
+    /* An indexed C cannot be summed apart. */
+    return gemm->target->vector_cores && !(gemm->narrow_factors && gemm->product->extra);
 }
 
 static cn_gemm_group group(const cn_gemm_tiling *tiling, size_t bytes) {
@@ -91,6 +92,7 @@ const cn_gemm_method cn_gemm_cpu = {"blas/gemm_cpu.cl",
                                     "tile_k=256\ntile_m=256\ntile_m=128\ntile_n=4096\ntile_n=528\ntile_k="
                                     "128\ntile_k=384\ntile_m=64\neach_n=4\n",
                                     .takes_bands = true,
+                                    .sums_in_c = true,
                                     .slices = count_slices,
                                     list_changes,
                                     define,

@@ -23,7 +23,8 @@ typedef struct cn_gemm {
     const cn_target *target;
     cn_schedule *schedule;
     const cn_product *product;
-    const cn_type *type;
+    const cn_type *type;       /* of the arithmetic */
+    clnum_type narrow_factors; /* the type of A and B if it is narrower; else unset */
     cn_gemm_tiling tiling;
     size_t slices;
     cn_gemm_tiling front; /* of a method with a fallback, if one suits */
@@ -76,6 +77,7 @@ struct cn_gemm_method {
     bool takes_bands;    /* the template can leave out the zeros of an expanded factor */
     bool ignores_layout; /* one program serves any orientation of A and B */
     bool is_unsliced;
+    bool sums_in_c; /* it adds to C slab by slab, which a narrow C would round each time */
     size_t (*slices)(const cn_gemm *gemm); /* of a method without a cost */
     void (*list_changes)(const cn_gemm *gemm, cn_text *text);
     void (*define)(const cn_gemm *gemm, const cn_product *product, const cn_gemm_tiling *tiling,
@@ -85,7 +87,8 @@ struct cn_gemm_method {
                       cn_gemm_tiling *tiling);
 
     /* For a method that works on packed copies and may refuse tiles: the tiling that then computes them, the
-     * bound on the copies and their least size, and all launches for one panel. */
+     * bound on the copies and their least size, and all launches for one panel. Others may have the last too.
+     */
     cn_gemm_tiling (*fallback)(const cn_gemm *gemm, const cn_gemm_tiling *of_next_method);
     size_t most_scratch;
     size_t (*packed_bytes)(const cn_gemm *gemm, const cn_product *panel);
@@ -94,7 +97,8 @@ struct cn_gemm_method {
 
 /* The table, in order of preference; gemm_NAME.c defines cn_gemm_NAME. The first that suits is taken, but one
  * with a fallback only if it costs less than the next. */
-#define CN_GEMM_METHODS(row) row(small) row(cpu) row(split) row(residues) row(fp64_units) row(plain)
+#define CN_GEMM_METHODS(row)                                                                                 \
+    row(small) row(cpu) row(split) row(residues) row(16_bit_units) row(fp64_units) row(plain)
 #define CN_DECLARE_METHOD(name) extern const cn_gemm_method cn_gemm_##name;
 CN_GEMM_METHODS(CN_DECLARE_METHOD)
 

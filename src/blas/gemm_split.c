@@ -7,7 +7,7 @@ static constexpr size_t LEAST_DEPTH = 64;
 static bool suits(const cn_gemm *gemm) {
     return gemm->target->matrix_shapes & CN_BF16_64X128X16 &&
            gemm->target->max_threads >= cn_gemm_ring_threads(gemm->target) && gemm->type->part == CLNUM_F32 &&
-           !gemm->product->extra && gemm->product->k >= LEAST_DEPTH;
+           !gemm->narrow_factors && !gemm->product->extra && gemm->product->k >= LEAST_DEPTH;
 }
 
 static size_t tilings(const cn_gemm *gemm, cn_gemm_tiling list[CN_MOST_TILINGS]) {

@@ -131,11 +131,14 @@ static clnum_status apply_parameters(cn_gemm *gemm) {
     return CLNUM_OK;
 }
 
-static void name_problem(const cn_product *product, cn_schedule *schedule) {
+static void name_problem(const cn_gemm *gemm) {
+    const cn_product *product = gemm->product;
+    cn_schedule *schedule = gemm->schedule;
     schedule->problem.length = 0;
-    cn_text_printf(&schedule->problem, "gemm:%s:%zux%zux%zu:batch=%zu:op=%c%c", cn_types[schedule->type].name,
-                   product->m, product->n, product->k, product->batch,
-                   cn_is_deep(product->a.strides) ? 't' : 'n', cn_is_deep(product->b.strides) ? 'n' : 't');
+    cn_text_printf(&schedule->problem, "gemm:%s:%zux%zux%zu:batch=%zu:op=%c%c",
+                   cn_types[gemm->narrow_factors ? gemm->narrow_factors : schedule->type].name, product->m,
+                   product->n, product->k, product->batch, cn_is_deep(product->a.strides) ? 't' : 'n',
+                   cn_is_deep(product->b.strides) ? 'n' : 't');
 }
 
 static void list_candidates(const cn_gemm *gemm, cn_text *text) {
@@ -160,7 +163,7 @@ clnum_status cn_gemm_choose(cn_gemm *gemm) {
     if (product->options)
         list_candidates(gemm, &gemm->schedule->candidates);
     if (cn_parameters_can_change(gemm->target, product->options)) {
-        name_problem(product, gemm->schedule);
+        name_problem(gemm);
         CN_TRY(apply_parameters(gemm));
     }
     gemm->slices = gemm->split && gemm->front.method->is_unsliced ? 1 : gemm->slices;

@@ -3,6 +3,23 @@
 
 static constexpr size_t SLICE_UNIT = 32;
 
+/* Panels are whole tiles of the packing methods. */
+static constexpr size_t PANEL_UNIT = SPLIT_LINES;
+
+/* The bound on the float sums that stand in for a narrow C. */
+static constexpr size_t MOST_WIDENED_BYTES = 64 * CN_MIB;
+
+clnum_type cn_narrow_type_at(const cn_schedule *schedule, cn_place place) {
+    const clnum_type type =
+        place.operand == CN_IN_SCRATCH ? CLNUM_DEFAULT_TYPE : schedule->operands[place.operand].type;
+    return cn_types[type].widened ? type : CLNUM_DEFAULT_TYPE;
+}
+
+static void define_format(cn_source *source, const char *name, clnum_type narrow) {
+    if (narrow)
+        cn_source_name(source, name, cn_types[narrow].name);
+}
+
 static bool takes_bands(const cn_product *product, const cn_gemm_tiling *tiling) {
     return product->structured && tiling->method->takes_bands;
 }
@@ -26,6 +43,8 @@ static cn_source product_source(const cn_gemm *gemm, const cn_gemm_tiling *tilin
     cn_define(&source, "TRIANGLE", product->triangle.sign != 0);
     cn_define(&source, "EXTRA", (size_t)product->extra);
     cn_define(&source, "REFUSED_ROWS", gemm->split ? gemm->front.tile_m : 1);
+    define_format(&source, "FACTOR_FORMAT", cn_narrow_type_at(gemm->schedule, product->a.at));
+    define_format(&source, "RESULT_FORMAT", cn_narrow_type_at(gemm->schedule, product->c.at));
     cn_define_ratios(&source, product->alpha, product->beta);
     if (takes_bands(product, tiling))
         cn_define(&source, "STRUCTURED", 1);
@@ -39,8 +58,9 @@ static cn_source product_source(const cn_gemm *gemm, const cn_gemm_tiling *tilin
     return source;
 }
 
-static size_t slice_depth(const cn_product *product, size_t slices) {
-    return slices > 1 ? cn_round_up(cn_divide_up(product->k, slices), SLICE_UNIT) : product->k;
+static size_t slice_depth(const cn_gemm *gemm, const cn_product *product, size_t slices) {
+    const size_t unit = gemm->narrow_factors ? 2 * SLICE_UNIT : SLICE_UNIT;
+    return slices > 1 ? cn_round_up(cn_divide_up(product->k, slices), unit) : product->k;
 }
 
 clnum_status cn_gemm_add_launch(const cn_gemm *gemm, const cn_product *product, cn_gemm_launch own) {
@@ -54,7 +74,7 @@ clnum_status cn_gemm_add_launch(const cn_gemm *gemm, const cn_product *product, 
             cn_divide_up(cn_gemm_tiles(product, &own.tiling) * own.slices, cn_max(1, own.tiling.together));
     const gemm_shape shape = {
         (long)product->m,     (long)product->n,        (long)product->k,
-        (long)product->batch, (long)own.slices,        (long)slice_depth(product, own.slices),
+        (long)product->batch, (long)own.slices,        (long)slice_depth(gemm, product, own.slices),
         product->a.strides,   product->b.strides,      product->c.strides,
         product->triangle,    (long)own.tiling.tile_m, (long)own.tiling.tile_n,
         product->bands};
@@ -93,12 +113,17 @@ clnum_status cn_schedule_slice_sum(const cn_target *target, cn_product product, 
     return cn_gemm_add_launch(&gemm, &product, (cn_gemm_launch){tiling, 1, .extra = {CN_IN_SCRATCH, 0}});
 }
 
+static bool widens_c(const cn_gemm *gemm) {
+    return gemm->narrow_factors && gemm->tiling.method->sums_in_c;
+}
+
 static clnum_status add_slices(const cn_gemm *gemm, const cn_product *product) {
     cn_schedule *schedule = gemm->schedule;
-    const size_t slices = product->k ? cn_divide_up(product->k, slice_depth(product, gemm->slices)) : 1;
+    const size_t slices = product->k ? cn_divide_up(product->k, slice_depth(gemm, product, gemm->slices)) : 1;
     const size_t mark = cn_scratch_mark(schedule), elements = product->m * product->n;
     cn_product sliced = *product;
-    if (slices > 1) {
+    const bool sums_apart = slices > 1 || widens_c(gemm);
+    if (sums_apart) {
         sliced.c = (cn_factor){
             cn_schedule_scratch(schedule, elements * slices * product->batch, cn_types[schedule->type].bytes),
             {1, (long)product->m, (long)elements},
@@ -106,32 +131,39 @@ static clnum_status add_slices(const cn_gemm *gemm, const cn_product *product) {
         sliced.beta = cn_number(0);
     }
     const cn_place extra = product->extra ? product->offsets : (cn_place){CN_IN_SCRATCH, 0};
-    CN_TRY(gemm->split
-               ? gemm->front.method->add_launches(gemm, sliced, slices)
+    const cn_gemm_method *method = gemm->split ? gemm->front.method : gemm->tiling.method;
+    CN_TRY(method->add_launches
+               ? method->add_launches(gemm, sliced, slices)
                : cn_gemm_add_launch(gemm, &sliced, (cn_gemm_launch){gemm->tiling, slices, .extra = extra}));
-    if (slices > 1)
+    if (sums_apart)
         CN_TRY(cn_schedule_slice_sum(gemm->target, *product, sliced.c.at, slices, schedule));
     cn_scratch_release(schedule, mark);
     return CLNUM_OK;
 }
 
-/* Halves a product until its packed copies fit their bound. */
+static bool fits_scratch(const cn_gemm *gemm, const cn_product *product) {
+    if (gemm->split)
+        return gemm->front.method->packed_bytes(gemm, product) <= gemm->panel * CN_KIB;
+    return !widens_c(gemm) ||
+           product->m * product->n * product->batch * gemm->type->bytes <= MOST_WIDENED_BYTES;
+}
+
+/* Halves a product until its scratch fits the bound. */
 static clnum_status add_panels(const cn_gemm *gemm, cn_product first) {
-    const size_t least = gemm->front.tile_n;
-    const size_t longest = cn_max(first.k, cn_max(first.m, first.n));
-    if (!gemm->split || gemm->front.method->packed_bytes(gemm, &first) <= gemm->panel * CN_KIB ||
-        (first.batch == 1 && longest <= least))
+    const size_t depth = gemm->narrow_factors ? 0 : first.k; /* a narrow C is rounded only once */
+    const size_t longest = cn_max(depth, cn_max(first.m, first.n));
+    if (fits_scratch(gemm, &first) || (first.batch == 1 && longest <= PANEL_UNIT))
         return add_slices(gemm, &first);
     const cn_product whole = first;
     cn_product second = whole;
-    const size_t half = first.batch > 1 ? first.batch / 2 : cn_round_up(longest / 2, least);
+    const size_t half = first.batch > 1 ? first.batch / 2 : cn_round_up(longest / 2, PANEL_UNIT);
     struct moves {
         long a, b, c;
     } moves; /* for each index that the first half takes */
     if (first.batch > 1) {
         second.batch -= first.batch = half;
         moves = (struct moves){first.a.strides.batch, first.b.strides.batch, first.c.strides.batch};
-    } else if (first.k == longest) {
+    } else if (depth == longest) {
         second.k -= first.k = half;
         second.beta = cn_number(1);
         moves = (struct moves){first.a.strides.along, first.b.strides.along, 0};
@@ -173,7 +205,8 @@ clnum_status cn_schedule_product(const cn_target *target, cn_product product, cn
     /* Kernels write down the columns of C. */
     if (product.n > 1 && (product.m == 1 || cn_is_deep(product.c.strides)))
         product = transposed(product);
-    cn_gemm gemm = {target, schedule, &product, .type = &cn_types[schedule->type]};
+    cn_gemm gemm = {target, schedule, &product, &cn_types[schedule->type],
+                    .narrow_factors = cn_narrow_type_at(schedule, product.a.at)};
     CN_TRY(cn_gemm_choose(&gemm));
     return add_panels(&gemm, product);
 }

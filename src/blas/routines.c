@@ -116,6 +116,9 @@ clnum_status cn_plan_product(const cn_blas_call *call) {
     CN_TRY(check_output(call, CLNUM_GENERAL, cn_columns(&call->b), "that of b"));
     CN_TRY(check_size("b: the number of rows", cn_rows(&call->b), "the number of columns of a",
                       cn_columns(&call->a)));
+    if (cn_types[call->job->type].widened && !(cn_is_plain(&call->a) && cn_is_plain(&call->b)))
+        return CN_BAD_ARGUMENT("%s: a factor of type %s must be general, and in full storage",
+                               cn_is_plain(&call->a) ? "b" : "a", cn_types[call->job->type].name);
     return cn_schedule_gemm(&call->blas, call->alpha, call->a, call->b, call->beta, call->c);
 }
 

@@ -1,5 +1,6 @@
 #include "problem/contest.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -72,7 +73,7 @@ static clnum_status judge(const contestant *own, const cn_expectation *expected)
                               library->conduct == CN_COUNTS_FROM_ONE && type == CLNUM_U64, &deviation));
     result->error = cn_deviation_norm(&deviation);
     result->bound = expected->norm_bound;
-    const double plausible = cn_types[type].floating ? 2e4 * cn_unit_roundoff(type) : 0;
+    const double plausible = cn_types[type].floating ? fmin(0.01, 2e4 * cn_unit_roundoff(type)) : 0;
     result->right = is_peer ? result->error <= plausible : cn_is_within(&deviation, expected, 1);
     return CLNUM_OK;
 }

@@ -13,7 +13,7 @@ static void spread(cn_data *matrices, const char *how, const size_t sides[2], bo
 
 static clnum_status parse(cn_words *words, cn_problem *problem) {
     if (!cn_types[problem->type].floating)
-        return CN_BAD_ARGUMENT("a matrix product's type is f32, f64, cf32 or cf64");
+        return CN_BAD_ARGUMENT("a matrix product's type is f16, bf16, f32, f64, cf32 or cf64");
     CN_TRY(cn_parse_shape(words, 2, 0, problem));
     if (problem->rank != 3)
         return CN_BAD_ARGUMENT("a matrix product's size is MxNxK");

@@ -48,7 +48,8 @@ static const chip chips[] = {
     {"sm_120",  {.least_capability = 110}, {128, 2400, 1790}, {NVIDIA(170, 98, 1536, 24)}},
     {"sm_100",  {.least_capability = 100}, {128, 1950, 8000}, {NVIDIA(148, 226, 2048, 50), .matrix_shapes = CN_F64_16X8X4}},
     {"sm_90",   {.least_capability = 90},  {},                {NVIDIA(132, 226, 2048, 50),
-                                                               .matrix_shapes = CN_F64_16X8X4 | CN_BF16_64X128X16 | CN_INT8_64X256X32}},
+                                                               .matrix_shapes = CN_F64_16X8X4 | CN_BF16_64X128X16 | CN_INT8_64X256X32
+                                                                                | CN_16_BIT_64X256X16}},
     {"sm_89",   {.least_capability = 89},  {128, 2500, 1000}, {NVIDIA(128, 98, 1536, 24)}},
     {"sm_86",   {.least_capability = 86},  {128, 1700, 940},  {NVIDIA(84, 98, 1536, 4)}},
     {"sm_80",   {.least_capability = 80},  {64, 1410, 1560},  {NVIDIA(108, 162, 2048, 40)}},

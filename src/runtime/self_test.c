@@ -2,17 +2,19 @@
 #include "runtime/context.h"
 #include "runtime/source.h"
 
-enum { TEST_THREADS = 128, COUNTERS = 3, PASSED = 0x600d };
+/* Zeros follow the data, for counters or a map. */
+enum { TEST_THREADS = 128, ZEROS = 32, PASSED = 0x600d };
 
 typedef struct self_test {
-    const char *kernel;
+    const char *kernel, *setting; /* which selects it */
     clnum_type type;
     size_t local_bytes, groups;
+    bool needs_sm_90a;
 } self_test;
 
 /* Runs a test kernel; each work-item reports PASSED or not. */
 static clnum_status run_test(clnum_context *sandbox, const cn_source *source, size_t groups, bool *passed) {
-    cl_uint verdicts[TEST_THREADS + COUNTERS] = {};
+    cl_uint verdicts[TEST_THREADS + ZEROS] = {};
     for (cl_uint i = 0; i < TEST_THREADS; i++)
         verdicts[i] = i;
     const size_t threads = TEST_THREADS, items = groups * threads;
@@ -45,8 +47,8 @@ static bool passes(clnum_context *context, clnum_context **sandbox, self_test te
     cn_define(&source, "PASSED", PASSED);
     cn_define(&source, "LOCAL_BYTES", test.local_bytes);
     cn_source_for_groups(&source, TEST_THREADS, 0);
-    source.needs_sm_90a = test.type == CLNUM_F32;
-    cn_define(&source, "TESTS_BF16", source.needs_sm_90a);
+    source.needs_sm_90a = test.needs_sm_90a;
+    cn_define(&source, test.setting, 1);
     cn_include(&source, "arch/self_test.cl");
 
     const cn_verdict verdict = cn_verdict_load(context, &source);
@@ -65,13 +67,15 @@ void cn_target_self_test(clnum_context *context, const cn_target *chip) {
     static const struct {
         cn_matrix_shapes shape;
         self_test test;
-    } matrix_tests[] = {
-        {CN_F64_16X8X4, {"test_fp64_matrix_units", CLNUM_F64, 16, 1}},
-        {CN_BF16_64X128X16 | CN_INT8_64X256X32, {"test_bf16_matrix_units", CLNUM_F32, 16, 1}}};
+    } matrix_tests[] = {{CN_F64_16X8X4, {"test_fp64_matrix_units", "TESTS_FP64", CLNUM_F64, 16, 1, false}},
+                        {CN_BF16_64X128X16 | CN_INT8_64X256X32,
+                         {"test_bf16_matrix_units", "TESTS_BF16", CLNUM_F32, 16, 1, true}},
+                        {CN_16_BIT_64X256X16, {"test_copy_engine", "TESTS_BOXES", CLNUM_F32, 16, 1, true}}};
     cn_target *target = &context->target;
     clnum_context *sandbox = nullptr;
     if (passes(context, &sandbox,
-               (self_test){"test_primitives", CLNUM_U32, chip->local_bytes, 4 * target->compute_units})) {
+               (self_test){"test_primitives", "TESTS_PRIMITIVES", CLNUM_U32, chip->local_bytes,
+                           4 * target->compute_units, false})) {
         target->inline_ptx = target->groups_progress = true;
         /* The driver reports neither. */
         target->local_bytes = chip->local_bytes;

@@ -7,9 +7,11 @@
 
 /* Instructions of matrix units, as bits. */
 typedef enum cn_matrix_shapes : unsigned {
+    CN_NO_SHAPES = 0,
     CN_F64_16X8X4 = 1,     /* by one sub-group, from registers */
-    CN_BF16_64X128X16 = 2, /* this and the next by four, from local memory */
-    CN_INT8_64X256X32 = 4
+    CN_BF16_64X128X16 = 2, /* this and the rest by four, from local memory */
+    CN_INT8_64X256X32 = 4,
+    CN_16_BIT_64X256X16 = 8 /* with a copy engine that takes maps made on the device */
 } cn_matrix_shapes;
 
 /* Whether products are split into narrower numbers, for the matrix units. */

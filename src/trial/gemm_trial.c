@@ -71,9 +71,12 @@ static clnum_status expect(const cn_trial *trial, const cn_data *arrays, cn_expe
     const clnum_type type = cn_type_or(trial->gemm.type, CLNUM_F32);
     const size_t outputs = product.m * product.n * product.batch;
     const size_t count = cn_min(outputs, cn_max(8, cn_min(4096, CHECKED_PRODUCTS / cn_max(1, product.k))));
-    const double roundoff = cn_unit_roundoff(type) * (cn_types[type].complex_valued ? 2 : 1);
+    const clnum_type computed = cn_compute_type(type);
+    const double roundoff = cn_unit_roundoff(computed) * (cn_types[type].complex_valued ? 2 : 1),
+                 storing = type == computed ? 0 : cn_unit_roundoff(type);
     /* A plain loop's error on random data is near 0.3 sqrt(k) roundoffs; few outputs give no such average. */
-    expected->norm_bound = count >= 1000 ? roundoff * (1 + 0.5 * sqrt((double)product.k)) : INFINITY;
+    expected->norm_bound =
+        count >= 1000 ? storing + roundoff * (1 + 0.5 * sqrt((double)product.k)) : INFINITY;
     for (size_t i = 0; i < count; i++) {
         const size_t index = cn_sample_index(i, count, outputs);
         const size_t row = index % product.m, column = index / product.m % product.n,
@@ -85,9 +88,11 @@ static clnum_status expect(const cn_trial *trial, const cn_data *arrays, cn_expe
                      cn_complex_product(entry(arrays, &product.a, item, row, l),
                                         entry(arrays, &product.b, item, column, l)));
         add_term(&sum, &magnitude, trial->beta, entry(arrays, &product.c, item, row, column));
-        CN_TRY(cn_expect(expected, (cn_sample){CN_C, offset_of(&product.c, item, row, column), sum,
-                                               (long double)(product.k + 8) *
-                                                   (roundoff * magnitude + cn_least_normal(type))}));
+        const long double summing =
+            (long double)(product.k + 8) * (roundoff * magnitude + cn_least_normal(computed));
+        CN_TRY(cn_expect(expected,
+                         (cn_sample){CN_C, offset_of(&product.c, item, row, column), sum,
+                                     summing + storing * (fabsl(sum.re) + summing + cn_least_normal(type))}));
     }
     return CLNUM_OK;
 }
