@@ -111,6 +111,33 @@ START_TEST(triangular_products_and_banded_solves) {
 }
 END_TEST
 
+/* Too large for one launch. With fewer compute units, the tiles are larger. */
+START_TEST(mirrored_matrices_in_tiles) {
+    static const clnum_scalar factors[] = {{1, 0}, {-0.75, 0}, {1.5, -0.5}, {0, 0}};
+    clnum_context *context = context_of(_i);
+    const size_t units = context->target.compute_units;
+    for (clnum_type type = CLNUM_F32; type <= CLNUM_CF64; type++)
+        for (unsigned form = 0; is_tested(_i, type) && form < 16; form++) {
+            const size_t n = form % 5 ? 513 + random_below(260) : 640;
+            const cn_named_routine *routine = cn_find_routine(form & 1 ? "spmv" : "symv");
+            cn_blas_job job = cn_routine_job(routine, type, (size_t[]){n, n, 0}, 0, "nn");
+            clnum_matrix *a = &job.views[0].matrix;
+            a->structure = form & 2 ? CLNUM_HERMITIAN : CLNUM_SYMMETRIC;
+            a->triangle = form & 4 ? CLNUM_UPPER : CLNUM_LOWER;
+            a->by_rows = form & 8;
+            a->conjugate = one_in(2);
+            job.views[1].increment = one_in(2) ? 1 : -2;
+            job.views[2].increment = one_in(2) ? 1 : -3;
+            job.alpha = factors[form == 3 ? 3 : random_below(3)];
+            job.beta = RANDOM_OF(factors);
+            context->target.compute_units = (size_t[]){1, 20, 200}[form % 3];
+            check_job(context, routine, job, false);
+            check_job(context, routine, job, true);
+        }
+    context->target.compute_units = units;
+}
+END_TEST
+
 /* A lower triangle of ones, times ones with an Inf among them: large enough for the bf16 matrix units, and
  * with so little room for their packed copies that the product is halved. */
 START_TEST(a_large_triangle_of_floats) {
@@ -179,6 +206,7 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, products_with_either_factor_structured, 0,
                         is_long_run() ? FAMILIES : PORTABLE + 1);
     tcase_add_loop_test(tests, wide_bands_in_several_panels, 0, is_long_run() ? FAMILIES : 1);
+    tcase_add_loop_test(tests, mirrored_matrices_in_tiles, PORTABLE, FAMILIES);
     ADD_FOR_FAMILIES(tests, triangular_products_and_banded_solves);
     tcase_add_loop_test(tests, a_long_band_takes_no_more_than_its_share, 0, 2);
     if (is_long_run()) {

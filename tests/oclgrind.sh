@@ -11,5 +11,6 @@ expect 0 ' 0 failed' env -u CLNUM_DEVICE CLNUM_KERNELS=portable oclgrind --data-
     gemm:f32:33x35x17 gemm:cf64:9x20x11:op=CT scan:i32:sum:9000 scan:f64:max:700:exclusive reduce:f32:sum:30001 \
     scan:f32:sum:5000:segment=9 scan:i32:max:70:batch=90 select:i32:5000 select:i16:4500:partition \
     reduce:f32:argmin:300:batch=3 gemm:f32:5x7x3:batch=40 gemm:f32:9x5x600:slices=17 gemv:f32:70x300 spmv:f32:40 \
-    trsm:f32:70x3 tbsv:f32:300:band=5 syr2:f32:20 omatcopy:f32:40x35:op=T rot:f32:1100 nrm2:f32:20000
+    trsm:f32:70x3 tbsv:f32:300:band=5 syr2:f32:20 omatcopy:f32:40x35:op=T rot:f32:1100 nrm2:f32:20000 \
+    symv:f32:530
 [ ! -s "$work/log" ] || fail "$(head -n 40 "$work/log")"

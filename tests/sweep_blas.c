@@ -69,6 +69,17 @@ static void check_gemv(launch *own) {
     touch_elements(own, CN_WRITE, y.at, repeated(line_of(outputs, y.stride), slices, outputs));
 }
 
+static void check_symv(launch *own) {
+    const cn_place a = take_place(own);
+    const cn_vector x = take_vector(own);
+    const cn_place sums = take_place(own);
+    skip_arguments(own, 1);
+    const long order = take_matrix(own, CN_READ, a).count, blocks = blocks_of(order, defined_as(own, "TILE"));
+    EXPECT(own->trial, (long)own->step->groups == blocks * (blocks + 1) / 2);
+    touch_vector(own, CN_READ, x, order);
+    touch_elements(own, CN_WRITE, sums, line_of(blocks * order, 1));
+}
+
 static void check_rank_update(launch *own) {
     const cn_place a = take_place(own);
     const cn_vector along = take_vector(own), across = take_vector(own);
@@ -203,6 +214,7 @@ static clnum_status plan_and_check(sweep *trial, cn_planner *planner, const void
                    {"elementwise", check_elementwise},
                    {"reduce", check_reduction},
                    {"gemv", check_gemv},
+                   {"symv", check_symv},
                    {"rank_update", check_rank_update},
                    {"copy_matrix", check_matrix_copy},
                    {"triangular", check_triangular},

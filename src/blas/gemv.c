@@ -111,6 +111,8 @@ clnum_status cn_schedule_gemv(const cn_blas *blas, cn_coefficient alpha, cn_matr
     if (!x.length || !y.length || (cn_is(alpha, 0) && cn_is(beta, 1)))
         return CLNUM_OK;
     const gemv_layout layout = choose_layout(blas, &a, cn_is_mirrored(&a));
+    if (!layout.mirrored && cn_suits_symv(blas, &a))
+        return cn_schedule_symv(blas, alpha, a, x, beta, y);
     CN_TRY(add_launches(blas, layout, alpha, a, x, beta, y));
     if (!cn_is_mirrored(&a) || layout.mirrored)
         return CLNUM_OK;

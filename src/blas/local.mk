@@ -6,8 +6,8 @@ libcore_la_SOURCES += \
     src/blas/gemm_fp64_units.c src/blas/gemm_method.h src/blas/gemm_plain.c src/blas/gemm_residues.c \
     src/blas/gemm_small.c src/blas/gemm_split.c src/blas/gemm_tiling.c src/blas/gemv.c src/blas/level3.c \
     src/blas/moduli.c src/blas/moduli.h src/blas/parts.h src/blas/product.c src/blas/rank_update.c \
-    src/blas/routines.c src/blas/structured.c src/blas/sums.c src/blas/triangular.c src/blas/vector.c \
-    src/blas/views.c
+    src/blas/routines.c src/blas/structured.c src/blas/sums.c src/blas/symv.c src/blas/triangular.c \
+    src/blas/vector.c src/blas/views.c
 
 TEMPLATES += \
     kernels/blas/arithmetic.cl kernels/blas/copy_matrix.cl kernels/blas/copy_matrix_cpu.cl \
@@ -22,7 +22,7 @@ TEMPLATES += \
     kernels/blas/residue_common.cl kernels/blas/residue_join.cl kernels/blas/residue_measure.cl \
     kernels/blas/residue_pack.cl kernels/blas/residue_product.cl kernels/blas/residue_screen.cl \
     kernels/blas/residue_shape.h kernels/blas/run_cpu.cl kernels/blas/sums.cl kernels/blas/sums_cpu.cl \
-    kernels/blas/triangle.cl kernels/blas/triangular.cl kernels/blas/triangular_chain.cl \
+    kernels/blas/symv.cl kernels/blas/triangle.cl kernels/blas/triangular.cl kernels/blas/triangular_chain.cl \
     kernels/blas/triangular_cpu.cl kernels/blas/vector.cl kernels/blas/vector_cpu.cl
 
 SUITES += tests/blas tests/gemm tests/split tests/residues tests/blas_special tests/blas_structure tests/gemm_batches

@@ -56,6 +56,11 @@ cn_factor cn_as_factor(cn_matrix matrix);
 [[nodiscard]] clnum_status cn_schedule_stored_gemv(const cn_blas *blas, cn_coefficient alpha, cn_matrix a,
                                                    cn_vector x, cn_coefficient beta, cn_vector y);
 
+/* symv.c. The product reads a symmetric or Hermitian matrix once, in two launches. */
+bool cn_suits_symv(const cn_blas *blas, const cn_matrix *a);
+[[nodiscard]] clnum_status cn_schedule_symv(const cn_blas *blas, cn_coefficient alpha, cn_matrix a,
+                                            cn_vector x, cn_coefficient beta, cn_vector y);
+
 /* level3.c. C = alpha A B + beta C in full storage, where C may be any block of a structured matrix. Factors
  * that were expanded with zeros come with their `bands`. */
 [[nodiscard]] clnum_status cn_schedule_update(const cn_blas *blas, cn_coefficient alpha, cn_matrix a,
