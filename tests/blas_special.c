@@ -113,6 +113,23 @@ START_TEST(quotients_over_the_whole_range) {
 }
 END_TEST
 
+/* Groups that wait for each other's solutions take a NaN with every bit set to mean "not yet". */
+START_TEST(a_solve_ends_whatever_its_nan) {
+    enum { N = 200 };
+    for (clnum_type type = CLNUM_F32; type <= CLNUM_CF64; type++) {
+        if (!is_tested(NVIDIA, type))
+            continue;
+        guarded a = filled(NVIDIA, type, (size_t)N * N, one), x = filled(NVIDIA, type, N, one);
+        memset(guarded_at(&x, 0), 0xff, N * cn_types[type].bytes);
+        guarded_upload(&x);
+        OK(clnum_trsv(a.context, type, clnum_structured(matrix_of(&a, N, N), CLNUM_TRIANGULAR, CLNUM_LOWER),
+                      vector_of(&x, N), nullptr));
+        expect("trsv", &x, N, (cn_complex){NAN, NAN});
+        release(&a);
+    }
+}
+END_TEST
+
 /* Each of these calls must leave its output as it was. */
 static void check_identities(int family, clnum_type type, cn_complex value) {
     enum { N = 37 };
@@ -292,6 +309,7 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_dot_cancels_its_neighbours, NATIVE, NVIDIA);
     const int families = is_long_run() ? FAMILIES : PORTABLE + 1;
     ADD_FOR_FAMILIES(tests, quotients_over_the_whole_range);
+    tcase_add_test(tests, a_solve_ends_whatever_its_nan);
     tcase_add_loop_test(tests, real_factors_keep_parts_apart_and_zeros_signed, 0, families);
     tcase_add_loop_test(tests, sums_start_from_plus_zero, 0, families);
     tcase_add_loop_test(tests, norms_and_largest_elements_of_long_vectors, 0, families);

@@ -105,6 +105,7 @@ START_TEST(triangular_products_and_banded_solves) {
             check_triangle(_i, type, "trmm", 70, 69, 0);
             for (size_t width = 0; width < 100; width = 8 * width + 1)
                 check_triangle(_i, type, "tbsv", 300, 1, width);
+            check_triangle(_i, type, "tpsv", 270, 1, 0);
             if (is_long_run())
                 check_triangle(_i, type, "trmm", 300, 40, 0);
         }

@@ -108,6 +108,11 @@ static void check_triangular(launch *own) {
     skip_arguments(own, 1);
     const long order = take_matrix(own, CN_READ, t).length;
     touch_elements(own, CN_UPDATE, b.at, repeated(line_of(order, b.stride), columns, apart));
+    if (chain) {
+        skip_arguments(own, 1);
+        touch_elements(own, CN_UPDATE, take_place(own),
+                       line_of(((long)own->step->groups - 1) * defined_as(own, "ROWS"), 1));
+    }
 }
 
 static void check_narrow_product(launch *own) {

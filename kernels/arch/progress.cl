@@ -47,6 +47,13 @@ INLINE uint read_counter(global uint *counter) {
 #endif
 }
 
+/* Between the polls of a work-item that is in no hurry, so that those that are find the cache free. */
+INLINE void pause_polling(void) {
+#if CLNUM_PTX
+    asm volatile("nanosleep.u32 200;");
+#endif
+}
+
 /* Returns once `counter` has reached `count`; what the counted groups wrote is then visible. */
 INLINE void await_count(global uint *counter, uint count) {
     if (thread_index() == 0)

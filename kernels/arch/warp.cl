@@ -1,6 +1,6 @@
-/* Scans over the work-items of a group, of a `state` under join(). Every work-item must call them.
- * A warp is WARP neighbouring work-items, which exchange values in registers where the device can do that.
- * Settings: THREADS and CLNUM_PTX; the includer defines state, join() and no_state(). */
+/* Exchanges and scans over the work-items of a group, of a `state` under join(). Every work-item must call
+ * them. A warp is WARP neighbouring work-items, which exchange values in registers where the device can do
+ * that. Settings: THREADS and CLNUM_PTX; the includer defines state, join() and no_state(). */
 #define WARP (THREADS < 32 ? THREADS : 32)
 #define STATE_WORDS DIVIDE_UP(sizeof(state), 4)
 
@@ -31,6 +31,48 @@ INLINE state from_below(state value, uint distance, local group_exchange *exchan
     sync_local();
     return exchange->lanes[thread_index() - (thread_index() % WARP >= distance ? distance : 0)];
 #endif
+}
+
+/* Whether this work-item takes part in what only the first warp has to do. Without shuffles, all must come to
+ * the barriers. */
+INLINE bool acts_as_first_warp(void) {
+    return !CLNUM_PTX || thread_index() < WARP;
+}
+
+/* The value of a lane of the first warp, for those that act as it. */
+INLINE state from_lane(state value, uint lane, local group_exchange *exchange) {
+#if CLNUM_PTX
+    state_words moved = {value};
+    UNROLL for (int i = 0; i < STATE_WORDS; i++) {
+        uint word = moved.words[i];
+        asm volatile("shfl.sync.idx.b32 %0, %0, %1, 31, -1;" : "+r"(word) : "r"(lane));
+        moved.words[i] = word;
+    }
+    return moved.value;
+#else
+    sync_local();
+    exchange->lanes[thread_index()] = value;
+    sync_local();
+    return exchange->lanes[lane % WARP];
+#endif
+}
+
+/* Whether it holds in all lanes of the first warp, likewise. */
+INLINE bool in_all_lanes(bool holds, local group_exchange *exchange) {
+    uint all = holds;
+#if CLNUM_PTX
+    asm volatile("{ .reg .pred p; setp.ne.u32 p, %0, 0; vote.sync.all.pred p, p, -1; selp.u32 %0, 1, 0, p; }"
+                 : "+r"(all));
+#else
+    local uchar *votes = (local uchar *)exchange->lanes;
+    sync_local();
+    votes[thread_index()] = holds;
+    sync_local();
+    all = 1;
+    for (uint lane = 0; lane < WARP; lane++)
+        all &= votes[lane];
+#endif
+    return all;
 }
 
 /* Inclusive, over the first `lanes` lanes of each warp. */

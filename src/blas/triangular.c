@@ -71,18 +71,22 @@ static clnum_status add_leaf(const triangular_planner *planner, cn_coefficient a
 /* One column in one launch, where groups may wait for each other. */
 static clnum_status add_chain(const triangular_planner *planner, size_t rows, cn_matrix t, cn_vector x) {
     cn_schedule *schedule = planner->blas->schedule;
+    const size_t groups = cn_divide_up(x.length, rows), mark = cn_scratch_mark(schedule);
+    const cn_place board = cn_schedule_scratch(schedule, (groups - 1) * rows, cn_types[schedule->type].bytes);
     size_t counters;
     CN_TRY(cn_schedule_state(schedule, CN_ONE_CALL_COUNTERS * sizeof(cl_uint), &counters));
     cn_source source = begin_source(planner, &t, "triangular_chain");
     cn_define(&source, "ROWS", rows);
     cn_include(&source, "blas/triangular_chain.cl");
     cn_step *step;
-    CN_TRY(cn_schedule_step(schedule, source, cn_divide_up(x.length, rows), planner->threads, &step));
+    CN_TRY(cn_schedule_step(schedule, source, groups, planner->threads, &step));
     cn_pass_place(step, t.at);
     cn_pass_vector(step, x);
     cn_pass_table(step, counters);
     cn_pass_constant(step, &t.lines, sizeof t.lines);
     cn_pass_constant(step, (cl_int[]){t.by_rows, t.upper}, sizeof(cl_int2));
+    cn_pass_place(step, board);
+    cn_scratch_release(schedule, mark);
     return CLNUM_OK;
 }
 
