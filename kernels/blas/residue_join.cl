@@ -15,11 +15,16 @@ INLINE double joined(double *pieces, int level) {
     return pieces[2] + (pieces[1] + carry) + (pieces[0] - carry);
 }
 
-/* Four elements, from a word of each plane. */
+/* Faster than a conversion: a double from 2^52 to 2^53 holds an integer in its low bits. */
+INLINE double less_bias(uint value, uint bias) {
+    return as_double((uint2)(value, 0x43300000)) - (0x1p52 + bias);
+}
+
+/* Four elements, from a word of each plane, whose bytes it takes with 128 added. */
 INLINE void join_word(element *values, global const uint *from, int level) {
     uint words[MOST_PLANES];
     FOR_SUMS (int plane = 0; plane < MOST_PLANES; plane++) {
-        words[plane] = plane < planes_of(level) ? from[plane * TILE_WORDS] : 0;
+        words[plane] = plane < planes_of(level) ? from[plane * TILE_WORDS] ^ 0x80808080 : 0;
     }
     double pieces[4][PARTS][3] = {{{0}}};
     FOR_SUMS (int m = 0; m < MOST_MODULI; m++) {
@@ -27,9 +32,9 @@ INLINE void join_word(element *values, global const uint *from, int level) {
             continue;
         UNROLL for (int i = 0; i < 4 * PARTS; i++) {
             const int byte = i / PARTS, part = i % PARTS;
-            const int plus = (char)(words[m * PARTS] >> 8 * byte),
-                      minus = CLNUM_COMPLEX ? (char)(words[m * PARTS + PARTS - 1] >> 8 * byte) : 0;
-            const double residue = part ? plus - minus : plus + minus;
+            const uint plus = words[m * PARTS] >> 8 * byte & 255,
+                       minus = CLNUM_COMPLEX ? words[m * PARTS + PARTS - 1] >> 8 * byte & 255 : 0;
+            const double residue = less_bias(part ? plus - minus + 256 : plus + minus, 128 * PARTS);
             UNROLL for (int piece = 0; piece < 3; piece++) {
                 pieces[byte][part][piece] =
                     fma(residue, join_weights[level][m][part][piece], pieces[byte][part][piece]);
