@@ -19,5 +19,5 @@ CLEANFILES += blas_entries.c
 EXTRA_DIST += src/dropin/blas_routines.txt tests/blas_client.c tests/blas_clients.sh tests/blas_loader.c \
     tests/blas_numpy.py tests/blas_odd_host.c
 SHELL_TESTS += tests/blas_hosts.sh
-LONG_TESTS += tests/blas_wheels.sh
+LONG_TESTS += tests/forced_residues.sh tests/blas_wheels.sh
 OUTSIDE_TESTS += tests/netlib.sh tests/scalapack.sh
