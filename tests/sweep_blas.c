@@ -136,6 +136,21 @@ static reach matrices_of(gemm_strides strides, long across, long along, long bat
     return repeated(repeated(line_of(across, strides.across), along, strides.along), batch, strides.batch);
 }
 
+static void check_aligning(launch *own) {
+    const cn_place from = take_place(own), to = take_place(own);
+    cl_long strides[4] = {};
+    cl_uint length = 0, pitch = 0, rows = 0, chunks = 0;
+    take_constant(own, strides, sizeof strides);
+    cl_uint *const sizes[] = {&length, &pitch, &rows, &chunks};
+    for (size_t i = 0; i < CN_COUNT(sizes); i++)
+        take_constant(own, sizes[i], sizeof(cl_uint));
+    touch(
+        own, CN_READ, from,
+        matrices_of((gemm_strides){strides[0], strides[1], strides[2]}, length, rows, chunks / pitch / rows),
+        2);
+    touch(own, CN_WRITE, to, line_of(8L * chunks, 1), 2);
+}
+
 /* The bf16 planes of both factors, in elements. */
 static reach packed_factors(const launch *own, const gemm_shape *shape) {
     const long blocks =
@@ -202,8 +217,10 @@ static void check_product(launch *own) {
         EXPECT(own->trial, mentions(own, "gemm_small.cl") || mentions(own, "gemm_pack.cl") ||
                                mentions(own, "gemm_16_bit_units.cl") || mentions(own, "blas/residue_") ||
                                (long)own->step->groups == tiles);
-        touch_elements(own, CN_READ, a, matrices_of(shape.a, shape.m, shape.k, batch));
-        touch_elements(own, CN_READ, b, matrices_of(shape.b, shape.n, shape.k, batch));
+        const size_t bytes =
+            mentions(own, "#define FACTOR_FORMAT") ? 2 : cn_types[own->trial->schedule.type].bytes;
+        touch(own, CN_READ, a, matrices_of(shape.a, shape.m, shape.k, batch), bytes);
+        touch(own, CN_READ, b, matrices_of(shape.b, shape.n, shape.k, batch), bytes);
     }
     touch_elements(own, CN_WRITE, c,
                    mentions(own, "gemm_pack.cl")
@@ -226,6 +243,7 @@ static clnum_status plan_and_check(sweep *trial, cn_planner *planner, const void
                    {"triangular_chain", check_triangular},
                    {"gemm_narrow", check_narrow_product},
                    {"gemm_offsets", check_offsets},
+                   {"gemm_align", check_aligning},
                    {"gemm", check_product}};
     CN_TRY(planner(trial->target, problem, &trial->schedule));
     for (size_t i = 0; i < trial->schedule.step_count; i++) {

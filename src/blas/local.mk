@@ -12,10 +12,10 @@ libcore_la_SOURCES += \
 TEMPLATES += \
     kernels/blas/arithmetic.cl kernels/blas/copy_matrix.cl kernels/blas/copy_matrix_cpu.cl \
     kernels/blas/division.cl kernels/blas/element_vector.cl kernels/blas/fields.h kernels/blas/gemm.cl \
-    kernels/blas/gemm_16_bit_units.cl kernels/blas/gemm_band.cl kernels/blas/gemm_common.cl \
-    kernels/blas/gemm_cpu.cl kernels/blas/gemm_cpu_pack.cl kernels/blas/gemm_fp64_units.cl \
-    kernels/blas/gemm_narrow.cl kernels/blas/gemm_offsets.cl kernels/blas/gemm_pack.cl \
-    kernels/blas/gemm_planes.cl kernels/blas/gemm_shape.h kernels/blas/gemm_small.cl \
+    kernels/blas/gemm_16_bit_units.cl kernels/blas/gemm_align.cl kernels/blas/gemm_band.cl \
+    kernels/blas/gemm_common.cl kernels/blas/gemm_cpu.cl kernels/blas/gemm_cpu_pack.cl \
+    kernels/blas/gemm_fp64_units.cl kernels/blas/gemm_narrow.cl kernels/blas/gemm_offsets.cl \
+    kernels/blas/gemm_pack.cl kernels/blas/gemm_planes.cl kernels/blas/gemm_shape.h kernels/blas/gemm_small.cl \
     kernels/blas/gemm_split.cl kernels/blas/gemm_sum.cl kernels/blas/gemm_unit_sums.cl kernels/blas/gemv.cl \
     kernels/blas/gemv_cpu.cl kernels/blas/lines.cl kernels/blas/lines.h kernels/blas/rank_update.cl \
     kernels/blas/rank_update_cpu.cl kernels/blas/ratio.cl kernels/blas/ratio.h kernels/blas/residue_choose.cl \

@@ -43,7 +43,7 @@ static cn_source product_source(const cn_gemm *gemm, const cn_gemm_tiling *tilin
     cn_define(&source, "TRIANGLE", product->triangle.sign != 0);
     cn_define(&source, "EXTRA", (size_t)product->extra);
     cn_define(&source, "REFUSED_ROWS", gemm->split ? gemm->front.tile_m : 1);
-    define_format(&source, "FACTOR_FORMAT", cn_narrow_type_at(gemm->schedule, product->a.at));
+    define_format(&source, "FACTOR_FORMAT", gemm->narrow_factors);
     define_format(&source, "RESULT_FORMAT", cn_narrow_type_at(gemm->schedule, product->c.at));
     cn_define_ratios(&source, product->alpha, product->beta);
     if (takes_bands(product, tiling))
