@@ -25,7 +25,7 @@ for type in ${TEST_TYPES:-d z}; do
     ! grep -E 'FAIL|FATAL|SUSPECT|ABANDON' "${type}blat3.out" || fail "${type}blat3 failed"
 
     # Sizes on both sides of the block size, of 8.
-    printf '%s\n' Solvers 2 '5 40' 2 '5 40' 1 3 1 8 1 0 1 50 30.0 T T F >solvers.in
+    printf '%s\n' Solvers 2 '5 40' 2 '5 40' 1 3 1 8 0 1 50 30.0 T T F >solvers.in
     printf "${type^^}%s\n" 'GE 11' 'PO 9' 'QR 8' 'LS 6' >>solvers.in
     offloaded "$libraries/lapack/xlintst$type" <solvers.in >solvers.out 2>report
     cat solvers.out report
