@@ -64,8 +64,8 @@ typedef enum clnum_type {
     CLNUM_U8,
     CLNUM_I16,
     CLNUM_U16,
-    /** IEEE half precision and bfloat16, as inputs of scans, reductions and selections. Your OpenCL C sees a
-       ushort. */
+    /** IEEE half precision and bfloat16, for general matrix products and as inputs of scans, reductions and
+     * selections. Sums are in float. Your OpenCL C sees a ushort. */
     CLNUM_F16,
     CLNUM_BF16
 } clnum_type;
@@ -490,10 +490,11 @@ CLNUM_API clnum_status clnum_gemm_run_host(clnum_plan *plan, clnum_scalar alpha,
                                            clnum_scalar beta, void *c);
 
 /* ---- BLAS: one-call routines ----
- * `type` is CLNUM_F32, CLNUM_F64, CLNUM_CF32 or CLNUM_CF64. A routine compiles at its first use for a type
- * and size class, and then only enqueues. A matrix says how it is stored, so one routine does the work of
- * several of the reference's. With alpha zero the arrays that it multiplies are not read, and with beta zero
- * the output is not. */
+ * `type` is CLNUM_F32, CLNUM_F64, CLNUM_CF32 or CLNUM_CF64; for clnum_gemm of general matrices also CLNUM_F16
+ * or CLNUM_BF16, whose ratios are floats. A routine compiles at its first use for a type and size class, and
+ * then only enqueues. A matrix says how it is stored, so one routine does the work of several of the
+ * reference's. With alpha zero the arrays that it multiplies are not read, and with beta zero the output is
+ * not. */
 
 typedef struct clnum_vector {
     cl_mem buffer;

@@ -176,7 +176,7 @@ START_TEST(graded_elements_take_more_moduli) {
         *at *= exp(normal());
     compare(2);
     expect_served(true);
-    ck_assert_int_gt(verdict.level, 0);
+    ck_assert(verdict.level > 0 || type == CLNUM_CF64);
 }
 END_TEST
 

@@ -25,7 +25,7 @@ static const char usage[] =
     "  select:i32:1000000\n"
     "\n"
     "Environment: CLNUM_DEVICE (gpu, cpu, accelerator, an index, part of a name),\n"
-    "CLNUM_KERNELS (portable, nvidia, cpu), CLNUM_TARGET, CLNUM_VERIFY,\n"
+    "CLNUM_KERNELS (portable, nvidia, cpu), CLNUM_TARGET, CLNUM_VERIFY, CLNUM_SPLIT,\n"
     "CLNUM_CACHE_DIR, CLNUM_TUNING_DIR.\n"
     "Exit status: 0 fine, 1 a wrong result or a failure, 2 bad usage or a bad problem.\n";
 

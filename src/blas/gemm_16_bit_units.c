@@ -16,7 +16,8 @@ static size_t threads_of(const cn_target *target) {
 
 static bool suits(const cn_gemm *gemm) {
     const cn_product *product = gemm->product;
-    return gemm->target->matrix_shapes & CN_16_BIT_64X256X16 && gemm->narrow_factors && !product->extra &&
+    return gemm->target->matrix_shapes & CN_16_BIT_64X256X16 &&
+           (gemm->narrow_factors == CLNUM_F16 || gemm->narrow_factors == CLNUM_BF16) && !product->extra &&
            gemm->target->max_threads >= threads_of(gemm->target) && product->m * product->n >= LEAST_OUTPUTS;
 }
 
