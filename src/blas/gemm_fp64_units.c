@@ -53,5 +53,5 @@ const cn_gemm_method cn_gemm_fp64_units = {
     cost,
     CN_TILES | CN_STAGES | CN_POWERS_OF_TWO,
     is_valid,
-    "slices=1\nstages=3\nstages=4\nmma_k=8\ntile_k=32\nregisters=0\nslices=2\nslices=4\n",
+    "split=1\nsplit=0\nslices=1\nstages=3\nstages=4\nmma_k=8\ntile_k=32\nregisters=0\nslices=2\nslices=4\n",
     .takes_bands = true};
