@@ -15,16 +15,21 @@ typedef struct group_exchange {
     state lanes[CLNUM_PTX ? 1 : THREADS], warps[THREADS / WARP];
 } group_exchange;
 
+/* Each word of `value` through one of PTX's shuffles. */
+#define SHUFFLE(value, mode, lanes, bound)                                                                   \
+    state_words moved = {value};                                                                             \
+    UNROLL for (int i = 0; i < STATE_WORDS; i++) {                                                           \
+        uint word = moved.words[i];                                                                          \
+        asm volatile("shfl.sync." mode ".b32 %0, %0, %1, " bound ", -1;" : "+r"(word) : "r"(lanes));         \
+        moved.words[i] = word;                                                                               \
+    }                                                                                                        \
+    value = moved.value
+
 /* The value of the work-item `distance` lanes below, or of this one if there is none. */
 INLINE state from_below(state value, uint distance, local group_exchange *exchange) {
 #if CLNUM_PTX
-    state_words moved = {value};
-    UNROLL for (int i = 0; i < STATE_WORDS; i++) {
-        uint word = moved.words[i];
-        asm volatile("shfl.sync.up.b32 %0, %0, %1, 0, -1;" : "+r"(word) : "r"(distance));
-        moved.words[i] = word;
-    }
-    return moved.value;
+    SHUFFLE(value, "up", distance, "0");
+    return value;
 #else
     sync_local();
     exchange->lanes[thread_index()] = value;
@@ -42,13 +47,8 @@ INLINE bool acts_as_first_warp(void) {
 /* The value of a lane of the first warp, for those that act as it. */
 INLINE state from_lane(state value, uint lane, local group_exchange *exchange) {
 #if CLNUM_PTX
-    state_words moved = {value};
-    UNROLL for (int i = 0; i < STATE_WORDS; i++) {
-        uint word = moved.words[i];
-        asm volatile("shfl.sync.idx.b32 %0, %0, %1, 31, -1;" : "+r"(word) : "r"(lane));
-        moved.words[i] = word;
-    }
-    return moved.value;
+    SHUFFLE(value, "idx", lane, "31");
+    return value;
 #else
     sync_local();
     exchange->lanes[thread_index()] = value;
