@@ -27,7 +27,7 @@ static size_t tilings(const cn_gemm *gemm, cn_gemm_tiling list[CN_MOST_TILINGS])
 }
 
 static cn_gemm_cost cost(const cn_gemm *, const cn_gemm_tiling *) {
-    return (cn_gemm_cost){14, 0, 384};
+    return (cn_gemm_cost){14, 0, 384, 17};
 }
 
 static bool is_valid(const cn_gemm *gemm) {

@@ -21,6 +21,9 @@ static bool suits(const cn_gemm *gemm) {
 
 static size_t tilings(const cn_gemm *gemm, cn_gemm_tiling list[CN_MOST_TILINGS]) {
     memcpy(list, gemm->type->complex_valued ? of_pairs : of_reals, sizeof of_reals);
+    if (!gemm->type->complex_valued && !cn_is_deep(gemm->product->a.strides) &&
+        !cn_is_deep(gemm->product->b.strides))
+        list->mma_k = 8;
     return CN_COUNT(of_reals);
 }
 
@@ -32,7 +35,10 @@ static cn_gemm_group group(const cn_gemm_tiling *tiling, size_t bytes) {
 /* Beside its sums, a work-item needs about 100 registers. */
 static cn_gemm_cost cost(const cn_gemm *gemm, const cn_gemm_tiling *tiling) {
     const double sums = (double)(tiling->each_m * tiling->each_n * gemm->type->bytes) / 4 / 32;
-    return (cn_gemm_cost){1, 0, (double)gemm->target->unit.registers / (100 + sums)};
+    const double resident = (double)gemm->target->unit.registers / (100 + sums);
+    /* Complex products do so much for each load that middling tiles are as fast as large ones. */
+    const bool hides_loads = gemm->type->complex_valued && tiling->tile_m * tiling->tile_n >= 1024;
+    return (cn_gemm_cost){hides_loads ? 0.765 : 1, 0, resident, hides_loads ? 3 : 17};
 }
 
 static bool is_valid(const cn_gemm *gemm) {

@@ -16,7 +16,7 @@ typedef struct cn_gemm_tiling {
     const cn_gemm_method *method;
 } cn_gemm_tiling;
 
-constexpr size_t CN_MOST_TILINGS = 7;
+constexpr size_t CN_MOST_TILINGS = 9;
 
 /* A product that is being planned, and what was chosen for it. */
 typedef struct cn_gemm {
@@ -41,6 +41,7 @@ typedef struct cn_gemm_cost {
     double speed;    /* of its multiply-adds, with the plain kernel's as 1 */
     double fixed;    /* of other launches, in the unit of cn_costs; infinite rules the tiling out */
     double resident; /* work-items on a compute unit */
+    double edge; /* bringing an element of A or B to a tile takes as long as this many of its multiply-adds */
 } cn_gemm_cost;
 
 typedef struct cn_gemm_launch {

@@ -5,13 +5,10 @@
 #include <string.h>
 
 /* By the size of a sum. The last of each suits groups of one work-item. */
-static const cn_gemm_tiling of_4_bytes[] = {{128, 128, 16, 8, 8, .registers = 128},
-                                            {128, 64, 16, 8, .each_n = 8},
-                                            {128, 32, 16, 8, .each_n = 4},
-                                            {64, 64, 16, 8, .each_n = 4},
-                                            {32, 32, 32, 4, .each_n = 4},
-                                            {16, 16, 8, 4, .each_n = 4},
-                                            {4, 4, 4, 4, .each_n = 4}};
+static const cn_gemm_tiling of_4_bytes[] = {
+    {128, 128, 16, 8, 8, .registers = 128}, {128, 64, 16, 8, .each_n = 8}, {128, 32, 16, 8, .each_n = 4},
+    {128, 16, 32, 4, .each_n = 4},          {64, 64, 16, 8, .each_n = 4},  {64, 64, 16, 4, .each_n = 4},
+    {32, 32, 32, 4, .each_n = 4},           {16, 16, 8, 4, .each_n = 4},   {4, 4, 4, 4, .each_n = 4}};
 static const cn_gemm_tiling of_8_bytes[] = {{128, 128, 8, 8, .each_n = 8}, {128, 64, 8, 8, .each_n = 4},
                                             {128, 32, 8, 4, .each_n = 4},  {64, 64, 8, 4, .each_n = 4},
                                             {32, 32, 16, 2, .each_n = 2},  {16, 16, 8, 4, .each_n = 2},
@@ -27,8 +24,10 @@ static bool suits(const cn_gemm *) {
 
 static size_t tilings(const cn_gemm *gemm, cn_gemm_tiling list[CN_MOST_TILINGS]) {
     const size_t bytes = gemm->type->bytes;
-    memcpy(list, bytes <= 4 ? of_4_bytes : bytes <= 8 ? of_8_bytes : of_16_bytes, sizeof of_4_bytes);
-    return CN_COUNT(of_4_bytes);
+    const size_t count = bytes <= 4 ? CN_COUNT(of_4_bytes) : CN_COUNT(of_8_bytes);
+    static_assert(sizeof of_8_bytes == sizeof of_16_bytes);
+    memcpy(list, bytes <= 4 ? of_4_bytes : bytes <= 8 ? of_8_bytes : of_16_bytes, count * sizeof *list);
+    return count;
 }
 
 static cn_gemm_group group(const cn_gemm_tiling *tiling, size_t bytes) {
@@ -36,9 +35,18 @@ static cn_gemm_group group(const cn_gemm_tiling *tiling, size_t bytes) {
                            2 * ((tiling->tile_m + tiling->tile_n) * bytes + 32) * tiling->tile_k};
 }
 
+static bool has_chunks(const cn_gemm *gemm, gemm_strides strides) {
+    return cn_magnitude(cn_is_deep(strides) ? strides.across : strides.along) * gemm->type->bytes % 16 == 0;
+}
+
+/* A large group of few sums each waits for local memory. */
 static cn_gemm_cost cost(const cn_gemm *gemm, const cn_gemm_tiling *tiling) {
-    const bool spills = tiling->each_m * tiling->each_n * gemm->type->bytes > 2 * gemm->target->registers;
-    return (cn_gemm_cost){1, spills ? INFINITY : 0, 512};
+    const size_t sum_bytes = tiling->each_m * tiling->each_n * gemm->type->bytes;
+    const bool waits = gemm->type->bytes == 4 && sum_bytes <= 64 && cn_gemm_owners(tiling) >= 256;
+    const bool is_odd = gemm->type->bytes == 4 && !has_chunks(gemm, gemm->product->a.strides) &&
+                        !has_chunks(gemm, gemm->product->b.strides);
+    return (cn_gemm_cost){waits ? 0.9 : 1, sum_bytes > 2 * gemm->target->registers ? INFINITY : 0, 512,
+                          is_odd ? 34 : 17};
 }
 
 static bool is_valid(const cn_gemm *gemm) {

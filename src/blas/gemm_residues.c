@@ -26,7 +26,7 @@ static constexpr size_t MOST_ITEMS = 1024;
  * depth that storing a tile's residues is worth, and the time of a byte. */
 static constexpr double SPEED = 17;
 static constexpr double STORING_DEPTH = 200;
-static constexpr double BYTE = 1.6;
+static constexpr double BYTE = 1.7;
 
 static bool suits(const cn_gemm *gemm) {
     const cn_product *product = gemm->product;
@@ -58,14 +58,19 @@ static double traffic_time(const cn_gemm *gemm, double elements) {
 static cn_gemm_cost cost(const cn_gemm *gemm, const cn_gemm_tiling *tiling) {
     const cn_product *product = gemm->product;
     const double items = (double)product->batch, share = product->triangle.sign ? 0.55 : 1;
-    const double tasks = (double)cn_gemm_tiles(product, tiling) / items * share * planes_of(gemm, 1);
-    /* The factors are read once more, to be measured. */
-    const double elements = 1.4 * (double)(product->m + product->n) * (double)product->k +
-                            share * (double)(product->m * product->n);
+    const double tasks = (double)cn_gemm_tiles(product, tiling) / items * share * planes_of(gemm, 0);
+    const double elements = (double)(product->m + product->n) * (double)product->k,
+                 outputs = share * (double)(product->m * product->n),
+                 depths = (double)cn_power_above(cn_divide_up(product->k, MOST_DEPTH));
+    const cn_costs *costs = &gemm->target->costs;
+    /* A few long lines take as long to measure as their loads' latencies. */
+    const double measuring = fmax(elements * BYTE * costs->byte, (double)product->k * costs->latency / 1000) *
+                             (double)gemm->type->bytes;
+    const double multiplying = ceil(tasks / (double)gemm->target->compute_units) * task_time(product);
     return (cn_gemm_cost){INFINITY,
-                          items * (ceil(tasks / (double)gemm->target->compute_units) * task_time(product) +
-                                   traffic_time(gemm, elements) + 9 * gemm->target->costs.launch),
-                          512};
+                          items * (measuring + multiplying + traffic_time(gemm, elements + depths * outputs) +
+                                   depths * 11 * costs->launch),
+                          512, 0};
 }
 
 static cn_gemm_tiling fallback(const cn_gemm *, const cn_gemm_tiling *next) {

@@ -23,7 +23,7 @@ static cn_gemm_cost cost(const cn_gemm *gemm, const cn_gemm_tiling *) {
     const cn_product *product = gemm->product;
     const double packing = 2.5 * (double)gemm->type->bytes * costs->byte * (double)(product->m + product->n) *
                            (double)product->k * (double)product->batch;
-    return (cn_gemm_cost){3.1, 2 * costs->launch + packing, 512};
+    return (cn_gemm_cost){3.1, 2 * costs->launch + packing, 512, 17};
 }
 
 static void define(const cn_gemm *gemm, const cn_product *, const cn_gemm_tiling *, cn_source *source) {

@@ -28,7 +28,7 @@ static double time_of(const cn_gemm *gemm, const cn_gemm_tiling *tiling, size_t 
     const double area = (double)(tiling->tile_m * tiling->tile_n),
                  edge = (double)(tiling->tile_m + tiling->tile_n);
     const double queued = (double)cn_divide_up(tiles * slices, gemm->target->compute_units);
-    const double each = (area + 17 * edge) * (gemm->type->complex_valued ? 4 : 1) / cost.speed;
+    const double each = (area + cost.edge * edge) * (gemm->type->complex_valued ? 4 : 1) / cost.speed;
     if (slices > 1)
         cost.fixed += costs->launch + 2 * bytes * costs->byte * (double)(product->m * product->n * slices) *
                                           (double)product->batch;
