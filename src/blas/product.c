@@ -114,7 +114,7 @@ clnum_status cn_schedule_slice_sum(const cn_target *target, cn_product product, 
 }
 
 static bool widens_c(const cn_gemm *gemm) {
-    return gemm->narrow_factors && gemm->tiling.method->sums_in_c;
+    return gemm->narrow_factors && gemm->tiling.method->sums_in_c && gemm->product->k;
 }
 
 static clnum_status add_slices(const cn_gemm *gemm, const cn_product *product) {
