@@ -189,6 +189,14 @@ START_TEST(sixteen_bit_types_are_only_for_general_products) {
             "not bf16");
     clnum_buffer_release(buffer);
     check_problem(context, "gemm:f16:90x1x70:once");
+    /* Planning then holds an indexed batch against the reference. */
+    const bool verifies = context->verifies;
+    clnum_plan *plan;
+    context->verifies = true;
+    OK(clnum_gemm_plan(context, &(clnum_gemm_desc){CLNUM_F16, 70, 9, 300, .batch = 3, .indexed = true},
+                       &plan));
+    context->verifies = verifies;
+    clnum_plan_release(plan);
     check_problem(context, "gemm:bf16:4200x4100x3");
 }
 END_TEST

@@ -13,4 +13,9 @@ expect 0 ' 0 failed' env -u CLNUM_DEVICE CLNUM_KERNELS=portable oclgrind --data-
     reduce:f32:argmin:300:batch=3 gemm:f32:5x7x3:batch=40 gemm:f32:9x5x600:slices=17 gemv:f32:70x300 spmv:f32:40 \
     trsm:f32:70x3 tbsv:f32:300:band=5 syr2:f32:20 omatcopy:f32:40x35:op=T rot:f32:1100 nrm2:f32:20000 \
     symv:f32:530
+if [ -n "${TEST_COUNT:-}" ]; then
+    [ ! -s "$work/log" ] || fail "$(head -n 40 "$work/log")"
+    expect 0 ' 0 failed' env -u CLNUM_DEVICE CLNUM_KERNELS=portable CLNUM_SPLIT=always \
+        oclgrind --data-races --check-api --log "$work/log" ./clnum check gemm:f64:9x7x20:data=graded gemm:bf16:33x35x17
+fi
 [ ! -s "$work/log" ] || fail "$(head -n 40 "$work/log")"
