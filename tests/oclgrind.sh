@@ -15,7 +15,9 @@ expect 0 ' 0 failed' env -u CLNUM_DEVICE CLNUM_KERNELS=portable oclgrind --data-
     symv:f32:530
 if [ -n "${TEST_COUNT:-}" ]; then
     [ ! -s "$work/log" ] || fail "$(head -n 40 "$work/log")"
-    expect 0 ' 0 failed' env -u CLNUM_DEVICE CLNUM_KERNELS=portable CLNUM_SPLIT=always \
-        oclgrind --data-races --check-api --log "$work/log" ./clnum check gemm:f64:9x7x20:data=graded gemm:bf16:33x35x17
+    # Oclgrind cannot load what inlining makes of these kernels' structures.
+    expect 0 ' 0 failed' env -u CLNUM_DEVICE CLNUM_KERNELS=portable CLNUM_SPLIT=always oclgrind --data-races \
+        --check-api --build-options -Dalways_inline=noinline --log "$work/log" \
+        ./clnum check gemm:f64:9x7x20:data=graded gemm:bf16:33x35x17
 fi
 [ ! -s "$work/log" ] || fail "$(head -n 40 "$work/log")"

@@ -34,5 +34,5 @@ if [ -z "${TEST_COUNT:-}" ]; then
     exit
 fi
 run_under address,undefined "${quick[@]}" faults poses events cache fft fft_sweep blas blas_special blas_structure gemm \
-    split scan scan_special scan_values dropin
+    split residues scan scan_special scan_values dropin
 run_under thread runtime dropin fftw_plans
