@@ -186,7 +186,7 @@ bench: bench/compare$(EXEEXT)
 CLEANFILES = clnum.f90 templates.c $(EXTRA_PROGRAMS) $(CUDA_ADAPTERS:.cu=.o)
 EXTRA_DIST = $(TEMPLATES) $(CUDA_ADAPTERS) src/clnum.map examples/from_fortran.f90 tests/typed_arrays.f90 \
     $(SHELL_TESTS) $(OUTSIDE_TESTS) $(LONG_TESTS) tests/helpers.sh tests/samples.h autogen.sh scripts doc LICENSE \
-    README.md
+    README.md tests/strings.f90
 
 ## Each job lists its own sources, templates and tests.
 

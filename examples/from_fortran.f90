@@ -12,7 +12,7 @@ contains
     subroutine check(status)
         integer(c_int), intent(in) :: status
         if (status == CLNUM_OK) return
-        print '(a)', clnum_text(clnum_error_message())
+        print '(a)', clnum_error_message()
         stop 1
     end subroutine
 

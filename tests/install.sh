@@ -33,17 +33,22 @@ for order in 'clnum.h CL/opencl.hpp' 'CL/opencl.hpp clnum.h'; do
 done
 
 module=$(pkg-config --define-prefix --variable=fortran_module clnum)
-gfortran -std=f2018 -Wall -Werror "$module" "$sources/examples/from_fortran.f90" "${flags[@]}" -o from_fortran
+gfortran -std=f2018 -Wall -Werror -c "$module"
+gfortran -std=f2018 -Wall -Werror clnum.o "$sources/examples/from_fortran.f90" "${flags[@]}" -o from_fortran
 expect 0 '^wave numbers: 5 3$' ./from_fortran
 expect 0 '^square: 7 15 10 22$' ./from_fortran
-sed -n 's/^typedef struct \(.*\) {$/\1/p' prefix/include/clnum.h >types
-{ echo 'use clnum' && sed 's/.*/print "(i0)", storage_size(&()) \/ 8/' types && echo end; } >sizes.f90
-{ echo 'int main(void) {' && sed 's/.*/printf("%zu\\n", sizeof(&));/' types && echo '}'; } >sizes.c
+# C's form of a type that has strings is private to the module, so the sizes come from a copy without procedures.
+sed -n 's/^ *type, bind(c) :: //p' "$module" >types
+{ sed '/^ *interface/,$d; /private/d; s/^module clnum/program sizes/' "$module" &&
+    sed 's/.*/print "(i0)", storage_size(&()) \/ 8/' types && echo end; } >sizes.f90
+{ echo 'int main(void) {' && sed 's/^raw_//; s/.*/printf("%zu\\n", sizeof(&));/' types && echo '}'; } >sizes.c
 gfortran sizes.f90 -o fortran_sizes
 "${compiler[@]}" -include stdio.h -include prefix/include/clnum.h sizes.c -o c_sizes
 diff <(./fortran_sizes) <(./c_sizes) || fail "the module's types differ from the header's"
-gfortran -std=f2018 -Wall -Werror "$sources/tests/typed_arrays.f90" "$module" "${flags[@]}" -o typed_arrays
+gfortran -std=f2018 -Wall -Wno-surprising -Werror "$sources/tests/typed_arrays.f90" clnum.o "${flags[@]}" -o typed_arrays
 expect 0 '^all as expected$' ./typed_arrays
+gfortran -std=f2018 -Wall -Werror -fopenmp "$sources/tests/strings.f90" clnum.o "${flags[@]}" -o strings
+expect 0 '^all as expected$' ./strings
 
 [ "$(printf '4.4\n%s\n' "$(cmake --version | sed -n 's/^cmake version //p')" | sort -V | head -n 1)" = 4.4 ] ||
     skip "CMake is older than 4.4"

@@ -44,9 +44,9 @@ contains
         character(*), intent(in) :: complaint
         if (status == CLNUM_OK .and. len(complaint) == 0) return
         if (status == CLNUM_ERROR_ARGUMENT .and. len(complaint) > 0) then
-            if (index(clnum_text(clnum_error_message()), complaint) > 0) return
+            if (index(clnum_error_message(), complaint) > 0) return
         end if
-        print '(4a)', 'expected "', complaint, '", but got: ', clnum_text(clnum_error_message())
+        print '(4a)', 'expected "', complaint, '", but got: ', clnum_error_message()
         stop 5
     end subroutine
 end program
