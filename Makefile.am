@@ -10,7 +10,7 @@ SYSTEM_LIBS = -lOpenCL -lm -lpthread
 
 ## The library. The command, the benchmarks and the tests link its internals.
 
-include_HEADERS = include/clnum.h
+include_HEADERS = include/clnum.h include/clnum.hpp
 nodist_include_HEADERS = clnum.f90
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = clnum.pc
@@ -95,7 +95,8 @@ TEST_EXTENSIONS = .sh
 SUITES = tests/runtime tests/arrays tests/events tests/verify tests/narrow_types \
     tests/cache tests/tuning tests/faults tests/poses tests/fuzz
 TEST_HELPERS =
-SHELL_TESTS = tests/floors.sh tests/command.sh tests/oclgrind.sh tests/no-fp64.sh tests/install.sh tests/samples.sh
+SHELL_TESTS = tests/floors.sh tests/command.sh tests/oclgrind.sh tests/no-fp64.sh tests/install.sh tests/samples.sh \
+    tests/cxx.sh
 tests_libsupport_a_SOURCES = tests/support.c tests/support.h tests/guarded.c tests/fft_case.c tests/fft_case.h
 LDADD = tests/libsupport.a libtools.la $(CHECK_LIBS) $(FFTWL_LIBS)
 tests_liblayer_a_SOURCES = tests/layer.c tests/layer.h
@@ -113,7 +114,7 @@ tests_poses_LDFLAGS = $(WRAPPED)
 tests_fuzz_LDFLAGS = $(WRAPPED)
 # PoCL's handler would hide a kernel's division by zero, which traps under a drop-in.
 AM_TESTS_ENVIRONMENT = export POCL_SIGFPE_HANDLER=0 \
-    CLNUM_CACHE_DIR='$(abs_builddir)/test-cache' CC='$(CC)' MAKE='$(MAKE)' \
+    CLNUM_CACHE_DIR='$(abs_builddir)/test-cache' CC='$(CC)' CXX='$(CXX)' MAKE='$(MAKE)' \
     POCL_CACHE_DIR='$(abs_builddir)/test-cache/pocl' CLNUM_TUNING_DIR='$(abs_builddir)/test-cache/tuning'; \
     test ! -d test-locales/de_DE.UTF-8 || export LOCPATH=test-locales;
 
@@ -186,7 +187,7 @@ bench: bench/compare$(EXEEXT)
 CLEANFILES = clnum.f90 templates.c $(EXTRA_PROGRAMS) $(CUDA_ADAPTERS:.cu=.o)
 EXTRA_DIST = $(TEMPLATES) $(CUDA_ADAPTERS) src/clnum.map examples/from_fortran.f90 tests/typed_arrays.f90 \
     $(SHELL_TESTS) $(OUTSIDE_TESTS) $(LONG_TESTS) tests/helpers.sh tests/samples.h autogen.sh scripts doc LICENSE \
-    README.md tests/strings.f90
+    README.md tests/cxx.cpp tests/strings.f90
 
 ## Each job lists its own sources, templates and tests.
 

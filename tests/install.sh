@@ -59,9 +59,10 @@ find_package(clnum REQUIRED)
 link_libraries(clnum::clnum m)
 add_executable(first_fft "$sources/examples/first_fft.c")
 add_executable(version version.cpp)
+target_compile_features(version PRIVATE cxx_std_23)
 add_executable(from_fortran "$sources/examples/from_fortran.f90" \${clnum_FORTRAN_MODULE})
 END
-printf '#include <clnum.h>\n#include <cstdio>\nint main() { std::puts(clnum_version()); }\n' >version.cpp
+printf '#include <clnum.hpp>\n#include <cstdio>\nint main() { std::puts(clnum_version()); }\n' >version.cpp
 cmake -B cmake -DCMAKE_PREFIX_PATH="$work/prefix" .
 MAKEFLAGS='' cmake --build cmake
 expect 0 '^[0-9]+\.' cmake/version
