@@ -1,5 +1,6 @@
 #!/bin/bash
-# Compiles and runs every code sample of the manual. The Fortran one must be lines of its example.
+# Compiles and runs every code sample of the manual. The Fortran one must be lines of its example, and
+# mpi4py_fft.sh runs the one for clusters.
 # shellcheck source=tests/helpers.sh
 . "$(dirname "$0")/helpers.sh"
 

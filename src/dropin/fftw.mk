@@ -19,4 +19,4 @@ TEST_HELPERS += tests/fftw_plans
 tests_fftw_plans_LDADD = libclnum-fftw3.la $(LDADD) -ldl
 SHELL_TESTS += tests/fftw_plans.sh
 OUTSIDE_TESTS += tests/fftw_clients.sh
-LONG_TESTS += tests/fftw_latest.sh
+LONG_TESTS += tests/fftw_latest.sh tests/mpi4py_fft.sh
