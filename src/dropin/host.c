@@ -1,4 +1,4 @@
-/* Finds the host library's functions, and reports what ran where. */
+/* Finds the host library's functions. */
 #include "dropin/offload.h"
 
 #include <dlfcn.h>
@@ -6,12 +6,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-static cn_routine *_Atomic counted;
-
 void *cn_foreign_symbol(void *library, const char *symbol) {
+    static const char landmark = 0;
     void *address = dlsym(library, symbol);
     Dl_info theirs, ours;
-    if (!address || !dladdr(address, &theirs) || !dladdr((void *)&counted, &ours))
+    if (!address || !dladdr(address, &theirs) || !dladdr(&landmark, &ours))
         return address;
     return theirs.dli_fbase == ours.dli_fbase ? nullptr : address;
 }
@@ -98,18 +97,4 @@ cn_function *cn_host_function(cn_routine *routine) {
     if (!function)
         cn_give_up_without_host(routine->name);
     return function;
-}
-
-void cn_count(cn_routine *routine, bool on_device) {
-    if (!cn_is_reporting())
-        return;
-    ++*(on_device ? &routine->on_device : &routine->on_host);
-    if (!atomic_exchange(&routine->is_listed, true))
-        routine->next = atomic_exchange(&counted, routine);
-}
-
-__attribute__((destructor)) static void report(void) {
-    for (const cn_routine *routine = counted; routine; routine = routine->next)
-        fprintf(stderr, "clnum: %s device=%zu host=%zu\n", routine->name, routine->on_device,
-                routine->on_host);
 }

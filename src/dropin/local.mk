@@ -1,8 +1,9 @@
 ## What the drop-in libraries share.
 
-DROPIN_SOURCES = src/dropin/driver_thread.c src/dropin/driver_thread.h src/dropin/host.c src/dropin/host.h \
-    src/dropin/offload.c src/dropin/offload.h src/dropin/settings.c src/dropin/settings.h src/dropin/share.c \
-    src/dropin/share.h src/dropin/signals.c src/dropin/transfer.c src/dropin/transfer.h src/dropin/util.h
+DROPIN_REPORT_SOURCES = src/dropin/host.h src/dropin/report.c src/dropin/settings.c src/dropin/settings.h src/dropin/util.h
+DROPIN_SOURCES = $(DROPIN_REPORT_SOURCES) src/dropin/driver_thread.c src/dropin/driver_thread.h src/dropin/host.c \
+    src/dropin/offload.c src/dropin/offload.h src/dropin/share.c src/dropin/share.h src/dropin/signals.c \
+    src/dropin/transfer.c src/dropin/transfer.h
 DROPIN_LIBS = libclnum.la $(SYSTEM_LIBS) -ldl
 # A driver cannot be stopped, so dlclose leaves them loaded.
 DROPIN_LINK_FLAGS = -version-info 0:0:0 -no-undefined -Wl,-z,nodelete
