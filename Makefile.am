@@ -197,6 +197,7 @@ include src/scan/local.mk
 if DROPINS
 include src/dropin/local.mk
 include src/dropin/blas.mk
+include src/dropin/clfft.mk
 include src/dropin/fftw.mk
 endif
 include tests/sweep.mk

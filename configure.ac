@@ -75,7 +75,7 @@ AS_IF([test -x "$NVCC"], [found=yes], [found=no])
 AC_SUBST([CUDA_LIBDIR], [`dirname "$NVCC"`/../lib64])
 CLNUM_PEER([CUDA], [$found])
 
-AC_CONFIG_FILES([Makefile clnum.pc])
+AC_CONFIG_FILES([Makefile clnum.pc clnum-clfft.pc])
 AC_OUTPUT
 AC_MSG_NOTICE([peers for `make bench`:${peers:- none}])
 AS_IF([test -n "$missing_for_tests"], [AC_MSG_WARN([`make check` needs these packages: $missing_for_tests])])
