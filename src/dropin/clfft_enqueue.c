@@ -47,17 +47,18 @@ static clfftStatus take_buffers(call *own, const cl_mem *inputs, const cl_mem *o
     return CLFFT_SUCCESS;
 }
 
+static bool is_among(const call *own, size_t side, cl_mem buffer) {
+    return buffer && (buffer == own->buffers[side][0] || buffer == own->buffers[side][1]);
+}
+
 /* Out of place, clFFT's manual wants an output that is readable and is not the input. Its short transforms
  * work without either, and programs rely on that; the stage makes it safe at any length. */
 static bool needs_detour(const call *own, const buffer_facts *output) {
     if (own->plan->settings.location == CLFFT_INPLACE || own->plan->callbacks[CN_OUT].name)
         return false;
-    bool is_input = false;
-    for (size_t part = 0; part < 2; part++) {
-        cl_mem buffer = own->buffers[CN_OUT][part];
-        is_input |= buffer && (buffer == own->buffers[CN_IN][0] || buffer == own->buffers[CN_IN][1]);
-    }
-    return is_input || output->flags & CL_MEM_WRITE_ONLY;
+    const cl_mem *outputs = own->buffers[CN_OUT];
+    return is_among(own, CN_IN, outputs[0]) || is_among(own, CN_IN, outputs[1]) ||
+           output->flags & CL_MEM_WRITE_ONLY;
 }
 
 /* On a detour, the transform never sees the output, and so cannot check it. */
@@ -86,7 +87,8 @@ static clfftStatus choose_route(call *own, size_t direction, const buffer_facts 
     return cn_clfft_bake_route(own->plan, direction, true);
 }
 
-/* A buffer that was sized for the real clFFT may be too short, and then the plan's own takes its place. */
+/* A buffer that the real clFFT needed less of, or not at all, may be too short or hold data. The plan's own
+ * then takes its place. */
 static clfftStatus choose_temporary(call *own, cl_mem given) {
     cn_clfft_bake *bake = &own->plan->bake;
     const size_t bytes = own->route->temporary_bytes;
@@ -95,7 +97,8 @@ static clfftStatus choose_temporary(call *own, cl_mem given) {
     buffer_facts facts = {};
     if (given)
         CHECK(inspect(own->plan, given, "temporary", &facts));
-    const bool will_do = facts.bytes >= bytes && !(facts.flags & (CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY));
+    const bool will_do = facts.bytes >= bytes && !(facts.flags & (CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY)) &&
+                         !is_among(own, CN_IN, given) && !is_among(own, CN_OUT, given);
     if (!will_do && bake->own_bytes < bytes) {
         clnum_buffer_release(bake->own_temporary);
         bake->own_bytes = 0;
