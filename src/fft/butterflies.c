@@ -8,22 +8,38 @@ static void add_vector(cn_text *text, clnum_type precision, long double value) {
     cn_text_add(text, ")");
 }
 
+/* The cosines of each output add up to -1/2, so the last sum can be taken out of the others at no cost. A
+ * constant input then cancels exactly. */
+static void add_centring(cn_text *text, clnum_type precision, size_t half) {
+    cn_text_printf(text, "    first = point_fma(s%zu, ", half);
+    add_vector(text, precision, -0.5L);
+    cn_text_add(text, ", first);\n");
+    for (size_t j = 1; j < half; j++)
+        cn_text_printf(text, "    s%zu -= s%zu;\n", j, half);
+}
+
 /* Pairs the terms j and radix - j, so that cosines multiply sums and sines multiply differences. */
 static void add_odd_prime(cn_text *text, clnum_type precision, size_t radix) {
     const size_t half = radix / 2;
-    cn_text_add(text, "    const point first = v[0];\n    point even, odd;\n");
+    cn_text_add(text, "    point first = v[0], even, odd;\n");
     for (size_t j = 1; j <= half; j++)
-        cn_text_printf(
-            text,
-            "    const point s%zu = v[%zu] + v[%zu], d%zu = point_times_minus_i(v[%zu] - v[%zu]);\n    "
-            "v[0] += s%zu;\n",
-            j, j, radix - j, j, j, radix - j, j);
+        cn_text_printf(text,
+                       "    point s%zu = v[%zu] + v[%zu], d%zu = point_times_minus_i(v[%zu] - v[%zu]);\n    "
+                       "v[0] += s%zu;\n",
+                       j, j, radix - j, j, j, radix - j, j);
+    /* It adds 3% to the error of these, and more to that of larger primes; 3 cancels as it is. */
+    const bool is_centred = radix == 5 || radix == 7;
+    if (is_centred)
+        add_centring(text, precision, half);
     for (size_t k = 1; k <= half; k++) {
         for (size_t j = 1; j <= half; j++) {
             const cn_complex root = cn_exact_root(j * k, radix);
-            cn_text_printf(text, "    even = point_fma(s%zu, ", j);
-            add_vector(text, precision, root.re);
-            cn_text_printf(text, j == 1 ? ", first), odd = (d%zu * " : ", even), odd = point_fma(d%zu, ", j);
+            if (j < half || !is_centred) {
+                cn_text_printf(text, "    even = point_fma(s%zu, ", j);
+                add_vector(text, precision, root.re);
+                cn_text_add(text, j == 1 ? ", first);\n" : ", even);\n");
+            }
+            cn_text_printf(text, j == 1 ? "    odd = (d%zu * " : "    odd = point_fma(d%zu, ", j);
             add_vector(text, precision, -root.im);
             cn_text_add(text, j == 1 ? ");\n" : ", odd);\n");
         }
