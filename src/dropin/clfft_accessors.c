@@ -60,6 +60,7 @@ clfftStatus clfftGetPlanContext(clfftPlanHandle handle, cl_context *context) {
 }
 
 /* clFFT exports this without declaring it, and never uses more than 32 KiB. */
+// NOLINTNEXTLINE(misc-use-internal-linkage)
 EXPORT(clfftStatus clfftLocalMemSize(clfftPlanHandle handle, cl_ulong *bytes)) {
     HOLD_PLAN(handle);
     REQUIRE(bytes);
