@@ -13,3 +13,14 @@ libclnum_clfft_la_LIBTOOLFLAGS = $(DROPIN_LIBTOOL_FLAGS)
 clfftincludedir = $(includedir)/clnum-clfft
 clfftinclude_HEADERS = include/clnum-clfft/clFFT.h
 pkgconfig_DATA += clnum-clfft.pc
+
+SUITES += tests/clfft_settings tests/clfft_calls tests/clfft_transforms
+CLFFT_CASE = tests/clfft_case.c tests/clfft_case.h
+CLFFT_SUITE_LIBS = libclnum-clfft.la $(LDADD) -ldl
+tests_clfft_settings_SOURCES = tests/clfft_settings.c $(CLFFT_CASE)
+tests_clfft_settings_LDADD = $(CLFFT_SUITE_LIBS)
+tests_clfft_calls_SOURCES = tests/clfft_calls.c $(CLFFT_CASE)
+tests_clfft_calls_LDADD = $(CLFFT_SUITE_LIBS)
+tests_clfft_transforms_SOURCES = tests/clfft_transforms.c $(CLFFT_CASE)
+tests_clfft_transforms_LDADD = $(CLFFT_SUITE_LIBS)
+SHELL_TESTS += tests/clfft_no_fp64.sh
