@@ -17,6 +17,15 @@ expect 0 '^bin 5 holds 1024$' ./first_fft
 expect 0 '^clnum ' prefix/bin/clnum --version
 ! nm -D --defined-only prefix/lib/libclnum.so | grep -vi ' clnum_' || fail "internal symbols are exported"
 
+# The program of the clFFT drop-in's page, built and run by that page's commands.
+if [ -e prefix/lib/libclnum-clfft.so ]; then
+    sed -n '/^## Linking/,/^## Pre/s/^    //p' "$sources/doc/dropin-clfft.md" >recipe
+    sed '/^cc /,$d' recipe >spectrum.c
+    sed -n "s|^cc \(.*pkg-config\)|${compiler[*]} -std=c11 -Wall -Wextra -Wpedantic -Werror \1 --define-prefix|; /spectrum/p" recipe >commands
+    expect 0 '^the sum is 17$' bash -e commands
+    grep -q '^clnum: clfftEnqueueTransform device=1 host=0$' output || fail "the clFFT drop-in gave no report"
+fi
+
 # The header, in the oldest languages that it promises and beside other headers in either order.
 read -ra includes < <(pkg-config --define-prefix --cflags clnum)
 strict=(-Wall -Wextra -Wpedantic -Werror -fsyntax-only "${includes[@]}")
