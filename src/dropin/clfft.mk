@@ -24,3 +24,5 @@ tests_clfft_calls_LDADD = $(CLFFT_SUITE_LIBS)
 tests_clfft_transforms_SOURCES = tests/clfft_transforms.c $(CLFFT_CASE)
 tests_clfft_transforms_LDADD = $(CLFFT_SUITE_LIBS)
 SHELL_TESTS += tests/clfft_no_fp64.sh
+OUTSIDE_TESTS += tests/clfft_real.sh tests/clfft_clients.sh
+LONG_TESTS += tests/clfft_client_options.sh
