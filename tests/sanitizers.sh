@@ -28,11 +28,12 @@ run_under() {
     done
 }
 
-quick=(fuzz runtime arrays hooks verify tuning fft_defaults scan_fields gemm_batches fftw_plans)
+quick=(fuzz runtime arrays hooks verify tuning fft_defaults scan_fields gemm_batches fftw_plans
+    clfft_settings clfft_calls)
 if [ -z "${TEST_COUNT:-}" ]; then
     run_under address,undefined "${quick[@]}"
     exit
 fi
 run_under address,undefined "${quick[@]}" faults poses events cache fft fft_sweep blas blas_special blas_structure gemm \
     split residues scan scan_special scan_values dropin
-run_under thread runtime dropin fftw_plans
+run_under thread runtime dropin fftw_plans clfft_calls
