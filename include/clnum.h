@@ -308,6 +308,9 @@ CLNUM_API clnum_status clnum_plan_source(const clnum_plan *plan, char **source);
 /** Device memory that the plan needs for intermediate results. */
 CLNUM_API size_t clnum_plan_scratch_bytes(const clnum_plan *plan);
 
+/** Device memory that releasing the plan gives back: its tables, and scratch that it allocated. */
+CLNUM_API size_t clnum_plan_held_bytes(const clnum_plan *plan);
+
 /** Makes the plan use, and retain, `buffer` as its scratch. Plans may share one, but on an out-of-order queue
  *  the caller must then order their runs by events. */
 CLNUM_API clnum_status clnum_plan_set_scratch(clnum_plan *plan, cl_mem buffer);

@@ -117,10 +117,30 @@ START_TEST(scratch_must_not_hold_an_array) {
 }
 END_TEST
 
+START_TEST(a_plan_holds_only_its_own_scratch) {
+    clnum_fft_desc desc = {CLNUM_F64, {6000}, .in_place = true, .options = {CLNUM_EFFORT_QUICK}};
+    clnum_plan *owner, *borrower;
+    OK(clnum_fft_plan(context_of(NATIVE), &desc, &owner));
+    desc.options.caller_scratch = true;
+    OK(clnum_fft_plan(context_of(NATIVE), &desc, &borrower));
+    const size_t tables = clnum_plan_held_bytes(borrower), scratch = clnum_plan_scratch_bytes(owner);
+    ck_assert(tables > 0 && scratch > 0);
+    ck_assert_uint_eq(clnum_plan_held_bytes(owner), tables + scratch);
+    cl_mem buffer;
+    OK(clnum_buffer_create(context_of(NATIVE), scratch, nullptr, &buffer));
+    OK(clnum_plan_set_scratch(owner, buffer));
+    ck_assert_uint_eq(clnum_plan_held_bytes(owner), tables);
+    clnum_buffer_release(buffer);
+    clnum_plan_release(owner);
+    clnum_plan_release(borrower);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, host_arrays_may_have_any_alignment_of_c, 0, is_long_run() ? 2 * FAMILIES : 2);
     tcase_add_test(tests, reals_in_place_may_run_backwards);
     tcase_add_test(tests, a_misaligned_buffer_is_refused);
     tcase_add_test(tests, buffers_that_share_memory_are_not_written_side_by_side);
     tcase_add_test(tests, scratch_must_not_hold_an_array);
+    tcase_add_test(tests, a_plan_holds_only_its_own_scratch);
 }

@@ -131,6 +131,16 @@ size_t clnum_plan_scratch_bytes(const clnum_plan *plan) {
     return plan ? plan->schedule.scratch_bytes : 0;
 }
 
+size_t clnum_plan_held_bytes(const clnum_plan *plan) {
+    if (!plan)
+        return 0;
+    size_t bytes =
+        plan->schedule.caller_scratch || plan->given_scratch.root ? 0 : plan->schedule.scratch_bytes;
+    for (size_t i = 0; i < plan->schedule.table_count; i++)
+        bytes += plan->schedule.tables[i].bytes;
+    return bytes;
+}
+
 clnum_status clnum_plan_set_scratch(clnum_plan *plan, cl_mem buffer) {
     CN_REQUIRE(plan);
     cn_buffer_facts facts;
