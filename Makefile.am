@@ -201,3 +201,4 @@ include src/dropin/clfft.mk
 include src/dropin/fftw.mk
 endif
 include tests/sweep.mk
+include python/local.mk
