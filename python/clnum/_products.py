@@ -65,15 +65,10 @@ def _matmul(schedule: Schedule, x1: View, x2: View, asked: DType | None = None) 
     _multiply(schedule, a, b, result if x2.ndim > 1 else result.insert_axis(result.ndim), dtype)
 
 
-def _dot(schedule: Schedule, x1: View, x2: View) -> None:
-    if x1.ndim < 2 or x2.ndim < 3:
-        return _matmul(schedule, x1, x2)
-    dtype = _product_type(x1, x2, None)
-    a, b = _as_matrices(x1, x2)
-    result = schedule.declare_result([*a.shape[:-1], *b.shape[:-2], b.shape[-1]], dtype)
-    for _ in b.shape[:-2]:
-        a = a.insert_axis(a.ndim - 2)
-    return _multiply(schedule, a, b, result.move_last([x1.ndim - 2, result.ndim - 1]), dtype)
+def _dot(schedule: Schedule, a: View, b: View) -> None:
+    if a.ndim > 1 and b.ndim > 2:
+        raise ValueError(f"dot does not take shapes {a.shape} and {b.shape}, a case that NumPy deprecates; use matmul")
+    _matmul(schedule, a, b)
 
 
 def _vecdot(schedule: Schedule, x1: View, x2: View, axis: int, asked: DType | None = None) -> None:

@@ -48,8 +48,10 @@ def test_out_may_be_a_factor(place):
     assert_same(data, a @ b)
 
 
-def test_dot_pairs_every_matrix_with_every_other(place):
-    check("dot", place, (2, 5, 7), (2, 7, 3))
+def test_dot(place):
+    check("dot", place, (4, 5, 7), (7, 3))
+    with pytest.raises(ValueError, match="use matmul"):
+        check("dot", place, (2, 5, 7), (2, 7, 3))
 
 
 def test_vecdot_conjugates_its_first_operand(place):
