@@ -28,7 +28,7 @@ PROBLEMS = ["fft:f32:c2c:64", "fft:f32:c2c:1024", "fft:f32:c2c:16384", "fft:f32:
             "fft:f32:c2c:1024:batch=8192", "fft:f32:r2c:2048x2048", "fft:f64:c2c:128x128x128",
             "gemm:f32:1024x1024x1024", "scan:i32:sum:16777216"]
 TYPES = {"f32": np.float32, "f64": np.float64, "i32": np.int32}
-ROUNDS, ROUND_SECONDS = 7, 0.01
+ROUNDS, ROUND_SECONDS = 7, 0.005
 
 
 class Problem(NamedTuple):

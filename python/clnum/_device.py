@@ -13,11 +13,13 @@ from pyopencl.array import Array
 from . import _fork
 from ._context import Context
 from ._device_copy import Copier
+from ._events import drop_complete, replace_events
 from ._library import check, ffi, lib
-from ._schedule import Launch, Overlap, Schedule, Temporary
+from ._schedule import Launch, Overlap, Schedule, Shortcut, Temporary
 from ._view import View
 
-_event_of = cl.Event.from_int_ptr
+# Looked up once, since every call needs them.
+_event_of, _SVM, _APART = cl.Event.from_int_ptr, cl.SVMPointer, Overlap.NONE
 _contexts: weakref.WeakValueDictionary[tuple[int, int], "SharedContext"] = weakref.WeakValueDictionary()
 _queues: weakref.WeakSet["Queue"] = weakref.WeakSet()
 
@@ -32,29 +34,33 @@ class SharedContext(Context):
 
 
 class _RunOptions(threading.local):
-    """A clnum_run_options for each thread, since making one would double the cost of a call."""
+    """A clnum_run_options with no wait list for each thread, since making one would add half to a call's cost."""
 
     def __init__(self, queue: int) -> None:
         self.done = ffi.new("cl_event *")
         self.options = ffi.new("clnum_run_options *", {"queue": queue, "events": {"done": self.done}})
-        self.parts = self.options.events, self.done, lib.clnum_with(self.options)
+        self.parts = self.done, lib.clnum_with(self.options)
 
 
-def _overlap(arrays: Sequence[Any], out: Any) -> Overlap:
-    def bounds(array: Any) -> tuple[int, int]:
-        return View(0, array.shape, array.strides, array.dtype, offset=array.offset).bounds
+@functools.lru_cache(maxsize=256)
+def _at(buffer: int, offset: int = 0) -> Any:
+    """A clnum_array. Finding one is faster than filling one."""
+    return ffi.new("clnum_array *", (buffer, offset))[0]
 
-    buffer = out.base_data
-    for array in arrays:
-        if array is out:
-            return Overlap.SAME_START
-        if array.size and buffer is not None and array.base_data.int_ptr == buffer.int_ptr:
-            if array.offset == out.offset:
-                return Overlap.SAME_START
-            (first, end), (out_first, out_end) = bounds(array), bounds(out)
-            if first < out_end and out_first < end:
-                return Overlap.PARTIAL
-    return Overlap.NONE
+
+def _bounds(array: Any) -> tuple[int, int]:
+    return View(0, array.shape, array.strides, array.dtype, offset=array.offset).bounds
+
+
+def _overlap(array: Any, out: Any) -> Overlap:
+    if array is out:
+        return Overlap.SAME_START
+    if not array.size or not out.size or array.base_data.int_ptr != out.base_data.int_ptr:
+        return _APART
+    (first, end), (out_first, out_end) = _bounds(array), _bounds(out)
+    if end <= out_first or out_end <= first:
+        return _APART
+    return Overlap.SAME_START if array.offset == out.offset else Overlap.PARTIAL
 
 
 class Queue:
@@ -63,25 +69,28 @@ class Queue:
     def __init__(self, queue: cl.CommandQueue) -> None:
         # A wrapper of our own, since the caller's complains once it has left its `with` block.
         self.queue, self.opencl = cl.CommandQueue.from_int_ptr(queue.int_ptr), queue.context
-        place = queue.context.int_ptr, queue.device.int_ptr
+        self.handle, self.opencl_handle = queue.int_ptr, queue.context.int_ptr
+        place = self.opencl_handle, queue.device.int_ptr
         self.context = _contexts.get(place) or _contexts.setdefault(place, SharedContext(queue))
         self.in_order = not queue.properties & cl.command_queue_properties.OUT_OF_ORDER_EXEC_MODE_ENABLE
         self.per_thread = _RunOptions(queue.int_ptr)
-        self.implied: cl.Event | None = None  # an event that the queue's order already waits for
+        self.implied: tuple[cl.Event, ...] = ()  # the latest events that the queue's order already waits for
         _queues.add(self)
 
     def key(self, arrays: Sequence[Any], out: Any) -> tuple[Any, ...]:
         """The context, the overlap, and each array's layout."""
-        key: list[Any] = [self.context, Overlap.NONE]
+        key: list[Any] = [self.context, _APART]
         for array in arrays if out is None else (*arrays, out):
-            if isinstance(array.base_data, cl.SVMPointer):
+            if isinstance(array.base_data, _SVM):
                 raise TypeError("an array lies in shared virtual memory, but clnum needs a buffer")
-            if array.context is not self.opencl and array.context != self.opencl:
+            if array.context.int_ptr != self.opencl_handle:
                 raise ValueError("the arrays belong to different OpenCL contexts")
             dtype = array.dtype
             key.append((array.shape, array.strides, dtype, array.offset % dtype.itemsize))
         if out is not None:
-            key[1] = _overlap(arrays, out)
+            for array in arrays:
+                if key[1] is _APART:
+                    key[1] = _overlap(array, out)
         return tuple(key)
 
     def _allocate(self, temporary: Temporary, allocator: Any, wait: list[cl.Event]) -> Any:
@@ -93,14 +102,15 @@ class Queue:
         return buffer
 
     def _launch(self, step: Launch, slots: Sequence[tuple[Any, int]], wait: Sequence[cl.Event]) -> cl.Event:
-        events, done, options = self.per_thread.parts
-        events.wait_count = len(wait)
+        done, options = self.per_thread.parts
         if wait:
-            events.wait = _alive = ffi.new("cl_event[]", [event.int_ptr for event in wait])
+            handles = ffi.new("cl_event[]", [event.int_ptr for event in wait])
+            waiting = ffi.new("clnum_run_options *", [(len(wait), handles, done), self.handle])
+            options = lib.clnum_with(waiting)
         arrays = []
         for slot, _, _, dtype, _, shift in step.views:
             buffer, offset = slots[slot]
-            arrays.append((0 if buffer is None else buffer.int_ptr, (offset + shift) // dtype.itemsize))
+            arrays.append(_at(0 if buffer is None else buffer.int_ptr, (offset + shift) // dtype.itemsize))
         if status := step.job.run(step.plan, *arrays, options):
             check(status)
         return _event_of(done[0], False)
@@ -113,46 +123,65 @@ class Queue:
                         _size=math.prod(shape), _context=self.opencl, _queue=arrays[0].queue or self.queue)
         if not schedule.steps:
             return out
+        marked = [(out.events, out.events[:])]
+        if not self.in_order:  # whatever next writes an input must wait until it has been read
+            marked += [(array.events, array.events[:]) for array in arrays if array.events is not out.events]
         slots, wait, implied = [], [], self.implied
         for array in (*arrays, out):
             slots.append((array.base_data, array.offset))
             for event in array.events:
-                if event is not implied:
+                if event not in implied:
                     wait.append(event)
-        covered = out.events[:]
+        had_to_wait = bool(wait)
         for temporary in schedule.temporaries:
             slots.append((self._allocate(temporary, arrays[0].allocator, wait), 0))
         for step in schedule.steps:
             done = (self._launch(step, slots, wait) if isinstance(step, Launch) else
                     self.context.copier.enqueue(self.queue, step, slots, wait))
             wait = [] if self.in_order else [done]
-        # `add_event` would block on a long list. The new event implies the old ones, so it replaces them.
-        out.events.append(done)
-        for event in covered:
-            _discard(out.events, event)
+        for events, covered in marked:
+            replace_events(events, covered, done)
         if self.in_order:
-            self.implied = done
-        else:
-            for array in arrays:
-                _add_reader(array.events, done)
+            self.implied = (done,) + implied[:7]
+            for array in arrays if had_to_wait else ():
+                drop_complete(array.events)
         return out
 
+    def shortcut(self, schedule: Schedule) -> Shortcut | None:
+        """`run` and `key` for the commonest case, at half their cost: one launch, in order, with no waiting."""
+        if not self.in_order or len(schedule.steps) != 1 or schedule.out is None or len(schedule.inputs) != 1:
+            return None
+        [step], a, b = schedule.steps, schedule.inputs[0], schedule.out
+        if not isinstance(step, Launch) or [(view.slot, view.offset) for view in step.views] != [(0, 0), (1, 0)]:
+            return None
+        enqueue, plan, in_place = step.job.run, step.plan, schedule.overlap is Overlap.SAME_START
+        layouts = self.handle, a.shape, a.strides, a.dtype, 0, b.shape, b.strides, b.dtype, 0
 
-def _discard(events: list[cl.Event], event: cl.Event) -> None:
-    # Dropping a transfer's event would wait for it. Another thread may have dropped the event already.
-    if type(event) is cl.Event or event.command_execution_status == cl.command_execution_status.COMPLETE:
-        try:
-            events.remove(event)
-        except ValueError:
-            pass
+        def run(x: Any, out: Any) -> bool:
+            try:
+                given = (x.queue.int_ptr, x.shape, x.strides, x.dtype, x.offset, out.shape, out.strides, out.dtype,
+                         out.offset)
+                source, target = x.base_data.int_ptr, out.base_data.int_ptr
+            except AttributeError:  # no device array, no queue or no buffer
+                return False
+            if given != layouts or (source == target) != in_place:
+                return False
+            implied, events = self.implied, out.events
+            for event in x.events + events:
+                if event not in implied:
+                    return False
+            handle, options = self.per_thread.parts
+            if status := enqueue(plan, _at(source), _at(target), options):
+                check(status)
+            done = _event_of(handle[0], False)
+            if events and events[0] in implied:  # again, since another thread may have changed the list
+                events[0] = done
+            else:
+                events.append(done)
+            self.implied = (done,) + implied[:7]
+            return True
 
-
-def _add_reader(events: list[cl.Event], done: cl.Event) -> None:
-    """Makes whatever next writes an input wait until it has been read."""
-    events.append(done)
-    for event in events[:-1]:
-        if event.command_execution_status == cl.command_execution_status.COMPLETE:
-            _discard(events, event)
+        return run
 
 
 # Bounded, since an entry keeps its queue alive.

@@ -8,8 +8,9 @@ import numpy as np
 
 from . import _cache, _fork
 from ._cache import clock, schedules
+from ._host import Host
 from ._library import DeviceMemoryError
-from ._schedule import Schedule
+from ._schedule import Schedule, Shortcut
 from ._view import View
 
 # A function that fills a schedule, and then its other arguments.
@@ -89,9 +90,16 @@ class Plan:
 
     def __init__(self, operation: Operation, arrays: Sequence[Any], out: Any) -> None:
         place, arrays = _locate(arrays, out)
-        key = place.key(arrays, out)
         self._operation, self._signature = operation, self._signature_of(arrays)
-        self._schedules: dict[Hashable, Schedule] = {key: _make_schedule(operation, key, len(arrays))}
+        self._schedules: dict[Hashable, Schedule] = {}
+        self._shortcut: Shortcut | None = None
+        self._add(place, place.key(arrays, out), len(arrays))
+
+    def _add(self, place: Any, key: tuple[Any, ...], input_count: int) -> Schedule:
+        schedule = self._schedules[key] = _make_schedule(self._operation, key, input_count)
+        if not isinstance(place, Host):
+            self._shortcut = place.shortcut(schedule) or self._shortcut
+        return schedule
 
     @staticmethod
     def _signature_of(arrays: Sequence[Any]) -> str:
@@ -99,6 +107,8 @@ class Plan:
 
     def __call__(self, *arrays: Any, out: Any = None) -> Any:
         """Runs the plan. Other strides, another `out` or another device are planned once, and held too."""
+        if self._shortcut and len(arrays) == 1 and not _fork.forked and self._shortcut(arrays[0], out):
+            return out
         if not arrays:
             raise TypeError(f"the plan needs {self._signature}")
         place, inputs = _locate(arrays, out)
@@ -107,7 +117,7 @@ class Plan:
         if schedule is None or len(inputs) != len(schedule.inputs):
             if (signature := self._signature_of(inputs)) != self._signature:
                 raise ValueError(f"the plan is for {self._signature}, not {signature}")
-            schedule = self._schedules[key] = _make_schedule(self._operation, key, len(inputs))
+            schedule = self._add(place, key, len(inputs))
         return place.run(schedule, inputs, out)
 
     @property

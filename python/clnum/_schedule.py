@@ -1,7 +1,7 @@
 """An operation as a list of steps: runs of the library's plans, and copies for what those cannot address."""
 from collections.abc import Callable, Sequence
 from enum import Enum
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -9,6 +9,9 @@ from . import _fork
 from ._context import Context
 from ._library import DType, check, element_type, ffi, lib, text
 from ._view import Loop, View, merge_axes
+
+# Enqueues a schedule from an input to `out`; or returns False, and leaves that to the general way.
+Shortcut: TypeAlias = Callable[[Any, Any], bool]
 
 
 class Job(NamedTuple):

@@ -17,7 +17,7 @@ def random(shape, dtype=np.float32, seed=0):
     if dtype.kind == "b":
         return np.asarray(generator.random(shape) < 0.5)
     if dtype.kind in "iu":
-        return np.asarray(generator.integers(np.iinfo(dtype).min, np.iinfo(dtype).max, shape, dtype, endpoint=True))
+        return np.frombuffer(generator.bytes(np.prod(shape, dtype=int) * dtype.itemsize), dtype).reshape(shape).copy()
     real, imaginary = generator.uniform(-1, 1, (2, *np.broadcast_shapes(shape)))
     return np.asarray(real + 1j * imaginary if dtype.kind == "c" else real).astype(dtype)
 

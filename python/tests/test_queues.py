@@ -73,9 +73,30 @@ def test_calls_never_block_and_events_do_not_pile_up(other_queue, gate):
     x.add_event(gate)
     for _ in range(20):
         clnum.fft.ifft(clnum.fft.fft(x, out=x), out=x)
+    for _ in range(20):
+        clnum.fft.fft(x)
     assert len(x.events) <= 3
     gate.set_status(COMPLETE)
     np.testing.assert_allclose(x.get(), X, atol=1e-4)
+
+
+def test_a_held_plan_waits_and_follows_its_arrays(queue, other_queue, gate):
+    source, x, out = to_device(queue, X), to_device(other_queue, np.zeros_like(X)), to_device(other_queue, X)
+    held = clnum.plan(clnum.fft.fft, x, out=out)
+    for _ in range(3):
+        held(x, out=out).finish()
+    x.add_event(cl.enqueue_copy(queue, x.data, source.data, wait_for=[gate]))
+    held(x, out=out)
+    open_later(gate)
+    assert_same(out, scipy.fft.fft(X))
+
+    both = to_device(other_queue, np.stack([2 * X, X]))
+    both.finish()
+    assert_same(held(both[1], out=out), scipy.fft.fft(X))
+    assert_same(held(x, out=x), scipy.fft.fft(X))
+    assert_same(held(X, out=X.copy()), scipy.fft.fft(X))
+    earlier = held(x, out=out).events[-1]
+    assert held(x, out=out).events[-1] != earlier
 
 
 def test_results_come_from_the_inputs_pool(queue):
