@@ -5,6 +5,8 @@ from typing import Any
 from . import _fork
 from ._library import check, ffi, lib, text
 
+_CL_DEVICE_TYPE_CPU = 1 << 1
+
 
 @dataclass(frozen=True)
 class Device:
@@ -13,14 +15,16 @@ class Device:
     name: str
     vendor: str
     driver_version: str
+    is_cpu: bool
     has_float64: bool
     memory_bytes: int
     shortcoming: str | None
 
 
 def _read_device(info: Any) -> Device:
-    return Device(text(info.name), text(info.vendor), text(info.driver_version), info.fp64 != lib.CLNUM_FP64_NONE,
-                  info.global_bytes, text(info.shortcoming) if info.shortcoming else None)
+    return Device(text(info.name), text(info.vendor), text(info.driver_version), bool(info.type & _CL_DEVICE_TYPE_CPU),
+                  info.fp64 != lib.CLNUM_FP64_NONE, info.global_bytes,
+                  text(info.shortcoming) if info.shortcoming else None)
 
 
 def _start_opencl() -> None:

@@ -1,4 +1,5 @@
 """An operation as a list of steps: runs of the library's plans, and copies for what those cannot address."""
+from collections import Counter
 from collections.abc import Callable, Sequence
 from enum import Enum
 from typing import Any, Literal, NamedTuple, TypeAlias
@@ -65,15 +66,17 @@ class Schedule:
         self.steps: list[Launch | Copy] = []
         self.temporaries: list[Temporary] = []
         self.last_use = 0
+        self._plans: list[Any] = []
 
     @property
     def nbytes(self) -> int:
-        return sum(lib.clnum_plan_held_bytes(step.plan) for step in self.steps if isinstance(step, Launch))
+        return sum(map(lib.clnum_plan_held_bytes, self._plans))
 
     def describe(self) -> str:
-        return "".join(text(lib.clnum_plan_description(step.plan)) if isinstance(step, Launch) else
-                       f"copy of {step.source.shape} from {step.source.dtype} to {step.target.dtype}\n"
-                       for step in self.steps)
+        texts = (text(lib.clnum_plan_description(step.plan)) if isinstance(step, Launch) else
+                 f"copy of {step.source.shape} from {step.source.dtype} to {step.target.dtype}\n"
+                 for step in self.steps)
+        return "".join(said if count == 1 else f"{count} times:\n{said}" for said, count in Counter(texts).items())
 
     def declare_result(self, shape: Sequence[int], dtype: DType,
                        casting: Literal["same_kind", "unsafe"] = "same_kind") -> View:
@@ -132,13 +135,18 @@ class Schedule:
             views.insert(-1, source if fits else self.stage(source, source.dtype))
         return views, merge_axes(views, axes)
 
-    def deliver(self, target: View, result: View) -> None:
+    def deliver(self, target: View, result: View, divisor: int | None = None) -> None:
         if target.slot != result.slot:
-            self.copy(target, result)
+            self.copy(target, result, divisor)
 
-    def launch(self, job: Job, fields: dict[str, Any], *views: View) -> None:
+    def launch(self, job: Job, fields: dict[str, Any], *views: View, repeat: Loop | None = None) -> None:
+        """Plans a run, or one for each step of `repeat`."""
         desc = ffi.new(f"{job.descriptor} *", fields)
         getattr(desc, "fft", desc).options.effort = self.effort
         made = ffi.new("clnum_plan **")
         check(job.plan(self.context.handle, desc, made))
-        self.steps.append(Launch(job, _fork.owned(made[0], lib.clnum_plan_release), views))
+        self._plans.append(_fork.owned(made[0], lib.clnum_plan_release))
+        count, strides = repeat or (1, (0,) * len(views))
+        for i in range(count):
+            shifted = (view._replace(offset=view.offset + i * step) for view, step in zip(views, strides, strict=True))
+            self.steps.append(Launch(job, self._plans[-1], tuple(shifted)))

@@ -55,6 +55,19 @@ def test_running_axes(axis, place):
     check("cumsum", place, random((3, 4, 5)), axis=axis)
 
 
+@pytest.mark.parametrize("name", ["mean", "cumsum"])
+def test_a_long_middle_axis_is_taken_slab_by_slab(name, place):
+    x = random((3, 512, 512))
+    check(name, place, x, axis=1)
+    assert "3 times" in str(clnum.plan(getattr(clnum, name), move(x, place), axis=1))
+
+
+def test_axes_that_lie_apart_are_reduced_in_turn(place):
+    x = random((3, 4, 5, 2, 3)).transpose(3, 0, 1, 4, 2)
+    check("mean", place, x, axis=(1, 3, 4))
+    assert "copy" not in str(clnum.plan(clnum.sum, move(random((3, 4, 5)), place), axis=(0, 2)))
+
+
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_any_view(layout):
     x = LAYOUTS[layout](random((5, 7)))
