@@ -66,14 +66,14 @@ def _overlap(array: Any, out: Any) -> Overlap:
 class Queue:
     """What calls on one of pyopencl's queues share."""
 
-    def __init__(self, queue: cl.CommandQueue) -> None:
+    def __init__(self, handle: int) -> None:
         # A wrapper of our own, since the caller's complains once it has left its `with` block.
-        self.queue, self.opencl = cl.CommandQueue.from_int_ptr(queue.int_ptr), queue.context
-        self.handle, self.opencl_handle = queue.int_ptr, queue.context.int_ptr
+        self.queue = queue = cl.CommandQueue.from_int_ptr(handle)
+        self.handle, self.opencl, self.opencl_handle = handle, queue.context, queue.context.int_ptr
         place = self.opencl_handle, queue.device.int_ptr
         self.context = _contexts.get(place) or _contexts.setdefault(place, SharedContext(queue))
         self.in_order = not queue.properties & cl.command_queue_properties.OUT_OF_ORDER_EXEC_MODE_ENABLE
-        self.per_thread = _RunOptions(queue.int_ptr)
+        self.per_thread = _RunOptions(handle)
         self.implied: tuple[cl.Event, ...] = ()  # the latest events that the queue's order already waits for
         _queues.add(self)
 

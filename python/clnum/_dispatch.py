@@ -45,7 +45,7 @@ def _locate(arrays: Sequence[Any], out: Any) -> tuple[Any, Sequence[Any]]:
                 queue = array.queue
         if queue is None:
             raise ValueError("the array has no queue; give it one with `with_queue`")
-        return _device_side().on_queue(queue), arrays
+        return _device_side().on_queue(queue.int_ptr), arrays
     for array in (*arrays, out):
         if isinstance(array, device_array):
             raise TypeError(_MIXED)
