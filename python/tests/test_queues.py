@@ -75,8 +75,9 @@ def test_calls_never_block_and_events_do_not_pile_up(other_queue, gate):
         clnum.fft.ifft(clnum.fft.fft(x, out=x), out=x)
     for _ in range(20):
         clnum.fft.fft(x)
-    assert len(x.events) <= 3
+    pending = len(x.events)
     gate.set_status(COMPLETE)
+    assert pending <= 3
     np.testing.assert_allclose(x.get(), X, atol=1e-4)
 
 
@@ -107,10 +108,12 @@ def test_results_come_from_the_inputs_pool(queue):
     assert_same(result.get(), scipy.fft.fft(X, 9))
 
 
-def test_a_queue_may_be_left(queue):
+@pytest.mark.filterwarnings("error")
+def test_a_queue_may_outlive_its_with_block(queue):
     with cl.CommandQueue(queue.context, queue.device) as brief:
-        result = clnum.fft.fft(to_device(brief, X))
-    assert_same(result.with_queue(queue), scipy.fft.fft(X))
+        again = cl.CommandQueue.from_int_ptr(brief.int_ptr)
+        clnum.fft.fft(to_device(brief, X))
+    assert_same(clnum.fft.fft(to_device(again, X), 9), scipy.fft.fft(X, 9))
 
 
 @pytest.mark.parametrize(("given", "wanted"), [
@@ -141,13 +144,20 @@ def test_threads_share_plans_and_queues(place):
 
 def test_a_call_releases_the_gil():
     x = np.ones((64, 1 << 16), np.complex64)
-    out, ticks = clnum.fft.fft(x), 0
+    out, ticks = clnum.fft.fft(x), []
+
+    def timed():
+        start = time.monotonic()
+        clnum.fft.fft(x, out=out)
+        return np.linspace(start, time.monotonic(), 5)
+
     with ThreadPoolExecutor(1) as pool:
-        call = pool.submit(clnum.fft.fft, x, out=out)
+        call = pool.submit(timed)
         while not call.done():
-            ticks += 1
-            time.sleep(0)
-    assert ticks > 20
+            ticks.append(time.monotonic())
+            time.sleep(1e-4)
+    _, first_quarter, _, last_quarter, _ = call.result()
+    assert any(first_quarter < tick < last_quarter for tick in ticks)
 
 
 def test_errors_name_their_cause(queue):
