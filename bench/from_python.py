@@ -6,6 +6,7 @@ plan), `pyvkfft` and `pyvkfft-app` (its function with `dest`, and its held plan)
 """
 import argparse
 import csv
+import random
 import shutil
 import statistics
 import subprocess
@@ -50,7 +51,8 @@ def parse(text: str) -> Problem:
     match words:
         case ["fft", "c2c" | "r2c" as kind]:
             x, name = data(batch, *sizes, is_complex=kind == "c2c"), "fftn" if kind == "c2c" else "rfftn"
-            return Problem(getattr(clnum.fft, name), {"axes": tuple(range(1, x.ndim))}, [x], getattr(np.fft, name)(x[-1]))
+            expected = getattr(np.fft, name)(x[-1])
+            return Problem(getattr(clnum.fft, name), {"axes": tuple(range(1, x.ndim))}, [x], expected)
         case ["gemm"]:
             m, n, k = sizes
             a, b = data(n, k), data(k, m)  # the transposes, since the command's matrices are column-major
@@ -94,7 +96,9 @@ def contest(text: str, queue: cl.CommandQueue) -> list[list[str]]:
         cl.enqueue_fill_buffer(queue, out.base_data, bytes(4), 0, out.nbytes)
         errors[name] = np.linalg.norm(call()[-1].get() - expected) / np.linalg.norm(expected)
         counts[name] = max(3, int(ROUND_SECONDS / time_round(call, 3, queue)[0]))
-    rounds = [{name: time_round(call, counts[name], queue) for name, call in calls.items()} for _ in range(ROUNDS)]
+    # On a CPU, where the threads run depends on what ran before, so the order changes.
+    orders = [random.Random(seed).sample(list(calls), len(calls)) for seed in range(ROUNDS)]
+    rounds = [{name: time_round(calls[name], counts[name], queue) for name in order} for order in orders]
     return [[text, name, f"{statistics.median(each[name][0] for each in rounds):.3e}", f"{errors[name]:.1e}",
              f"{statistics.median(each[name][1] for each in rounds):.3e}"] for name in calls]
 
