@@ -48,11 +48,14 @@ def _multiply(schedule: Schedule, a: View, b: View, result: View, dtype: DType, 
     factors = [schedule.readable(view, dtype).broadcast([*stack, *view.shape[-2:]]) for view in (a, b)]
     target = schedule.writable(result, dtype, factors)
     views, [(batch, batch_strides)] = schedule.fit_batch(factors, target, len(stack), 1)
+    # The library's kernels are fitted to a column-major result, so a row-major one is computed as its transpose.
+    transposes = m > 1 and n > 1 and abs(views[2].strides[-1]) < abs(views[2].strides[-2])
+    order, (m, n) = ((1, 0, 2), (n, m)) if transposes else ((0, 1, 2), (m, n))
     fields: dict[str, Any] = {"type": element_type(dtype), "m": m, "n": n, "k": a.shape[-1], "batch": batch}
-    for name, view, batch_stride in zip("abc", views, batch_strides, strict=True):
-        fields[name] = [view.stride_field(stride) for stride in (*view.strides[-2:], batch_stride)]
-    fields["a"].append(conjugate)
-    schedule.launch(_PRODUCT, fields, *views)
+    for name, i in zip("abc", order, strict=True):
+        strides = views[i].strides[:-3:-1] if transposes else views[i].strides[-2:]
+        fields[name] = [*map(views[i].stride_field, (*strides, batch_strides[i])), conjugate and i == 0]
+    schedule.launch(_PRODUCT, fields, *(views[i] for i in order))
     schedule.deliver(views[-1], result)
 
 

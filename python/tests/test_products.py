@@ -9,7 +9,8 @@ long = pytest.mark.long
 
 
 def check(name, place, first, second, dtype=np.float32, **options):
-    compare(getattr(clnum, name), getattr(np, name), place, random(first, dtype, 1), random(second, dtype, 2), **options)
+    a, b = random(first, dtype, 1), random(second, dtype, 2)
+    compare(getattr(clnum, name), getattr(np, name), place, a, b, **options)
 
 
 @pytest.mark.parametrize(("first", "second"), [

@@ -59,5 +59,5 @@ def test_convolutions(seed, place):
     dice = Random(seed)
     rank = dice.randint(1, 3)
     a, b = (view(dice, shape_of(dice, rank), "f", "F") for _ in range(2))
-    name = dice.choice(["convolve", "correlate"])
-    check(dice, getattr(clnum.signal, name), getattr(scipy.signal, name), place, a, b, mode=dice.choice(["full", "same"]))
+    name, mode = dice.choice(["convolve", "correlate"]), dice.choice(["full", "same"])
+    check(dice, getattr(clnum.signal, name), getattr(scipy.signal, name), place, a, b, mode=mode)
