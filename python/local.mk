@@ -10,3 +10,6 @@ check-python: libclnum.la
 clean-local: clean-python
 clean-python:
 	rm -rf python-env
+
+dist-hook:
+	cd $(distdir)/python && chmod -R u+w . && rm -rf __pycache__ */__pycache__ clnum/_declarations.py clnum/libclnum.so
