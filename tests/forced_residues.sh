@@ -5,9 +5,8 @@
 
 libraries=$(echo /usr/lib/*/lapack/xlintstd)
 libraries=${libraries%/lapack/xlintstd}
-[ -x "$libraries/lapack/xlintstd" ] && [ -x "$libraries/blas/xblat3d" ] ||
-    skip "liblapack-test or libblas-test is not installed"
-./clnum explain axpy:f32:1 | grep -q 'kernels: cpu' && export CLNUM_KERNELS=portable
+need "$libraries/lapack/xlintstd" "$libraries/blas/xblat3d"
+[[ $(./clnum explain axpy:f32:1) != *'kernels: cpu'* ]] || export CLNUM_KERNELS=portable
 export CLNUM_SPLIT=always
 expect 0 'int8 matrix units' ./clnum explain gemm:f64:5x5x5:once
 dropin=$PWD/.libs/libclnum-blas.so
