@@ -1,4 +1,5 @@
 /* Matrix products against a loop in long double. */
+#include "runtime/plan.h"
 #include "support.h"
 
 typedef struct product {
@@ -134,6 +135,24 @@ START_TEST(inputs_that_other_libraries_get_wrong) {
 }
 END_TEST
 
+START_TEST(one_row_or_column_is_a_product_with_a_vector) {
+    for (size_t flags = 0; flags < 12; flags++) {
+        const size_t m = flags % 3 == 0 ? 70 : 1, n = flags % 3 == 1 ? 70 : 1, k = one_in(2) ? 3 : 5000;
+        product job = {{is_long_run() && one_in(2) ? CLNUM_F64 : CLNUM_CF32, m, n, k,
+                        random_layout(m, k, flags & 4), random_layout(k, n, flags & 2),
+                        random_layout(m, n, one_in(2)), .batch = 1},
+                       {one_in(6) ? 0 : -1.5, 0},
+                       {(double)(flags % 2), 0}};
+        (n > 1 || flags == 5 ? &job.desc.b : &job.desc.a)->conjugate = one_in(2);
+        check_product(context_of(_i), job);
+        clnum_plan *plan;
+        OK(clnum_gemm_plan(context_of(_i), &job.desc, &plan));
+        ck_assert_str_eq(plan->schedule.steps[0].source.kernel, "gemv");
+        clnum_plan_release(plan);
+    }
+}
+END_TEST
+
 START_TEST(slices_and_small_batches) {
     check_product(context_of(_i),
                   (product){{CLNUM_F32, 20, 9, 700, clnum_column_major(20), clnum_column_major(701),
@@ -256,6 +275,7 @@ END_TEST
 void add_tests(TCase *tests) {
     ADD_FOR_FAMILIES(tests, random_shapes);
     ADD_FOR_FAMILIES(tests, inputs_that_other_libraries_get_wrong);
+    tcase_add_loop_test(tests, one_row_or_column_is_a_product_with_a_vector, NATIVE, PORTABLE + 1);
     ADD_FOR_FAMILIES(tests, slices_and_small_batches);
     ADD_FOR_FAMILIES(tests, sixteen_bit_types_sum_in_float);
     tcase_add_test(tests, sixteen_bit_types_are_only_for_general_products);

@@ -1,7 +1,8 @@
 /* Explicit plans of matrix products. */
-#include "blas/blas.h"
+#include "blas/parts.h"
 
 #include "runtime/defaults.h"
+#include "runtime/parameters.h"
 #include "runtime/types.h"
 
 static cn_factor factor_of(size_t operand, const clnum_layout *layout, size_t rows, size_t columns) {
@@ -71,6 +72,28 @@ static clnum_status add_offset_check(const cn_target *target, cn_product *produc
     return CLNUM_OK;
 }
 
+/* Whether the product is a factor with `lines` lines times the one line of `other`, in a form that gemv
+ * takes. */
+static bool suits_gemv(const cn_factor *factor, size_t lines, const cn_factor *other, size_t other_lines) {
+    const gemm_strides strides = factor->strides;
+    return other_lines == 1 && !other->conjugate && strides.along > 0 &&
+           (lines == 1 || strides.across == 1 || (strides.across > 0 && strides.along == 1));
+}
+
+static clnum_status add_gemv(const cn_blas *blas, const cn_product *product, bool of_a) {
+    const cn_factor *factor = of_a ? &product->a : &product->b, *other = of_a ? &product->b : &product->a;
+    const size_t lines = of_a ? product->m : product->n, k = product->k;
+    const gemm_strides strides = factor->strides;
+    cn_matrix matrix = strides.along == 1
+                           ? cn_transposed(cn_dense(factor->at, k, lines, cn_magnitude(strides.across)))
+                           : cn_dense(factor->at, lines, k, (size_t)strides.along);
+    matrix.lines.conjugate = factor->conjugate;
+    CN_TRY(cn_parameters_apply(blas->target, nullptr, 0, product->options, blas->schedule));
+    return cn_schedule_stored_gemv(
+        blas, product->alpha, matrix, (cn_vector){other->at, k, other->strides.along}, product->beta,
+        (cn_vector){product->c.at, lines, of_a ? product->c.strides.across : product->c.strides.along});
+}
+
 clnum_status cn_plan_gemm(const cn_target *target, const void *problem, cn_schedule *schedule) {
     const clnum_gemm_desc *desc = problem;
     CN_TRY(CN_CHECK_RESERVED(desc));
@@ -91,6 +114,11 @@ clnum_status cn_plan_gemm(const cn_target *target, const void *problem, cn_sched
         cn_extent_add(triples, product.batch, 3);
     }
     CN_TRY(cn_schedule_check_operands(schedule, target));
+    const bool may_be_gemv = product.batch == 1 && product.m && product.n && product.k && !desc->indexed &&
+                             type == schedule->type && !cn_gives_parameters(&desc->options);
+    const bool of_a = suits_gemv(&product.a, product.m, &product.b, product.n);
+    if (may_be_gemv && (of_a || suits_gemv(&product.b, product.n, &product.a, product.m)))
+        return add_gemv(&(cn_blas){target, schedule}, &product, of_a);
     if (desc->indexed && cn_operand_is_touched(&schedule->operands[CN_C]))
         CN_TRY(add_offset_check(target, &product, schedule));
     return cn_schedule_product(target, product, schedule);

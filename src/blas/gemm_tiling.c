@@ -166,9 +166,7 @@ clnum_status cn_gemm_choose(cn_gemm *gemm) {
         name_problem(gemm);
         CN_TRY(apply_parameters(gemm));
     }
-    const clnum_plan_options *options = product->options;
-    if (gemm->target->splitting == CN_SPLIT_NEVER &&
-        !(options && options->parameters && *options->parameters))
+    if (gemm->target->splitting == CN_SPLIT_NEVER && !cn_gives_parameters(product->options))
         gemm->split = 0; /* whatever was tuned */
     gemm->slices = gemm->split && gemm->front.method->is_unsliced ? 1 : gemm->slices;
     gemm->schedule->can_spare_scratch |= gemm->split;

@@ -86,8 +86,8 @@ static clnum_status add_launches(const cn_blas *blas, gemv_layout layout, cn_coe
     cn_pass_place(step, a.at);
     cn_pass_vector(step, x);
     cn_pass_vector(step, sliced ? sums : y);
-    cn_pass_number(step, alpha.value, schedule->type);
-    cn_pass_number(step, own_beta.value, schedule->type);
+    cn_pass_coefficient(step, alpha, CN_ALPHA, schedule->type);
+    cn_pass_coefficient(step, own_beta, CN_BETA, schedule->type);
     cn_pass_constant(step, &a.lines, sizeof a.lines);
     cn_pass_size(step, layout.blocks);
     cn_pass_size(step, cn_round_up(cn_divide_up(x.length, layout.slices), 32));

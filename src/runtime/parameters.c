@@ -66,8 +66,7 @@ clnum_status cn_parameters_apply(const cn_target *target, const cn_parameter *pa
     if (!(own->tuning_seconds >= 0))
         return CN_BAD_ARGUMENT("tuning_seconds: it is negative, or not a number");
     schedule->caller_scratch = own->caller_scratch;
-    const bool given = own->parameters && *own->parameters,
-               named = schedule->problem.length && target->tuning;
+    const bool given = cn_gives_parameters(options), named = schedule->problem.length && target->tuning;
     cn_tuned tuned;
     tuned.line = tuned.exact = 0;
     if (named && !given)

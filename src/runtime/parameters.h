@@ -17,6 +17,10 @@ static inline bool cn_parameters_can_change(const cn_target *target, const clnum
     return options || (target->tuning && target->tuning->count);
 }
 
+static inline bool cn_gives_parameters(const clnum_plan_options *options) {
+    return options && options->parameters && *options->parameters;
+}
+
 /* Applies the caller's parameters, or else the tuned ones of schedule->problem, and describes the outcome. */
 [[nodiscard]] clnum_status cn_parameters_apply(const cn_target *target, const cn_parameter *parameters,
                                                size_t count, const clnum_plan_options *options,
