@@ -39,7 +39,7 @@ START_TEST(what_computes_in_its_own_type_refuses_them) {
     clnum_context *context = context_of(NATIVE);
     clnum_plan *plan;
     REFUSED(clnum_fft_plan(context, &(clnum_fft_desc){CLNUM_F16, .shape = {8}}, &plan), CLNUM_ERROR_ARGUMENT,
-            "f16");
+            "precision");
     REFUSED(clnum_scan_plan(context, &(clnum_scan_desc){.length = 8, .accumulator = CLNUM_BF16}, &plan),
             CLNUM_ERROR_ARGUMENT, "accumulator: bf16");
 }
