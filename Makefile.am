@@ -85,7 +85,7 @@ examples_cell_list_LDADD = $(EXAMPLE_LIBS)
 
 if TESTABLE
 check_LIBRARIES = tests/libsupport.a tests/liblayer.a
-check_PROGRAMS = $(SUITES) $(TEST_HELPERS)
+check_PROGRAMS = $(SUITES) $(SLOW_SUITES) $(TEST_HELPERS)
 TESTS = $(SUITES) $(SHELL_TESTS)
 else
 check-local:
@@ -94,6 +94,7 @@ endif
 TEST_EXTENSIONS = .sh
 SUITES = tests/runtime tests/arrays tests/events tests/verify tests/narrow_types \
     tests/cache tests/tuning tests/faults tests/poses tests/fuzz
+SLOW_SUITES =
 TEST_HELPERS =
 SHELL_TESTS = tests/floors.sh tests/command.sh tests/oclgrind.sh tests/no-fp64.sh tests/install.sh tests/samples.sh \
     tests/cxx.sh
@@ -129,10 +130,15 @@ OUTSIDE_TESTS =
 check-outside:
 	$(MAKE) $(AM_MAKEFLAGS) check TESTS='$(OUTSIDE_TESTS)'
 
+# What CI runs beyond those, since `make check` has no time for it.
+.PHONY: check-slow
+check-slow:
+	$(MAKE) $(AM_MAKEFLAGS) check TESTS='tests/sanitizers.sh $(SLOW_SUITES) tests/ptx.sh'
+
 # Every type in every family and on every posed device, many more specialised kernels, and the slow tests.
 LONG_TESTS = tests/sanitizers.sh tests/ptx.sh tests/random.sh tests/clone.sh
 check-long:
-	TEST_COUNT=40 $(MAKE) $(AM_MAKEFLAGS) check TESTS='$(TESTS) $(OUTSIDE_TESTS) $(LONG_TESTS)'
+	TEST_COUNT=40 $(MAKE) $(AM_MAKEFLAGS) check TESTS='$(TESTS) $(SLOW_SUITES) $(OUTSIDE_TESTS) $(LONG_TESTS)'
 
 clean-local:
 	rm -rf test-cache test-locales test-wheels sanitized-* linters

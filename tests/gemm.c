@@ -178,6 +178,8 @@ START_TEST(sixteen_bit_types_sum_in_float) {
                            i < 4 ? clnum_real(-1.5) : RANDOM_OF(factors),
                            factors[i / 2 % 4]};
             clnum_gemm_desc *desc = &job.desc;
+            if (!all && _i == PORTABLE) /* larger tiles take long to compile */
+                desc->options.parameters = "tile_m=32 tile_n=32 tile_k=16 each_m=4 each_n=4 slices=1";
             desc->a = random_layout(desc->m, desc->k, flags & 1);
             desc->b = random_layout(desc->k, desc->n, flags & 2);
             desc->c = random_layout(desc->m, desc->n, false);

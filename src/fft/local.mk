@@ -15,4 +15,5 @@ TEMPLATES += \
     kernels/fft/quick_pass.cl kernels/fft/rader.cl kernels/fft/read.cl kernels/fft/step.cl \
     kernels/fft/transposing_move.cl kernels/fft/write.cl
 
-SUITES += tests/fft tests/fft_sweep tests/fft_defaults tests/fft_compose tests/hooks
+SUITES += tests/fft tests/fft_compose tests/hooks
+SLOW_SUITES += tests/fft_defaults tests/fft_sweep
