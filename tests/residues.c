@@ -50,8 +50,11 @@ static void begin(int complex_valued) {
     const char *side = getenv("TEST_SIDE");
     if (side)
         m = n = k = strtoul(side, NULL, 10);
+    ck_assert_msg(k >= 200 && k <= 16384, "TEST_SIDE is not from 200 to 16384");
     type = complex_valued ? CLNUM_CF64 : CLNUM_F64;
-    a = realloc(a, (m * k + k * n + m * n) * sizeof *a);
+    if (!a)
+        a = calloc(m * k + k * n + m * n,
+                   sizeof *a); // NOLINT(clang-analyzer-optin.taint.TaintedAlloc): bounded
     ck_assert_ptr_nonnull(a);
     b = a + m * k;
     c = b + k * n;
@@ -202,7 +205,7 @@ END_TEST
  * more accurate. */
 START_TEST(cancellation) {
     begin(_i % 2);
-    const size_t apart = _i < 2 ? k / 2 : 1;
+    const size_t apart = _i < 2 ? cn_divide_up(k, 2) : 1;
     SET_A(l / apart % 2 ? A(i, l - apart) : A(i, l));
     SET_B(l / apart % 2 ? -B(l - apart, j) * (1 + 1e-9 * creal(B(l, j))) : B(l, j));
     compare(2);

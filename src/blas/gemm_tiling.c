@@ -168,7 +168,8 @@ clnum_status cn_gemm_choose(cn_gemm *gemm) {
     }
     if (gemm->target->splitting == CN_SPLIT_NEVER && !cn_gives_parameters(product->options))
         gemm->split = 0; /* whatever was tuned */
-    gemm->slices = gemm->split && gemm->front.method->is_unsliced ? 1 : gemm->slices;
+    if (gemm->front.method && gemm->front.method->is_unsliced && gemm->split)
+        gemm->slices = 1;
     gemm->schedule->can_spare_scratch |= gemm->split;
     gemm->tiling.threads = threads_of(gemm, &gemm->tiling);
     gemm->tiling.registers = gemm->target->inline_ptx ? gemm->tiling.registers : 0;

@@ -150,8 +150,9 @@ static clnum_status parse_words(char *text, cn_problem *problem) {
         &cn_fft_problems,  &cn_fft_problems,    &cn_gemm_problems,   &cn_scan_problems,
         &cn_scan_problems, &cn_select_problems, &cn_routine_problems};
     const char *types[CN_MAX_WORDS] = {};
+    size_t type_count = 0;
     for (size_t i = CLNUM_F32; i < cn_type_count; i++)
-        types[i] = cn_types[i].name;
+        types[type_count++] = cn_types[i].name;
     cn_words words = {0};
     size_t operation, type;
     CN_TRY(split_words(text, &words));
@@ -163,7 +164,7 @@ static clnum_status parse_words(char *text, cn_problem *problem) {
     } else {
         CN_TRY(cn_parse_choice(&words, 0, "operation", operations, CN_COUNT(operations), &operation));
     }
-    CN_TRY(cn_parse_choice(&words, 1, "type", types + CLNUM_F32, cn_type_count - CLNUM_F32, &type));
+    CN_TRY(cn_parse_choice(&words, 1, "type", types, type_count, &type));
     problem->operation = (cn_operation)operation;
     problem->methods = classes[operation];
     problem->type = (clnum_type)(CLNUM_F32 + type);
