@@ -52,9 +52,8 @@ static void begin(int complex_valued) {
         m = n = k = strtoul(side, NULL, 10);
     ck_assert_msg(k >= 200 && k <= 16384, "TEST_SIDE is not from 200 to 16384");
     type = complex_valued ? CLNUM_CF64 : CLNUM_F64;
-    if (!a)
-        a = calloc(m * k + k * n + m * n,
-                   sizeof *a); // NOLINT(clang-analyzer-optin.taint.TaintedAlloc): bounded
+    if (!a) // NOLINTNEXTLINE(clang-analyzer-optin.taint.TaintedAlloc): bounded above
+        a = calloc(m * k + k * n + m * n, sizeof *a);
     ck_assert_ptr_nonnull(a);
     b = a + m * k;
     c = b + k * n;
