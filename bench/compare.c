@@ -53,7 +53,7 @@ static clnum_status choose_libraries(const char *names, const cn_library **chose
 }
 
 static int show_usage(void) {
-    printf("usage: compare [--csv] [--libraries a,b] [--file LIST] [PROBLEM...]\n"
+    printf("usage: compare [--csv] [--libraries a,b] [--time SECONDS] [--file LIST] [PROBLEM...]\n"
            "Problems are written as for `clnum bench`. Libraries in this build:");
     for (size_t i = 0; i < CN_COUNT(built); i++)
         printf(" %s", built[i]->name);
@@ -64,7 +64,7 @@ int main(int argc, char **argv) {
     command_line line = {0};
     const cn_library *chosen[CN_COUNT(built)];
     size_t count = 0;
-    clnum_status status = read_command_line(argc, argv, "cl", &line);
+    clnum_status status = read_command_line(argc, argv, "clt", &line);
     if (status == CLNUM_OK)
         status = choose_libraries(line.libraries, chosen, &count);
     if (status == CLNUM_OK && line.list.count == 0)

@@ -55,7 +55,7 @@ void check_problem(clnum_context *context, const char *text) {
     cn_problem problem;
     cn_result result;
     OK(cn_problem_parse(text, &problem));
-    ck_assert_uint_eq(cn_contest(context, &problem, &library, 1, false, &result), 1);
+    ck_assert_uint_eq(cn_contest(context, &problem, &library, 1, false, 0, &result), 1);
     ck_assert_msg(result.right, "%s: error %g, bound %g %s", text, result.error, result.bound,
                   result.message);
 }

@@ -73,7 +73,8 @@ int run_contests(const command_line *line, const cn_library *const *libraries, s
         if (is_left_out(line, &context->target, problem))
             continue;
         cn_result results[CN_MAX_LIBRARIES];
-        const size_t entered = cn_contest(context, problem, libraries, count, timed, results);
+        const size_t entered =
+            cn_contest(context, problem, libraries, count, timed, (double)line->seconds, results);
         for (size_t i = 0; i < entered; i++) {
             const int own = report(line, problem, &results[i], count > 1);
             worst = own > worst ? own : worst;

@@ -132,7 +132,7 @@ static void leave(contestant *own) {
 }
 
 size_t cn_contest(clnum_context *context, const cn_problem *problem, const cn_library *const *libraries,
-                  size_t count, bool timed, cn_result *results) {
+                  size_t count, bool timed, double round_seconds, cn_result *results) {
     contestant all[CN_MAX_LIBRARIES];
     cn_expectation expected = {0};
     size_t entered = 0;
@@ -140,9 +140,10 @@ size_t cn_contest(clnum_context *context, const cn_problem *problem, const cn_li
         if (!libraries[i]->serves(problem))
             continue;
         results[entered] = (cn_result){.library = libraries[i]};
-        all[entered] = (contestant){.entry = {.problem = problem, .context = context},
-                                    .result = &results[entered],
-                                    .watch = {fill_arrays, run, finish, .subject = &all[entered]}};
+        all[entered] =
+            (contestant){.entry = {.problem = problem, .context = context},
+                         .result = &results[entered],
+                         .watch = {fill_arrays, run, finish, &all[entered], .least_seconds = round_seconds}};
         record(&results[entered], enter(all, &all[entered], &expected));
         entered++;
     }

@@ -51,8 +51,9 @@ typedef struct cn_result {
     double seconds, plan_seconds; /* a wrong result gets no time */
 } cn_result;
 
-/* Fills a result for each library that serves the problem, and returns their number. */
+/* Fills a result for each library that serves the problem, and returns their number. A timed round
+ * lasts `round_seconds`, if that is longer than usual. */
 size_t cn_contest(clnum_context *context, const cn_problem *problem, const cn_library *const *libraries,
-                  size_t count, bool timed, cn_result *results);
+                  size_t count, bool timed, double round_seconds, cn_result *results);
 
 #endif

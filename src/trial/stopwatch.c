@@ -32,7 +32,7 @@ clnum_status cn_time_round(cn_stopwatch *watch, size_t round) {
         watch->calls = (size_t)fmax(once < 1.05e-3 ? 20
                                     : once < 0.02  ? 3
                                                    : 1,
-                                    round_seconds / fmax(once, 1e-5));
+                                    fmax(round_seconds, watch->least_seconds) / fmax(once, 1e-5));
     return cn_time_calls(watch, watch->calls, &watch->times[round]);
 }
 

@@ -10,6 +10,7 @@ typedef struct cn_stopwatch {
     /* Restores the data and waits; starts a call; waits for all calls. */
     clnum_status (*refill)(void *subject), (*run)(void *subject), (*finish)(void *subject);
     void *subject;
+    double least_seconds;    /* of a round, if it is to be longer than usual */
     size_t calls;            /* in a round */
     double times[CN_ROUNDS]; /* of a call */
 } cn_stopwatch;
