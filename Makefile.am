@@ -114,7 +114,7 @@ tests_faults_LDFLAGS = $(WRAPPED)
 tests_poses_LDFLAGS = $(WRAPPED)
 tests_fuzz_LDFLAGS = $(WRAPPED)
 # PoCL's handler would hide a kernel's division by zero, which traps under a drop-in.
-AM_TESTS_ENVIRONMENT = export POCL_SIGFPE_HANDLER=0 \
+AM_TESTS_ENVIRONMENT = export POCL_SIGFPE_HANDLER=0 SLOW_SUITES='$(SLOW_SUITES)' \
     CLNUM_CACHE_DIR='$(abs_builddir)/test-cache' CC='$(CC)' CXX='$(CXX)' MAKE='$(MAKE)' \
     POCL_CACHE_DIR='$(abs_builddir)/test-cache/pocl' CLNUM_TUNING_DIR='$(abs_builddir)/test-cache/tuning'; \
     test ! -d test-locales/de_DE.UTF-8 || export LOCPATH=test-locales;
@@ -133,12 +133,12 @@ check-outside:
 # What CI runs beyond those, since `make check` has no time for it.
 .PHONY: check-slow
 check-slow:
-	$(MAKE) $(AM_MAKEFLAGS) check TESTS='tests/sanitizers.sh $(SLOW_SUITES) tests/ptx.sh'
+	$(MAKE) $(AM_MAKEFLAGS) check TESTS='tests/sanitizers.sh tests/slow_suites.sh tests/ptx.sh'
 
 # Every type in every family and on every posed device, many more specialised kernels, and the slow tests.
-LONG_TESTS = tests/sanitizers.sh tests/ptx.sh tests/random.sh tests/clone.sh
+LONG_TESTS = tests/slow_suites.sh tests/sanitizers.sh tests/ptx.sh tests/random.sh tests/clone.sh
 check-long:
-	TEST_COUNT=40 $(MAKE) $(AM_MAKEFLAGS) check TESTS='$(TESTS) $(SLOW_SUITES) $(OUTSIDE_TESTS) $(LONG_TESTS)'
+	TEST_COUNT=40 $(MAKE) $(AM_MAKEFLAGS) check TESTS='$(TESTS) $(OUTSIDE_TESTS) $(LONG_TESTS)'
 
 clean-local:
 	rm -rf test-cache test-locales test-wheels sanitized-* linters
