@@ -24,7 +24,7 @@ clnum_status prepare(cn_entry *) {
     return CLNUM_OK;
 }
 
-template <typename T, typename Operator> void combine(const cn_entry *entry, Operator op, T identity) {
+template <typename T, typename Operator> void combine(const cn_entry *entry, const Operator &op, T identity) {
     const cn_problem *problem = entry->problem;
     compute::command_queue queue(clnum_context_queue(entry->context));
     const compute::buffer input(static_cast<cl_mem>(entry->arrays[0])),
