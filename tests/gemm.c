@@ -148,6 +148,7 @@ START_TEST(one_row_or_column_is_a_product_with_a_vector) {
         clnum_plan *plan;
         OK(clnum_gemm_plan(context_of(_i), &job.desc, &plan));
         ck_assert_str_eq(plan->schedule.steps[0].source.kernel, "gemv");
+        ck_assert_ptr_nonnull(strstr(cn_text_string(&plan->schedule.problem), "gemm:")); /* for the tuner */
         clnum_plan_release(plan);
     }
 }

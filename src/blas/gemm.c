@@ -88,6 +88,7 @@ static clnum_status add_gemv(const cn_blas *blas, const cn_product *product, boo
                            ? cn_transposed(cn_dense(factor->at, k, lines, cn_magnitude(strides.across)))
                            : cn_dense(factor->at, lines, k, (size_t)strides.along);
     matrix.lines.conjugate = factor->conjugate;
+    cn_name_product(product, blas->schedule);
     CN_TRY(cn_parameters_apply(blas->target, nullptr, 0, product->options, blas->schedule));
     return cn_schedule_stored_gemv(
         blas, product->alpha, matrix, (cn_vector){other->at, k, other->strides.along}, product->beta,

@@ -39,6 +39,9 @@ typedef struct cn_product {
 cn_planner cn_plan_gemm;
 cn_product cn_gemm_product(const clnum_gemm_desc *desc);
 
+/* gemm_tiling.c: gives the schedule the name by which the tuner knows this product. */
+void cn_name_product(const cn_product *product, cn_schedule *schedule);
+
 /* product.c. The type of the array at a place if it is only stored, and computed in the schedule's; else
  * unset. */
 clnum_type cn_narrow_type_at(const cn_schedule *schedule, cn_place place);

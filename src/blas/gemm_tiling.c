@@ -131,13 +131,12 @@ static clnum_status apply_parameters(cn_gemm *gemm) {
     return CLNUM_OK;
 }
 
-static void name_problem(const cn_gemm *gemm) {
-    const cn_product *product = gemm->product;
-    cn_schedule *schedule = gemm->schedule;
+void cn_name_product(const cn_product *product, cn_schedule *schedule) {
+    const clnum_type narrow = cn_narrow_type_at(schedule, product->a.at);
     schedule->problem.length = 0;
     cn_text_printf(&schedule->problem, "gemm:%s:%zux%zux%zu:batch=%zu:op=%c%c",
-                   cn_types[gemm->narrow_factors ? gemm->narrow_factors : schedule->type].name, product->m,
-                   product->n, product->k, product->batch, cn_is_deep(product->a.strides) ? 't' : 'n',
+                   cn_types[narrow ? narrow : schedule->type].name, product->m, product->n, product->k,
+                   product->batch, cn_is_deep(product->a.strides) ? 't' : 'n',
                    cn_is_deep(product->b.strides) ? 'n' : 't');
 }
 
@@ -163,7 +162,7 @@ clnum_status cn_gemm_choose(cn_gemm *gemm) {
     if (product->options)
         list_candidates(gemm, &gemm->schedule->candidates);
     if (cn_parameters_can_change(gemm->target, product->options)) {
-        name_problem(gemm);
+        cn_name_product(product, gemm->schedule);
         CN_TRY(apply_parameters(gemm));
     }
     if (gemm->target->splitting == CN_SPLIT_NEVER && !cn_gives_parameters(product->options))
