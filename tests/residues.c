@@ -30,7 +30,8 @@ static residue_verdict verdict;
 
 /* The real matrix units if there are any, else their portable form. */
 static clnum_context *residue_context(void) {
-    return context_of(context_of(NATIVE)->target.matrix_shapes & CN_INT8_64X256X32 ? NATIVE : NVIDIA);
+    return context_of(
+        context_of(NATIVE)->target.matrix_shapes & (CN_INT8_16X8X32 | CN_INT8_64X256X32) ? NATIVE : NVIDIA);
 }
 
 static long all_tiles(void) {

@@ -9,7 +9,8 @@ static float a[M * DEEPEST], b[DEEPEST * N], c[M * N];
 
 /* The real matrix units if there are any, else their portable form. */
 static clnum_context *splitting_context(void) {
-    return context_of(context_of(NATIVE)->target.matrix_shapes & CN_BF16_64X128X16 ? NATIVE : NVIDIA);
+    return context_of(
+        context_of(NATIVE)->target.matrix_shapes & (CN_BF16_16X8X16 | CN_BF16_64X128X16) ? NATIVE : NVIDIA);
 }
 
 static bool was_refused;

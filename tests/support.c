@@ -25,8 +25,7 @@ clnum_context *context_of(int family) {
         /* On a GPU, the portable fences do not order one group's memory for another. */
         target->groups_progress |= (contexts[family]->device->type & CL_DEVICE_TYPE_CPU) != 0;
         if (portable) {
-            target->matrix_shapes =
-                CN_F64_16X8X4 | CN_BF16_64X128X16 | CN_INT8_64X256X32 | CN_16_BIT_64X256X16;
+            target->matrix_shapes = CN_F64_16X8X4 | CN_BF16_16X8X16 | CN_INT8_16X8X32 | CN_16_BIT_64X256X16;
             target->unit = (cn_unit){65536, target->local_bytes, 2048};
         }
         target->cache_bytes = 256 * CN_KIB; /* so that small problems chain their passes */

@@ -1,42 +1,9 @@
-/* Products on the matrix units of sm_90a, from local memory. 128 work-items multiply 64 lines of one block by
- * all lines of another, over 32 bytes of depth. The includer sets:
- * - UNIT_INPUT: UNIT_BF16 or UNIT_F16, with float sums; or UNIT_INT8, with int sums
- * - WHOLE_LINES: of the block that is taken whole, 128 or 256
- * - LINE_CHUNKS: the depth of a block, in chunks of 16 bytes */
-#define UNIT_BF16 1
-#define UNIT_F16 2
-#define UNIT_INT8 3
-#define SUMS (WHOLE_LINES / 2)
-
+/* Products on the matrix units of sm_90a, from local memory. 128 work-items multiply one half of the halved
+ * block by the whole one, over 32 bytes of depth. It follows arch/unit_sums.cl. */
 #if UNIT_INPUT == UNIT_INT8
-typedef int unit_sum;
-#else
-typedef float unit_sum;
-#endif
-
-/* In a packed block, the chunks of 8 lines lie side by side. */
-INLINE uint packed_chunk(uint line, uint chunk) {
-    return (line / 8 * LINE_CHUNKS + chunk) * 8 + line % 8;
-}
-
-/* The lines that a work-item's sum belongs to: x of the whole block, and y of the other, whose second half
- * the second 128 work-items take. */
-INLINE int2 place_of_sum(uint thread, int sum) {
-    return (int2)(sum / 4 * 8 + thread % 4 * 2 + sum % 2,
-                  thread / 32 * 16 + thread % 32 / 4 + sum / 2 % 2 * 8);
-}
-
-INLINE int2 sum_place(int sum) {
-    return place_of_sum(thread_index(), sum);
-}
-
-#if CLNUM_PTX
-#if UNIT_INPUT == UNIT_INT8
-#define SUM(i) "+r"(sums[i])
 #define UNIT_TYPES "k32.s32.s8.s8"
 #define UNIT_OPTIONS(halved_across, whole_across) ""
 #else
-#define SUM(i) "+f"(sums[i])
 #if UNIT_INPUT == UNIT_F16
 #define UNIT_TYPES "k16.f32.f16.f16"
 #else
@@ -45,7 +12,6 @@ INLINE int2 sum_place(int sum) {
 #define UNIT_OPTIONS(halved_across, whole_across) ", 1, 1, " halved_across ", " whole_across
 #endif
 
-#define SUMS_4(i) SUM(i), SUM(i + 1), SUM(i + 2), SUM(i + 3)
 #define SUMS_16(i) SUMS_4(i), SUMS_4(i + 4), SUMS_4(i + 8), SUMS_4(i + 12)
 #define SUMS_64(i) SUMS_16(i), SUMS_16(i + 16), SUMS_16(i + 32), SUMS_16(i + 48)
 #define FOUR(tens) "%" tens "0, %" tens "1, %" tens "2, %" tens "3"
@@ -117,8 +83,3 @@ INLINE void await_earlier_products(void) {
 INLINE void end_products(unit_sum *sums) {
     asm volatile("//@@wgmma.wait_group.sync.aligned 0;" : ALL_SUMS::"memory");
 }
-#define FOR_SUMS UNROLL for
-#else
-/* Unrolled over so many sums, the portable forms take CPU runtimes minutes to compile. */
-#define FOR_SUMS ROLLED for
-#endif

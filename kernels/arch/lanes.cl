@@ -12,6 +12,18 @@ INLINE uint union_in_warp(uint own, local uint *room) {
     return own;
 }
 
+/* At most once in a kernel. */
+INLINE uint union_in_group(uint own, local uint of_warps[THREADS / 32], local uint *room) {
+    own = union_in_warp(own, room);
+    if (thread_index() % 32 == 0)
+        of_warps[thread_index() / 32] = own;
+    sync_local();
+    UNROLL for (int warp = 0; warp < THREADS / 32; warp++) {
+        own |= of_warps[warp];
+    }
+    return own;
+}
+
 /* The word of the work-item whose index differs by the bits of `mask`. */
 INLINE uint from_partner(uint word, uint mask, local uint *room) {
 #if CLNUM_PTX

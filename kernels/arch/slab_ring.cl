@@ -1,6 +1,8 @@
 /* A ring of STAGES stages of STAGE_BYTES in local memory, which the work-items after the first CONSUMERS
  * fill, and those multiply. Each stage has a barrier that tells when it is full, and one that tells when it
- * is free. It follows arch/group_units.cl. */
+ * is free. It follows arch/unit_sums.cl. */
+#include "arch/group_units.cl"
+
 typedef struct slab_ring {
     uint stages, barriers; /* local addresses */
     uint turn, own_half;

@@ -3,7 +3,8 @@
  * maps for each group at `extra`; otherwise FILLERS work-items do. UNIT_INPUT is the factors' type. */
 #define WHOLE_LINES 256
 #define LINE_CHUNKS 8
-#include "arch/group_units.cl"
+#define GROUP_UNITS 1
+#include "arch/unit_sums.cl"
 #include "arch/lanes.cl"
 #include "blas/gemm_common.cl"
 #include "blas/gemm_unit_sums.cl"

@@ -89,14 +89,7 @@ KERNEL void gemm(GEMM_ARGUMENTS) {
     UNROLL for (int i = 0; i < 8 * ROUNDS; i++) {
         classes |= size_class(reals[i / 8][i % 8]);
     }
-    classes = union_in_warp(classes, room);
-    if (thread_index() % 32 == 0)
-        of_warps[thread_index() / 32] = classes;
-    sync_local();
-    UNROLL for (int warp = 0; warp < THREADS / 32; warp++) {
-        classes |= of_warps[warp];
-    }
-    const int exponent = scale_exponent(classes);
+    const int exponent = scale_exponent(union_in_group(classes, of_warps, room));
     global uint4 *slab = (global uint4 *)(c + c_offset) + (long)group * SLAB_CHUNKS;
     UNROLL for (uint round = 0; round < ROUNDS; round++) {
         split_reals(reals[round], as_float((127 + exponent) << 23),

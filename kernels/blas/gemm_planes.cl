@@ -3,7 +3,7 @@
 #define UNIT_INPUT UNIT_BF16
 #define WHOLE_LINES 128
 #define LINE_CHUNKS 4
-#include "arch/group_units.cl"
+#include "arch/unit_sums.cl"
 
 #define PLANE_CHUNKS (WHOLE_LINES * LINE_CHUNKS)
 #define SLAB_CHUNKS (SPLIT_SLAB_BYTES / 16)

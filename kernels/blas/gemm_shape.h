@@ -63,7 +63,7 @@ enum { SPLIT_LINES = 128, SPLIT_DEPTH = 32, REFUSED_COLUMNS = 16 };
 /* The three bf16 planes of one factor's part of that tile, and a line of memory for their scale. */
 enum { SPLIT_SLAB_BYTES = 3 * 2 * SPLIT_LINES * SPLIT_DEPTH + 128 };
 
-/* The work-items of a group that multiply on arch/group_units.cl. */
+/* The work-items of a group that multiply on the matrix units; see arch/unit_sums.cl. */
 enum { CONSUMERS = 256 };
 
 #endif

@@ -1,4 +1,4 @@
-/* Stores a tile from the float sums of arch/group_units.cl, which this follows. */
+/* Stores a tile from the float sums of arch/unit_sums.cl, which this follows. */
 #include "arch/fresh_index.cl"
 
 typedef union __attribute__((may_alias)) pair {

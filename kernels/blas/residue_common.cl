@@ -3,7 +3,7 @@
 #define UNIT_INPUT UNIT_INT8
 #define WHOLE_LINES 256
 #define LINE_CHUNKS 8
-#include "arch/group_units.cl"
+#include "arch/unit_sums.cl"
 #include "blas/gemm_common.cl"
 #include "blas/residue_shape.h"
 

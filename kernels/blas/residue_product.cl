@@ -1,10 +1,8 @@
 /* Multiplies packed planes on the int8 matrix units; a task is one tile of one plane. Of residues it stores
  * the sums' residues, in the order of the registers. Of magnitudes it keeps each tile's least sum. STAGES
- * slabs are in flight, and the groups take tasks in turn. */
+ * slabs or steps are in flight, and the groups take tasks in turn. */
 #include "arch/bytes.cl"
 #include "blas/residue_common.cl"
-
-#define STAGE_BYTES (3 * BLOCK_BYTES)
 
 /* The first block of a tile's lines. Conjugation exchanges the two planes of a modulus. */
 INLINE global const uint4 *first_block(global const ulong *scratch, const residue_planes *planes, uint plane,
@@ -13,7 +11,8 @@ INLINE global const uint4 *first_block(global const ulong *scratch, const residu
            (line - planes->first_line) / BLOCK_SIDE * slabs * BLOCK_CHUNKS;
 }
 
-#if CLNUM_PTX
+#if GROUP_UNITS
+#define STAGE_BYTES (3 * BLOCK_BYTES)
 #include "arch/slab_ring.cl"
 
 INLINE void fill_stages(slab_ring *ring, global const uint4 *a, global const uint4 *b, int slabs) {
@@ -31,17 +30,23 @@ INLINE void fill_stages(slab_ring *ring, global const uint4 *a, global const uin
 #define HALVED_ACROSS 0
 #include "arch/ring_products.cl"
 #else
-/* The portable form, which lets any device test the rest. */
-INLINE int sum_of_lines(global const uint4 *a, global const uint4 *b, int2 at, int slabs) {
-    a += at.x / BLOCK_SIDE * slabs * BLOCK_CHUNKS;
-    int16 sums = 0;
-    ROLLED for (int i = 0; i < slabs * LINE_CHUNKS; i++) {
-        const int block = i / LINE_CHUNKS * BLOCK_CHUNKS;
-        sums += convert_int16(as_char16(a[block + packed_chunk(at.x % BLOCK_SIDE, i % LINE_CHUNKS)])) *
-                convert_int16(as_char16(b[block + packed_chunk(at.y, i % LINE_CHUNKS)]));
+#define PLANES 1
+#define SLAB_CHUNKS BLOCK_CHUNKS
+#define TERMS 1
+#define WHOLE_PLANE(term) 0
+#define HALVED_PLANE(term) 0
+#include "arch/strip_stream.cl"
+#define STAGE_BYTES (16 * STAGE_CHUNKS)
+
+INLINE void multiply_lines(int *sums, local uint4 *stages, global const uint4 *a, global const uint4 *b,
+                           int slabs) {
+    strip_stream stream = {stages, a, b, slabs * BLOCK_CHUNKS, slabs * SLAB_STEPS};
+    open_stream(&stream);
+    FOR_SUMS (int i = 0; i < SUMS; i++) {
+        sums[i] = 0;
     }
-    const int4 four = sums.lo.lo + sums.lo.hi + sums.hi.lo + sums.hi.hi;
-    return four.x + four.y + four.z + four.w;
+    for (uint step = 0; step < stream.steps; step++)
+        multiply_step(sums, &stream);
 }
 #endif
 
@@ -66,8 +71,10 @@ INLINE void lower_overlap(const int *sums, global int *overlap) {
 }
 
 KERNEL void gemm(RESIDUE_ARGUMENTS) {
-    local uint4 stages[CLNUM_PTX ? STAGES * STAGE_BYTES / 16 : 1] ALIGNED;
+    local uint4 stages[STAGES * STAGE_BYTES / 16] ALIGNED;
+#if GROUP_UNITS
     local ulong barriers[2 * STAGES];
+#endif
     TAKE_FACTORS;
     if (!c)
         return;
@@ -76,7 +83,7 @@ KERNEL void gemm(RESIDUE_ARGUMENTS) {
                tasks = tiles * (job.of_magnitudes ? VERDICT->has_magnitudes : planes_of(VERDICT->level));
     const int slabs = DIVIDE_UP(shape.k, BLOCK_SIDE);
     int sums[SUMS] = {0};
-#if CLNUM_PTX
+#if GROUP_UNITS
     slab_ring ring = open_ring(stages, barriers, 1);
     if (ring.own_half == 2) {
         for (uint task = get_group_id(0); task < tasks && thread_index() == CONSUMERS;
@@ -90,17 +97,12 @@ KERNEL void gemm(RESIDUE_ARGUMENTS) {
 #endif
     for (uint task = get_group_id(0); task < tasks; task += get_num_groups(0)) {
         const uint plane = task / tiles;
-#if CLNUM_PTX
+#if GROUP_UNITS
         multiply_stages(sums, &ring, slabs);
 #else
         const gemm_tile tile = LOCATE_TILE(job.of_magnitudes ? task : list[1 + task % tiles]);
-        global const uint4 *rows = first_block(extra + extra_offset, &job.a, plane, tile.row, slabs),
-                           *columns = first_block(extra + extra_offset, &job.b, plane, tile.column, slabs);
-        ROLLED for (int i = 0; i < SUMS; i++) {
-            const int2 at = sum_place(i);
-            sums[i] =
-                at.x < tile.a.lines && at.y < tile.b.lines ? sum_of_lines(rows, columns, at, slabs) : 1 << 28;
-        }
+        multiply_lines(sums, stages, first_block(extra + extra_offset, &job.a, plane, tile.row, slabs),
+                       first_block(extra + extra_offset, &job.b, plane, tile.column, slabs), slabs);
 #endif
         if (job.of_magnitudes)
             lower_overlap(sums, IN_SCRATCH(int, job.overlaps) + task);

@@ -113,15 +113,17 @@ static inline size_t cn_gemm_owners(const cn_gemm_tiling *tiling) {
     return cn_divide_up(tiling->tile_m, tiling->each_m) * cn_divide_up(tiling->tile_n, tiling->each_n);
 }
 
-/* For arch/slab_ring.cl, which one more warp fills. */
-static inline size_t cn_gemm_ring_threads(const cn_target *target) {
-    return CONSUMERS + (target->inline_ptx ? 32 : 0);
-}
-
-/* Any chip with its units has the local memory for the stages, and the portable forms need none. */
-static inline cn_gemm_group cn_gemm_ring_group(const cn_gemm_tiling *tiling, size_t) {
+/* For a method whose one tiling takes no more local memory than its target has. */
+static inline cn_gemm_group cn_gemm_fitted_group(const cn_gemm_tiling *tiling, size_t) {
     return (cn_gemm_group){tiling->threads, 0};
 }
+
+/* gemm_units.c, for the methods that multiply packed factors on the matrix units */
+bool cn_gemm_has_units(const cn_gemm *gemm);
+/* Gives the tile its threads and stages. It multiplies so many `lines`, of all planes of both factors. */
+cn_gemm_tiling cn_gemm_fit_to_units(const cn_gemm *gemm, cn_gemm_tiling tile, size_t lines);
+bool cn_gemm_uses_group_units(const cn_gemm *gemm);
+void cn_gemm_define_units(const cn_gemm *gemm, const cn_gemm_tiling *tiling, cn_source *source);
 
 /* gemm_tiling.c */
 [[nodiscard]] clnum_status cn_gemm_choose(cn_gemm *gemm);

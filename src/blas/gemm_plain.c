@@ -45,7 +45,8 @@ static cn_gemm_cost cost(const cn_gemm *gemm, const cn_gemm_tiling *tiling) {
     const bool waits = gemm->type->bytes == 4 && sum_bytes <= 64 && cn_gemm_owners(tiling) >= 256;
     const bool is_odd = gemm->type->bytes == 4 && !has_chunks(gemm, gemm->product->a.strides) &&
                         !has_chunks(gemm, gemm->product->b.strides);
-    return (cn_gemm_cost){waits ? 0.9 : 1, sum_bytes > 2 * gemm->target->registers ? INFINITY : 0, 512,
+    const double speed = gemm->type->part == CLNUM_F64 ? gemm->target->costs.speeds.plain_double : 1;
+    return (cn_gemm_cost){waits ? 0.9 : speed, sum_bytes > 2 * gemm->target->registers ? INFINITY : 0, 512,
                           is_odd ? 34 : 17};
 }
 

@@ -22,22 +22,22 @@ static constexpr size_t MOST_DEPTH = 16384;
 /* Each item of a batch has launches of its own. */
 static constexpr size_t MOST_ITEMS = 1024;
 
-/* Measured on an H200, beside the fp64 matrix units as their model sees them: the int8 units' speed, the
- * depth that storing a tile's residues is worth, and the time of a byte. */
-static constexpr double SPEED = 17;
+/* Measured on an H200: the depth that storing a tile's residues is worth, and the time of a byte. */
 static constexpr double STORING_DEPTH = 200;
 static constexpr double BYTE = 1.7;
 
+/* Operations in double precision that join one residue. */
+static constexpr double JOINING = 5;
+
 static bool suits(const cn_gemm *gemm) {
     const cn_product *product = gemm->product;
-    return gemm->target->matrix_shapes & CN_INT8_64X256X32 && gemm->type->part == CLNUM_F64 &&
-           gemm->target->max_threads >= cn_gemm_ring_threads(gemm->target) && !product->extra && product->k &&
+    return cn_gemm_has_units(gemm) && gemm->type->part == CLNUM_F64 && !product->extra && product->k &&
            product->batch <= MOST_ITEMS;
 }
 
 static size_t tilings(const cn_gemm *gemm, cn_gemm_tiling list[CN_MOST_TILINGS]) {
-    *list = (cn_gemm_tiling){TILE_M, TILE_N, BLOCK_SIDE, .stages = 4,
-                             .threads = cn_gemm_ring_threads(gemm->target)};
+    *list =
+        cn_gemm_fit_to_units(gemm, (cn_gemm_tiling){TILE_M, TILE_N, .tile_k = BLOCK_SIDE}, TILE_M + TILE_N);
     return 1;
 }
 
@@ -46,8 +46,9 @@ static double planes_of(const cn_gemm *gemm, size_t level) {
 }
 
 /* Of one tile of one plane. */
-static double task_time(const cn_product *product) {
-    return TILE_M * TILE_N * ((double)cn_round_up(product->k, BLOCK_SIDE) + STORING_DEPTH) / SPEED;
+static double task_time(const cn_gemm *gemm, const cn_product *product) {
+    return TILE_M * TILE_N * ((double)cn_round_up(product->k, BLOCK_SIDE) + STORING_DEPTH) /
+           gemm->target->costs.speeds.int8;
 }
 
 /* Of moving these elements and their residues. */
@@ -66,10 +67,13 @@ static cn_gemm_cost cost(const cn_gemm *gemm, const cn_gemm_tiling *tiling) {
     /* A few long lines take as long to measure as their loads' latencies. */
     const double measuring = fmax(elements * BYTE * costs->byte, (double)product->k * costs->latency / 1000) *
                              (double)gemm->type->bytes;
-    const double multiplying = ceil(tasks / (double)gemm->target->compute_units) * task_time(product);
+    const double multiplying = ceil(tasks / (double)gemm->target->compute_units) * task_time(gemm, product);
+    const double joining = fmax(traffic_time(gemm, outputs), outputs * planes_of(gemm, 0) * JOINING /
+                                                                 costs->speeds.plain_double /
+                                                                 (double)gemm->target->compute_units);
     return (cn_gemm_cost){INFINITY,
-                          items * (measuring + multiplying + traffic_time(gemm, elements + depths * outputs) +
-                                   depths * 11 * costs->launch),
+                          items * (measuring + multiplying + traffic_time(gemm, elements) +
+                                   depths * (joining + 11 * costs->launch)),
                           512, 0};
 }
 
@@ -138,7 +142,7 @@ static panel_size choose_panels(const cn_gemm *gemm, const cn_product *product) 
         size.columns = cn_divide_up(whole.columns / TILE_N, across) * TILE_N;
         const double time =
             traffic_time(gemm, (double)((across > 1 ? down : 1) * product->n * product->k)) +
-            (double)(down * across) * (3 * gemm->target->costs.launch + task_time(product) / 2);
+            (double)(down * across) * (3 * gemm->target->costs.launch + task_time(gemm, product) / 2);
         best = time < least ? size : best;
         least = fmin(least, time);
     }
@@ -147,7 +151,7 @@ static panel_size choose_panels(const cn_gemm *gemm, const cn_product *product) 
 
 static void define(const cn_gemm *gemm, const cn_product *, const cn_gemm_tiling *tiling, cn_source *source) {
     cn_define_moduli(source, gemm->type->complex_valued);
-    source->needs_sm_90a = gemm->target->inline_ptx && tiling->method == &cn_gemm_residues;
+    cn_gemm_define_units(gemm, tiling, source);
 }
 
 static void define_joining(const cn_gemm *gemm, const cn_product *product, const cn_gemm_tiling *tiling,
@@ -224,8 +228,10 @@ static clnum_status add_guard(residue_planner *planner, panel_size size) {
     job->overlaps = reserve(planner, tiles * sizeof(cl_int));
     job->list = reserve(planner, panels * list_words(size) * WORD);
     if (gemm->front_pays) {
-        const double on_unit = task_time(product) / (double)gemm->target->compute_units;
-        job->refusal_cost = lround(1.4 * SPEED * (gemm->type->complex_valued ? 4 : 1));
+        const double on_unit = task_time(gemm, product) / (double)gemm->target->compute_units;
+        const cn_speeds *speeds = &gemm->target->costs.speeds;
+        job->refusal_cost =
+            lround(1.4 * speeds->int8 / speeds->plain_double * (gemm->type->complex_valued ? 4 : 1));
         job->packing_cost =
             lround(traffic_time(gemm, (double)(lines * product->k)) / planes_of(gemm, 0) / on_unit);
     }
@@ -280,7 +286,7 @@ const cn_gemm_method cn_gemm_residues = {"blas/residue_product.cl",
                                          "products on the int8 matrix units",
                                          suits,
                                          tilings,
-                                         cn_gemm_ring_group,
+                                         cn_gemm_fitted_group,
                                          cost,
                                          .ignores_layout = true,
                                          .is_unsliced = true,

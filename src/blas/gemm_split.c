@@ -5,15 +5,15 @@
 static constexpr size_t LEAST_DEPTH = 64;
 
 static bool suits(const cn_gemm *gemm) {
-    return gemm->target->matrix_shapes & CN_BF16_64X128X16 &&
-           gemm->target->max_threads >= cn_gemm_ring_threads(gemm->target) && gemm->type->part == CLNUM_F32 &&
-           !gemm->narrow_factors && !gemm->product->extra && gemm->product->k >= LEAST_DEPTH;
+    return cn_gemm_has_units(gemm) && gemm->type->part == CLNUM_F32 && !gemm->narrow_factors &&
+           !gemm->product->extra && gemm->product->k >= LEAST_DEPTH;
 }
 
 static size_t tilings(const cn_gemm *gemm, cn_gemm_tiling list[CN_MOST_TILINGS]) {
     const size_t parts = 1U + gemm->type->complex_valued;
-    *list = (cn_gemm_tiling){SPLIT_LINES / parts, SPLIT_LINES, SPLIT_DEPTH / parts, .stages = 4,
-                             .threads = cn_gemm_ring_threads(gemm->target)};
+    *list = cn_gemm_fit_to_units(
+        gemm, (cn_gemm_tiling){SPLIT_LINES / parts, SPLIT_LINES, .tile_k = SPLIT_DEPTH / parts},
+        2 * 3 * SPLIT_LINES);
     return 1;
 }
 
@@ -23,11 +23,11 @@ static cn_gemm_cost cost(const cn_gemm *gemm, const cn_gemm_tiling *) {
     const cn_product *product = gemm->product;
     const double packing = 2.5 * (double)gemm->type->bytes * costs->byte * (double)(product->m + product->n) *
                            (double)product->k * (double)product->batch;
-    return (cn_gemm_cost){3.1, 2 * costs->launch + packing, 512, 17};
+    return (cn_gemm_cost){costs->speeds.split_float, 2 * costs->launch + packing, 512, 17};
 }
 
-static void define(const cn_gemm *gemm, const cn_product *, const cn_gemm_tiling *, cn_source *source) {
-    source->needs_sm_90a = gemm->target->inline_ptx;
+static void define(const cn_gemm *gemm, const cn_product *, const cn_gemm_tiling *tiling, cn_source *source) {
+    cn_gemm_define_units(gemm, tiling, source);
 }
 
 static cn_gemm_tiling fallback(const cn_gemm *gemm, const cn_gemm_tiling *) {
@@ -42,7 +42,7 @@ static size_t packed_bytes(const cn_gemm *gemm, const cn_product *panel) {
 }
 
 static clnum_status add_launches(const cn_gemm *gemm, cn_product panel, size_t slices) {
-    static const cn_gemm_method pack = {"blas/gemm_pack.cl", .job = "splitting into bf16"};
+    static const cn_gemm_method pack = {"blas/gemm_pack.cl", .job = "splitting into bf16", .define = define};
     const cn_gemm_tiling *own = &gemm->front,
                          packer = {own->tile_m, own->tile_n, own->tile_k, .threads = 256, .method = &pack};
     const size_t bytes = packed_bytes(gemm, &panel), tiles = cn_gemm_tiles(&panel, own) * slices;
@@ -54,8 +54,9 @@ static clnum_status add_launches(const cn_gemm *gemm, cn_product panel, size_t s
     CN_TRY(cn_gemm_add_launch(gemm, &packing,
                               (cn_gemm_launch){packer, 1, refusals, .groups = bytes / SPLIT_SLAB_BYTES}));
     /* A triangle's tiles differ in work, so the device deals them out. */
-    const size_t groups =
-        gemm->target->inline_ptx && !panel.triangle.sign ? cn_min(tiles, gemm->target->compute_units) : tiles;
+    const size_t groups = cn_gemm_uses_group_units(gemm) && !panel.triangle.sign
+                              ? cn_min(tiles, gemm->target->compute_units)
+                              : tiles;
     CN_TRY(
         cn_gemm_add_launch(gemm, &multiplying, (cn_gemm_launch){*own, slices, refusals, .groups = groups}));
     panel.extra = EXTRA_REFUSALS;
@@ -66,7 +67,7 @@ const cn_gemm_method cn_gemm_split = {"blas/gemm_split.cl",
                                       "products on the bf16 matrix units",
                                       suits,
                                       tilings,
-                                      cn_gemm_ring_group,
+                                      cn_gemm_fitted_group,
                                       cost,
                                       .ignores_layout = true,
                                       .define = define,

@@ -4,7 +4,8 @@ libcore_la_SOURCES += \
     src/blas/arguments.c src/blas/blas.h src/blas/coefficient.c src/blas/coefficient.h src/blas/copy_matrix.c \
     src/blas/gemm.c src/blas/gemm.h src/blas/gemm_16_bit_units.c src/blas/gemm_cpu.c \
     src/blas/gemm_fp64_units.c src/blas/gemm_method.h src/blas/gemm_plain.c src/blas/gemm_residues.c \
-    src/blas/gemm_small.c src/blas/gemm_split.c src/blas/gemm_tiling.c src/blas/gemv.c src/blas/level3.c \
+    src/blas/gemm_small.c src/blas/gemm_split.c src/blas/gemm_tiling.c src/blas/gemm_units.c \
+    src/blas/gemv.c src/blas/level3.c \
     src/blas/moduli.c src/blas/moduli.h src/blas/parts.h src/blas/product.c src/blas/rank_update.c \
     src/blas/routines.c src/blas/structured.c src/blas/sums.c src/blas/symv.c src/blas/triangular.c \
     src/blas/vector.c src/blas/views.c

@@ -32,9 +32,13 @@ typedef struct chip {
 #define FP64 .fp64 = CLNUM_FP64_KHR
 
 /* A group may have the multiprocessor's shared memory, less what the driver keeps. */
-#define NVIDIA(units, local_kib, unit_threads, cache_mib)                                                    \
+#define NVIDIA(units, local_kib, unit_threads, cache_mib, shapes)                                            \
     GPU(units, 1024, local_kib, 32, 256, cache_mib), FP64,                                                   \
-        .unit = {65536, (local_kib) * CN_KIB, unit_threads}, .inline_ptx = true, .groups_progress = true
+        .unit = {65536, (local_kib) * CN_KIB, unit_threads}, .inline_ptx = true, .groups_progress = true,    \
+        .matrix_shapes = CN_BF16_16X8X16 | CN_INT8_16X8X32 | (shapes)
+#define DESKTOP .costs.speeds = {0.025, 1.25, 5}
+#define FP64_UNITS (CN_F64_8X8X4 | CN_F64_16X8X4)
+#define GROUP_UNITS (CN_BF16_64X128X16 | CN_INT8_64X256X32 | CN_16_BIT_64X256X16)
 
 #define CPU(bytes_of_a_vector, local_kib)                                                                    \
     FP64, .compute_units = 16, .max_threads = 1, .local_bytes = (local_kib) * CN_KIB, .sub_group = 32,       \
@@ -45,14 +49,12 @@ typedef struct chip {
  * of registers serve 16 work-items. Arm halves its occupancy above 32 registers, and has no more than 64. */
 // clang-format off
 static const chip chips[] = {
-    {"sm_120",  {.least_capability = 110}, {128, 2400, 1790}, {NVIDIA(170, 98, 1536, 24)}},
-    {"sm_100",  {.least_capability = 100}, {128, 1950, 8000}, {NVIDIA(148, 226, 2048, 50), .matrix_shapes = CN_F64_16X8X4}},
-    {"sm_90",   {.least_capability = 90},  {},                {NVIDIA(132, 226, 2048, 50),
-                                                               .matrix_shapes = CN_F64_16X8X4 | CN_BF16_64X128X16 | CN_INT8_64X256X32
-                                                                                | CN_16_BIT_64X256X16}},
-    {"sm_89",   {.least_capability = 89},  {128, 2500, 1000}, {NVIDIA(128, 98, 1536, 24)}},
-    {"sm_86",   {.least_capability = 86},  {128, 1700, 940},  {NVIDIA(84, 98, 1536, 4)}},
-    {"sm_80",   {.least_capability = 80},  {64, 1410, 1560},  {NVIDIA(108, 162, 2048, 40)}},
+    {"sm_120",  {.least_capability = 110}, {128, 2400, 1790}, {NVIDIA(170, 98, 1536, 24, 0), DESKTOP}},
+    {"sm_100",  {.least_capability = 100}, {128, 1950, 8000}, {NVIDIA(148, 226, 2048, 50, FP64_UNITS), .costs.speeds = {1, 1.5, 8}}},
+    {"sm_90",   {.least_capability = 90},  {},                {NVIDIA(132, 226, 2048, 50, FP64_UNITS | GROUP_UNITS)}},
+    {"sm_89",   {.least_capability = 89},  {128, 2500, 1000}, {NVIDIA(128, 98, 1536, 24, 0), DESKTOP}},
+    {"sm_86",   {.least_capability = 86},  {128, 1700, 940},  {NVIDIA(84, 98, 1536, 4, 0), DESKTOP}},
+    {"sm_80",   {.least_capability = 80},  {64, 1410, 1560},  {NVIDIA(108, 162, 2048, 40, CN_F64_8X8X4), .costs.speeds = {1, 2.7, 15}}},
     {"gfx90a",  {.device = "gfx90a"},      {64, 1700, 1640},  {GPU(110, 256, 64, 64, 256, 8), FP64, .unit = {131072, 64 * CN_KIB, 2048}}},
     {"gfx942",  {.device = "gfx942"},      {128, 2100, 5300}, {GPU(304, 256, 64, 64, 256, 32), FP64, .unit = {131072, 64 * CN_KIB, 2048}}},
     {"gfx1100", {.device = "gfx110"},      {256, 2500, 960},  {GPU(48, 256, 64, 32, 256, 6), FP64, .unit = {196608, 128 * CN_KIB, 2048}}},
@@ -68,10 +70,11 @@ static const chip chips[] = {
 };
 // clang-format on
 
-/* The costs were fitted to an H100's times on random problems. A row without rates has them as they are. */
+/* The costs were fitted to an H100's times on random problems. A row without rates or speeds has them as they
+ * are. */
 static cn_costs costs_of(const chip *own) {
     static const cn_costs fitted = {
-        .launch = 1.25e6, .latency = 1.5e5, .byte = 0.06, .launch_in_bytes = 56e3};
+        .launch = 1.25e6, .latency = 1.5e5, .byte = 0.06, .launch_in_bytes = 56e3, .speeds = {1, 3.1, 17}};
     static const rates h100 = {128, 1980, 3350};
     static const double h100_units = 132;
     if (own->rates.megahertz == 0)
@@ -81,7 +84,8 @@ static cn_costs costs_of(const chip *own) {
                  memory = own->rates.gigabytes_a_second / h100.gigabytes_a_second;
     return (cn_costs){fitted.launch * arithmetic, fitted.latency * arithmetic,
                       fitted.byte * arithmetic / memory,
-                      fitted.launch_in_bytes * memory * h100_units / (double)own->target.compute_units};
+                      fitted.launch_in_bytes * memory * h100_units / (double)own->target.compute_units,
+                      own->target.costs.speeds.int8 ? own->target.costs.speeds : fitted.speeds};
 }
 
 static cn_target target_of(const chip *own) {
@@ -128,5 +132,9 @@ cn_target cn_chip_of(const clnum_device_info *device) {
     const chip *own = chips;
     while (!is_like(device, capability, own->is))
         own++;
-    return target_of(own);
+    cn_target target = target_of(own);
+    /* These sum in float at half the rate, which leaves the plain kernel ahead. */
+    if (strstr(device->name, "GeForce"))
+        target.costs.speeds.split_float /= 2;
+    return target;
 }

@@ -72,7 +72,7 @@ static clnum_status choose_splitting(cn_target *target) {
             return CN_BAD_ARGUMENT("CLNUM_SPLIT: \"%s\" is not auto, always or never", wish);
     /* The portable forms stand in for the units. */
     if (target->splitting == CN_SPLIT_ALWAYS && !target->inline_ptx)
-        target->matrix_shapes |= CN_BF16_64X128X16 | CN_INT8_64X256X32;
+        target->matrix_shapes |= CN_BF16_16X8X16 | CN_INT8_16X8X32;
     return CLNUM_OK;
 }
 
@@ -84,8 +84,9 @@ clnum_status cn_target_choose(clnum_context *context, const char *request) {
     if (family && !cpu && !nvidia && strcasecmp(family, "portable") != 0)
         return CN_BAD_ARGUMENT("unknown kernel family \"%s\" (CLNUM_KERNELS): use portable, nvidia or cpu",
                                family);
-    const cn_target own = cn_chip_of(device);
-    cn_target wanted = {.vector_cores = true, .inline_ptx = true}, *target = &context->target;
+    cn_target own = cn_chip_of(device),
+              wanted = {.vector_cores = true, .inline_ptx = true, .matrix_shapes = own.matrix_shapes},
+              *target = &context->target;
     if (chip_name)
         CN_TRY(cn_chip_named(chip_name, &wanted));
 
@@ -96,6 +97,7 @@ clnum_status cn_target_choose(clnum_context *context, const char *request) {
         target->max_threads = 1;
         target->local_bytes = cn_min(device->local_bytes, CN_MIB);
     } else if ((!family || nvidia) && wanted.inline_ptx && own.inline_ptx) {
+        own.matrix_shapes &= wanted.matrix_shapes;
         cn_target_self_test(context, &own);
     }
     /* The device's tuning results do not hold for another chip. */

@@ -8,10 +8,15 @@
 /* Instructions of matrix units, as bits. */
 typedef enum cn_matrix_shapes : unsigned {
     CN_NO_SHAPES = 0,
-    CN_F64_16X8X4 = 1,     /* by one sub-group, from registers */
-    CN_BF16_64X128X16 = 2, /* this and the rest by four, from local memory */
-    CN_INT8_64X256X32 = 4,
-    CN_16_BIT_64X256X16 = 8 /* with a copy engine that takes maps made on the device */
+    /* By one sub-group, from registers. */
+    CN_F64_8X8X4 = 1,
+    CN_F64_16X8X4 = 2,
+    CN_BF16_16X8X16 = 4,
+    CN_INT8_16X8X32 = 8,
+    /* By four, from a large local memory. */
+    CN_BF16_64X128X16 = 16,
+    CN_INT8_64X256X32 = 32,
+    CN_16_BIT_64X256X16 = 64 /* with a copy engine that takes maps made on the device */
 } cn_matrix_shapes;
 
 /* Whether products are split into narrower numbers, for the matrix units. */
@@ -23,12 +28,20 @@ typedef struct cn_unit {
     size_t local_bytes, threads;
 } cn_unit;
 
+/* Of kinds of products, beside the plain one in float. */
+typedef struct cn_speeds {
+    double plain_double; /* 1 unless double precision is much slower */
+    double split_float;  /* six products on the bf16 matrix units */
+    double int8;         /* on the matrix units */
+} cn_speeds;
+
 /* For the planners' models of time. */
 typedef struct cn_costs {
     /* In multiply-adds of one compute unit: a launch, a load's latency, and a byte of the whole device's
      * traffic. */
     double launch, latency, byte;
     double launch_in_bytes; /* that one compute unit copies meanwhile */
+    cn_speeds speeds;
 } cn_costs;
 
 typedef struct cn_target {
