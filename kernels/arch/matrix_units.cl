@@ -1,6 +1,7 @@
 /* A warp's product of a 16 x MMA_K by an MMA_K x 8 matrix of doubles. Lane 4 g + t holds
  * A[g + 8 (i % 2)][t + 4 (i / 2)] in a[i], B[t + 4 i][g] in b[i], and C[g + 8 (i / 2)][2 t + i % 2] in c[i].
- * The portable form, which lets any device test the kernels, must be reached by the whole group. */
+ * With EIGHT_ROWS, the units take only 8 x 4 at once. The portable form, which lets any device test the
+ * kernels, must be reached by the whole group. */
 #if !CLNUM_PTX
 /* Unrolled, its barriers take CPU runtimes minutes to compile. */
 #undef UNROLL
@@ -12,7 +13,13 @@ typedef struct mma_exchange {
 } mma_exchange;
 
 INLINE void mma(double *c, const double *a, const double *b, local mma_exchange *exchange) {
-#if CLNUM_PTX && MMA_K == 4
+#if CLNUM_PTX && EIGHT_ROWS
+    UNROLL for (int i = 0; i < MMA_K / 2; i++) {
+        asm("mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0, %1}, {%2}, {%3}, {%0, %1};"
+            : "+d"(c[i % 2 * 2]), "+d"(c[i % 2 * 2 + 1])
+            : "d"(a[i]), "d"(b[i / 2]));
+    }
+#elif CLNUM_PTX && MMA_K == 4
     asm("mma.sync.aligned.m16n8k4.row.col.f64.f64.f64.f64 {%0, %1, %2, %3}, {%4, %5}, {%6}, {%0, %1, %2, %3};"
         : "+d"(c[0]), "+d"(c[1]), "+d"(c[2]), "+d"(c[3])
         : "d"(a[0]), "d"(a[1]), "d"(b[0]));

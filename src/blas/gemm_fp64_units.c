@@ -15,7 +15,7 @@ static const cn_gemm_tiling of_pairs[] = {
     {16, 16, 16, 16, 16, 0, 3, .mma_k = 4}};
 
 static bool suits(const cn_gemm *gemm) {
-    return gemm->type->part == CLNUM_F64 && gemm->target->matrix_shapes & CN_F64_16X8X4 &&
+    return gemm->type->part == CLNUM_F64 && gemm->target->matrix_shapes & (CN_F64_8X8X4 | CN_F64_16X8X4) &&
            gemm->target->max_threads >= 32;
 }
 
@@ -50,6 +50,10 @@ static bool is_valid(const cn_gemm *gemm) {
            cn_min(tiling->tile_m, tiling->tile_n) * tiling->tile_k * gemm->type->bytes / 16 >= threads;
 }
 
+static void define(const cn_gemm *gemm, const cn_product *, const cn_gemm_tiling *, cn_source *source) {
+    cn_define(source, "EIGHT_ROWS", !(gemm->target->matrix_shapes & CN_F64_16X8X4));
+}
+
 const cn_gemm_method cn_gemm_fp64_units = {
     "blas/gemm_fp64_units.cl",
     "products on the fp64 matrix units",
@@ -60,4 +64,5 @@ const cn_gemm_method cn_gemm_fp64_units = {
     CN_TILES | CN_STAGES | CN_POWERS_OF_TWO,
     is_valid,
     "split=1\nsplit=0\nslices=1\nstages=3\nstages=4\nmma_k=8\ntile_k=32\nregisters=0\nslices=2\nslices=4\n",
-    .takes_bands = true};
+    .takes_bands = true,
+    .define = define};
