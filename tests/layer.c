@@ -175,6 +175,15 @@ WRAP(cl_program, clCreateProgramWithSource,
     const bool lacks_khr_fp64 = posing.extensions && !strstr(posing.extensions, "cl_khr_fp64");
     if (posing.builds_nothing || (lacks_khr_fp64 && strstr(*text, "#define CLNUM_FP64 1")))
         return no_object(code, CL_COMPILER_NOT_AVAILABLE);
+    if (posing.refuses && strstr(*text, posing.refuses))
+        return no_object(code, CL_COMPILER_NOT_AVAILABLE);
+    if (posing.takes_ptx && strstr(*text, "#define CLNUM_PTX 1")) {
+        char *portable = strdup(*text);
+        strstr(portable, "#define CLNUM_PTX 1")[strlen("#define CLNUM_PTX ")] = '0';
+        cl_program program = __real_clCreateProgramWithSource(a, 1, (const char *[]){portable}, d, code);
+        __real_free(portable);
+        return counted(program);
+    }
     if (posing.header)
         return counted(
             __real_clCreateProgramWithSource(a, 2, (const char *[]){posing.header, *text}, d, code));
@@ -186,7 +195,8 @@ WRAP(cl_program, clCreateProgramWithSource,
 WRAP(cl_int, clBuildProgram,
      (cl_program a, cl_uint b, const cl_device_id *c, const char *options, void (*e)(void), void *f)) {
     char all[256];
-    snprintf(all, sizeof all, "%s%s", options, posing.only_1_2 ? " -cl-std=CL1.2" : "");
+    snprintf(all, sizeof all, "%s%s", posing.takes_ptx ? "-w" : options,
+             posing.only_1_2 ? " -cl-std=CL1.2" : "");
     return fails_now("clBuildProgram") ? CL_BUILD_PROGRAM_FAILURE : __real_clBuildProgram(a, b, c, all, e, f);
 }
 

@@ -34,7 +34,9 @@ typedef struct pose {
     bool drops_launches; /* as after a failed event: they are accepted and never run, and their events fail */
     const char *version, *profile, *driver;
     bool lacks_compiler;
-    const char *header; /* what the compiler declares before every program */
+    bool takes_ptx;      /* by running its portable forms */
+    const char *refuses; /* programs with this text do not build */
+    const char *header;  /* what the compiler declares before every program */
 } pose;
 
 extern pose posing;

@@ -73,6 +73,34 @@ START_TEST(results_are_right) {
 }
 END_TEST
 
+START_TEST(a_failed_self_test_loses_only_its_feature) {
+    static const struct {
+        cl_ulong local_bytes;
+        const char *refuses;
+        cn_matrix_shapes lost;
+    } drivers[] = {{.local_bytes = 48 * CN_KIB},
+                   {.refuses = "#define WAITS 1"},
+                   {0, "#define OF_INT8 1", CN_INT8_16X8X32}};
+    posing = (pose){true,
+                    .extensions = "cl_khr_fp64 cl_nv_device_attribute_query",
+                    .nvidia_major = 8,
+                    .takes_ptx = true,
+                    .local_bytes = drivers[_i].local_bytes,
+                    .refuses = drivers[_i].refuses};
+    clnum_context *context = new_context((clnum_context_desc){.no_disk_cache = true});
+    const cn_target *target = &context->target;
+    ck_assert_str_eq(clnum_context_kernels(context), "nvidia");
+    ck_assert_uint_eq(target->local_bytes, (_i == 0 ? 48 : 162) * CN_KIB);
+    ck_assert(target->groups_progress == (_i != 1));
+    ck_assert_uint_eq(target->matrix_shapes,
+                      (CN_F64_8X8X4 | CN_BF16_16X8X16 | CN_INT8_16X8X32) ^ drivers[_i].lost);
+    /* With room for one stage alone. */
+    if (_i == 0)
+        check_problem(context, "gemm:f32:140x90x70:split=1");
+    clnum_context_release(context);
+}
+END_TEST
+
 START_TEST(what_the_device_lacks_is_named) {
     posing =
         (pose){true, .buffer_bytes = CN_MIB, .extensions = "cl_nv_device_attribute_query", .nvidia_major = 9};
@@ -144,6 +172,7 @@ END_TEST
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, results_are_right, 0, CN_COUNT(devices));
     tcase_add_test(tests, a_product_without_room_for_its_copies_runs_plainly);
+    tcase_add_loop_test(tests, a_failed_self_test_loses_only_its_feature, 0, 3);
     tcase_add_test(tests, what_the_device_lacks_is_named);
     tcase_add_loop_test(tests, a_device_that_cannot_serve_is_refused_with_the_cause, 0, 3);
 }

@@ -1,6 +1,5 @@
 /* Tests what the nvidia family uses beyond the OpenCL specification. data[i] starts as i; each work-item that
- * gets the right answers leaves PASSED there. A TESTS_ setting selects the test, and LOCAL_BYTES is
- * what a group should be able to have. */
+ * gets the right answers leaves PASSED there. A TESTS_ setting selects the test. */
 #define PATIENCE (1 << 22)
 
 #if TESTS_FP64
@@ -24,14 +23,44 @@ KERNEL void test_fp64_matrix_units(global uint *data) {
     }
     data[thread_index()] = right ? PASSED : 0;
 }
-#elif TESTS_BF16
+#elif TESTS_WARP_UNITS
+#define UNIT_INPUT (OF_INT8 ? UNIT_INT8 : UNIT_BF16)
+#define WHOLE_LINES 128
+#define LINE_CHUNKS 2
+#define GROUP_UNITS 0
+#include "arch/unit_sums.cl"
+
+#include "arch/warp_units.cl"
+
+/* A strip whose line i holds i + 1 in word i % 8, times itself. */
+KERNEL void test_warp_matrix_units(global uint *data) {
+    local uint4 strip[32] ALIGNED;
+    const uint line = data[thread_index()] / 8, word = thread_index() % 8;
+    const uint number = OF_INT8 ? line + 1 : as_uint(line + 1.0f);
+    ((local uint *)strip)[packed_chunk(line, word / 4) * 4 + word % 4] = word == line % 8 ? number : 0;
+    sync_local();
+    const whole_strip whole = load_whole_strip(strip);
+    const halved_strip halved = load_halved_strip(strip);
+    unit_sum sums[8] = {0};
+    add_strip_products(sums, &whole, &halved);
+    bool right = true;
+    UNROLL for (int i = 0; i < 8; i++) {
+        const int2 at = sum_place(i) % 16;
+        right &= sums[i] == (at.x % 8 == at.y % 8 ? (at.x + 1) * (at.y + 1) : 0);
+    }
+    data[thread_index()] = right ? PASSED : 0;
+}
+#elif TESTS_GROUP_UNITS
 #define UNIT_INPUT UNIT_BF16
 #define WHOLE_LINES 128
 #define LINE_CHUNKS 4
+#define GROUP_UNITS 1
+#include "arch/unit_sums.cl"
+
 #include "arch/group_units.cl"
 
 /* A plane whose line i holds i + 1 at depth i % 16, times itself. */
-KERNEL void test_bf16_matrix_units(global uint *data) {
+KERNEL void test_group_matrix_units(global uint *data) {
     local uint4 plane[WHOLE_LINES * LINE_CHUNKS] ALIGNED;
     const uint line = data[thread_index()];
     local ushort *numbers = (local ushort *)plane;
@@ -59,7 +88,9 @@ KERNEL void test_bf16_matrix_units(global uint *data) {
 #define CONSUMERS 32U
 #define STAGES 1
 #define STAGE_BYTES 8192
-#include "arch/group_units.cl"
+#define GROUP_UNITS 1
+#include "arch/unit_sums.cl"
+
 #include "arch/slab_ring.cl"
 
 #include "arch/boxes.cl"
@@ -98,8 +129,9 @@ INLINE bool sees_finished(global uint *finished, global uint *failures, uint cou
     return false;
 }
 
-/* Copies to both ends of a large local array, and scans what arrives. There are more groups than the device
- * holds at once, and each waits for all that started before it. Three zeroed counters follow the data. */
+/* Copies to both ends of LOCAL_BYTES, and scans what arrives. With WAITS, there are more groups than the
+ * device holds at once, and each waits for all that started before it. Three zeroed counters follow the data.
+ */
 KERNEL void test_primitives(global uint *data) {
     local uint memory[(LOCAL_BYTES - 128) / 4] ALIGNED;
     local group_exchange exchange;
@@ -116,7 +148,7 @@ KERNEL void test_primitives(global uint *data) {
     const uint before = scan_group(end[thread], &total, &exchange);
     const bool right = before == thread * (thread - 1) / 2 && total == THREADS * (THREADS - 1) / 2 &&
                        memory[thread] == (thread % 4 < 2 ? thread : 0);
-    if (!right || (thread == 0 && !sees_finished(finished, failures, ticket)))
+    if (!right || (WAITS && thread == 0 && !sees_finished(finished, failures, ticket)))
         atomic_inc(failures);
     announce(finished);
     if (ticket == get_num_groups(0) - 1)
