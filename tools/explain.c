@@ -5,13 +5,21 @@
 
 #include <stdio.h>
 
+/* Which takes longer at the target's peak rates, without matrix units: the problem's arithmetic or its bytes.
+ */
+static const char *bound_of(const cn_problem *problem, const cn_target *target) {
+    const double multiply_adds = problem->flops / 2 / (double)target->compute_units;
+    return multiply_adds > (double)problem->bytes * target->costs.byte ? "arithmetic" : "memory";
+}
+
 static clnum_status show(const command_line *line, const cn_problem *problem, const char *device,
-                         const cn_schedule *schedule) {
+                         const cn_target *target, const cn_schedule *schedule) {
     cn_text source = {};
     if (line->source)
         cn_schedule_source(schedule, &source);
-    printf("%sproblem: %s\ndevice: %s\n%s%s", problem == line->list.problems ? "" : "\n", problem->text,
-           device, cn_text_string(&schedule->description), cn_text_string(&source));
+    printf("%sproblem: %s\ndevice: %s\nbound by: %s\n%s%s", problem == line->list.problems ? "" : "\n",
+           problem->text, device, bound_of(problem, target), cn_text_string(&schedule->description),
+           cn_text_string(&source));
     const clnum_status status = cn_text_status(&source);
     cn_text_free(&source);
     return status;
@@ -21,7 +29,7 @@ static clnum_status explain_on_device(const command_line *line, const cn_problem
                                       clnum_context *context) {
     clnum_plan *plan;
     CN_TRY(cn_problem_plan(problem, context, &plan));
-    const clnum_status status = show(line, problem, context->device->name, &plan->schedule);
+    const clnum_status status = show(line, problem, context->device->name, &context->target, &plan->schedule);
     clnum_plan_release(plan);
     return status;
 }
@@ -35,7 +43,7 @@ static clnum_status explain_for_chip(const command_line *line, const cn_problem 
     if (status == CLNUM_OK)
         status = cn_schedule_summarise(&schedule, chip);
     if (status == CLNUM_OK)
-        status = show(line, problem, line->target, &schedule);
+        status = show(line, problem, line->target, chip, &schedule);
     cn_schedule_free(&schedule);
     return status;
 }
