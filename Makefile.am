@@ -134,15 +134,20 @@ check-outside:
 # What CI runs beyond those, since `make check` has no time for it.
 .PHONY: check-slow
 check-slow:
-	$(MAKE) $(AM_MAKEFLAGS) check TESTS='tests/sanitizers.sh tests/slow_suites.sh tests/ptx.sh'
+	$(MAKE) $(AM_MAKEFLAGS) check TESTS='tests/sanitizers.sh tests/slow_suites.sh'
 
 # Every type in every family and on every posed device, many more specialised kernels, and the slow tests.
-LONG_TESTS = tests/slow_suites.sh tests/sanitizers.sh tests/ptx.sh tests/random.sh tests/clone.sh
+LONG_TESTS = tests/slow_suites.sh tests/sanitizers.sh tests/random.sh tests/clone.sh
 check-long:
 	TEST_COUNT=40 $(MAKE) $(AM_MAKEFLAGS) check TESTS='$(TESTS) $(OUTSIDE_TESTS) $(LONG_TESTS)'
 
+# The planned kernels through AMD's, Intel's and NVIDIA's compilers. VENDORS takes chips, problems or --quick.
+.PHONY: check-vendors
+check-vendors: clnum$(EXEEXT)
+	$(srcdir)/scripts/check-vendors $(VENDORS)
+
 clean-local:
-	rm -rf test-cache test-locales test-wheels sanitized-* linters
+	rm -rf test-cache test-locales test-wheels sanitized-* linters vendor-tools
 
 ## bench/compare, with the peers that configure found.
 
