@@ -1,5 +1,5 @@
 /* What all of the library's own kernels share. Reads THREADS, a group's size; REGISTERS, a work-item's
- * limit or 0; and the target's CLNUM_PTX and CLNUM_CPU. */
+ * limit or 0; and the target's CLNUM_PTX, CLNUM_CPU and CLNUM_PINNED_WIDTH. */
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLL _Pragma("unroll")
 /* Stays a plain loop. Intel's compiler can crash where it vectorises one whose body is in vectors already. */
@@ -12,6 +12,9 @@
 /* NVIDIA's compiler ignores a limit on registers if the group size is declared. */
 #if REGISTERS
 #define KERNEL kernel
+#elif CLNUM_PINNED_WIDTH && defined cl_intel_required_subgroup_size
+#define KERNEL                                                                                               \
+    kernel __attribute__((reqd_work_group_size(THREADS, 1, 1), intel_reqd_sub_group_size(CLNUM_PINNED_WIDTH)))
 #else
 #define KERNEL kernel __attribute__((reqd_work_group_size(THREADS, 1, 1)))
 #endif

@@ -45,8 +45,10 @@ typedef struct chip {
         .registers = 256, .cache_bytes = 32 * CN_MIB, .vector_cores = true,                                  \
         .vector_bytes = (bytes_of_a_vector)
 
-/* A device is the first chip that it is like. Intel's compute units share their local memory, and its 4 KiB
- * of registers serve 16 work-items. Arm halves its occupancy above 32 registers, and has no more than 64. */
+/* A device is the first chip that it is like. Intel's compute units share their local memory. A sub-group has
+ * 8 KiB of registers on PVC, whose compiler would spill at a width of 32 sooner than take 16; and 4 KiB on
+ * DG2, whose compiler falls back to 8 by itself. Arm halves its occupancy above 32 registers, and has no more
+ * than 64. */
 // clang-format off
 static const chip chips[] = {
     {"sm_120",  {.least_capability = 110}, {128, 2400, 1790}, {NVIDIA(170, 98, 1536, 24, 0), DESKTOP}},
@@ -58,7 +60,7 @@ static const chip chips[] = {
     {"gfx90a",  {.device = "gfx90a"},      {64, 1700, 1640},  {GPU(110, 256, 64, 64, 256, 8), FP64, .unit = {131072, 64 * CN_KIB, 2048}}},
     {"gfx942",  {.device = "gfx942"},      {128, 2100, 5300}, {GPU(304, 256, 64, 64, 256, 32), FP64, .unit = {131072, 64 * CN_KIB, 2048}}},
     {"gfx1100", {.device = "gfx110"},      {256, 2500, 960},  {GPU(48, 256, 64, 32, 256, 6), FP64, .unit = {196608, 128 * CN_KIB, 2048}}},
-    {"pvc",     {"Intel", .device = "Max"}, {16, 1600, 1640}, {GPU(512, 1024, 64, 16, 64, 108), FP64}},
+    {"pvc",     {"Intel", .device = "Max"}, {16, 1600, 1640}, {GPU(512, 1024, 64, 16, 128, 108), FP64, .pins_sub_group = true}},
     {"dg2",     {.vendor = "Intel"},       {8, 2100, 560},    {GPU(512, 1024, 64, 16, 64, 4)}},
     {"apple",   {.vendor = "Apple"},       {128, 1300, 200},  {GPU(16, 256, 32, 32, 128, 1)}},
     {"mali",    {.vendor = "ARM"},         {32, 850, 50},     {GPU(20, 512, 32, 16, 64, 1)}},

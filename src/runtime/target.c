@@ -22,6 +22,7 @@ static cn_target reported_target(const clnum_device_info *device, const cn_targe
         .local_bytes = cn_min(device->local_bytes, 64 * CN_KIB),
         .sub_group = chip->sub_group,
         .registers = chip->registers,
+        .pins_sub_group = chip->pins_sub_group,
         .unit = chip->inline_ptx ? (cn_unit){} : chip->unit,
         .cache_bytes = device->cache_bytes,
         .max_buffer_bytes = device->max_buffer_bytes,

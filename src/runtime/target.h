@@ -50,6 +50,7 @@ typedef struct cn_target {
     size_t max_threads, local_bytes; /* of a group */
     size_t sub_group;                /* work-items that run in step */
     size_t registers;                /* of 32 bits, that a work-item can use without spilling */
+    bool pins_sub_group; /* kernels ask for that width, since a wider one would leave them fewer registers */
     cn_unit unit;
     size_t cache_bytes; /* the last level */
     size_t max_buffer_bytes;
