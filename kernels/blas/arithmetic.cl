@@ -5,7 +5,8 @@ INLINE element multiply(element a, element b) {
 }
 
 INLINE element multiply_add(element a, element b, element c) {
-    return (element)(fma(a.x, b.x, fma(-a.y, b.y, c.x)), fma(a.x, b.y, fma(a.y, b.x, c.y)));
+    return (element)(fast_fma(a.x, b.x, fast_fma(-a.y, b.y, c.x)),
+                     fast_fma(a.x, b.y, fast_fma(a.y, b.x, c.y)));
 }
 
 INLINE element conjugate_if(bool wanted, element a) {
@@ -26,7 +27,7 @@ INLINE element scaled(element factor, element a) {
 }
 
 INLINE element scaled_add(element factor, element a, element c) {
-    return factor.y == 0 ? fma((element)factor.x, a, c) : multiply_add(factor, a, c);
+    return factor.y == 0 ? fast_fma((element)factor.x, a, c) : multiply_add(factor, a, c);
 }
 
 INLINE bool has_nan(element a) {
@@ -40,7 +41,7 @@ INLINE element multiply(element a, element b) {
 }
 
 INLINE element multiply_add(element a, element b, element c) {
-    return fma(a, b, c);
+    return fast_fma(a, b, c);
 }
 
 INLINE element conjugate_if(bool wanted, element a) {
@@ -60,7 +61,7 @@ INLINE element scaled(element factor, element a) {
 }
 
 INLINE element scaled_add(element factor, element a, element c) {
-    return fma(factor, a, c);
+    return fast_fma(factor, a, c);
 }
 
 INLINE bool has_nan(element a) {

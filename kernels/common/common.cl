@@ -1,5 +1,5 @@
 /* What all of the library's own kernels share. Reads THREADS, a group's size; REGISTERS, a work-item's
- * limit or 0; and the target's CLNUM_PTX, CLNUM_CPU and CLNUM_PINNED_WIDTH. */
+ * limit or 0; and the target's CLNUM_PTX, CLNUM_CPU, CLNUM_EMULATED_FMA and CLNUM_PINNED_WIDTH. */
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLL _Pragma("unroll")
 /* Stays a plain loop. Intel's compiler can crash where it vectorises one whose body is in vectors already. */
@@ -17,6 +17,14 @@
     kernel __attribute__((reqd_work_group_size(THREADS, 1, 1), intel_reqd_sub_group_size(CLNUM_PINNED_WIDTH)))
 #else
 #define KERNEL kernel __attribute__((reqd_work_group_size(THREADS, 1, 1)))
+#endif
+
+/* a b + c, with one rounding or two: a device without the instruction spends dozens on fma(). Code that
+ * relies on the single rounding calls fma() itself. */
+#if CLNUM_EMULATED_FMA && !defined FP_FAST_FMAF && !CLNUM_DOUBLE && !CLNUM_CPU
+#define fast_fma(a, b, c) ((a) * (b) + (c))
+#else
+#define fast_fma fma
 #endif
 
 /* The inline-PTX type and register constraint of `real`. */
@@ -69,7 +77,7 @@ INLINE real2 times_minus_i(real2 a) {
 }
 
 INLINE real2 complex_product(real2 a, real2 b) {
-    return (real2)(fma(a.x, b.x, -(a.y * b.y)), fma(a.x, b.y, a.y * b.x));
+    return (real2)(fast_fma(a.x, b.x, -(a.y * b.y)), fast_fma(a.x, b.y, a.y * b.x));
 }
 
 #if CLNUM_CPU

@@ -47,6 +47,8 @@ cn_source cn_source_begin(const cn_target *target, clnum_type type, const char *
     cn_define(&source, "CLNUM_FP64", target->fp64);
     cn_define(&source, "CLNUM_PTX", target->inline_ptx);
     cn_define(&source, "CLNUM_CPU", target->vector_cores);
+    if (target->emulates_fma)
+        cn_define(&source, "CLNUM_EMULATED_FMA", 1);
     if (target->pins_sub_group)
         cn_define(&source, "CLNUM_PINNED_WIDTH", target->sub_group);
     cn_define(&source, "CLNUM_DOUBLE", cn_is_double(type));

@@ -12,10 +12,17 @@ const char *cn_target_family(const cn_target *target) {
     return target->vector_cores ? "cpu" : target->inline_ptx ? "nvidia" : "portable";
 }
 
+static bool emulates_fma(const clnum_device_info *device) {
+    cl_device_fp_config config = CL_FP_FMA;
+    clGetDeviceInfo(device->id, CL_DEVICE_SINGLE_FP_CONFIG, sizeof config, &config, nullptr);
+    return !(config & CL_FP_FMA);
+}
+
 /* Within the OpenCL specification. A chip's units count only if all of them is within that. */
 static cn_target reported_target(const clnum_device_info *device, const cn_target *chip) {
     return (cn_target){
         .fp64 = device->fp64,
+        .emulates_fma = emulates_fma(device),
         .compute_units = cn_max(1, device->compute_units),
         .max_threads = cn_min(device->max_group_size, 1024),
         /* CPU runtimes report whole caches; GPU-shaped kernels gain nothing from that. */
@@ -36,6 +43,7 @@ static cn_target common_target(const cn_target *device, cn_target chip) {
     if (chip.inline_ptx && !device->inline_ptx)
         chip.unit = (cn_unit){};
     chip.fp64 = chip.fp64 ? device->fp64 : CLNUM_FP64_NONE;
+    chip.emulates_fma = device->emulates_fma;
     chip.compute_units = cn_min(chip.compute_units, device->compute_units);
     chip.max_threads = cn_min(chip.max_threads, device->max_threads);
     chip.local_bytes = cn_min(chip.local_bytes, device->local_bytes);
