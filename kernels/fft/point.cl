@@ -3,7 +3,7 @@
  * which `live` exist. Also reads LANE_WEIGHTS and LANES_0. */
 #if VECTOR_LANES == 1
 typedef real2 point;
-#define point_fma fma
+#define point_fma fast_fma
 #define point_product complex_product
 #define point_conjugate conjugate
 #define point_times_minus_i times_minus_i
