@@ -30,7 +30,7 @@ bool cn_suits_symv(const cn_blas *blas, const cn_matrix *a) {
 /* The largest that leaves a few for each compute unit. */
 static size_t choose_tile(const cn_target *target, size_t order, size_t threads, size_t bytes) {
     size_t tile = cn_min(cn_min(MOST_TILE, MOST_TILE_BYTES / bytes), threads);
-    while (tile > LANES && (local_bytes(tile, threads, bytes) > target->local_bytes ||
+    while (tile > LANES && (local_bytes(tile, threads, bytes) > cn_local_share(target) ||
                             tiles_of(order, tile) < 2 * target->compute_units))
         tile /= 2;
     return tile;

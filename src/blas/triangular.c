@@ -35,7 +35,7 @@ static triangular_planner choose_kernel(const cn_blas *blas, const cn_matrix *t,
     planner.each = columns > 1 && bytes < 16 && target->unit.registers >= 256 * target->registers ? 16 : 8;
     planner.columns = columns > 1 ? planner.threads / 8 : 1;
     planner.rows = columns > 1 ? cn_min(8 * planner.each, planner.threads)
-                               : cn_min(planner.threads, cn_power_below(target->local_bytes / 12 / bytes));
+                               : cn_min(planner.threads, cn_power_below(cn_local_share(target) / 12 / bytes));
     return planner;
 }
 
