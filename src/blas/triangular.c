@@ -33,6 +33,8 @@ static triangular_planner choose_kernel(const cn_blas *blas, const cn_matrix *t,
     }
     /* Twice the rows where a unit holds a whole group with all its registers. */
     planner.each = columns > 1 && bytes < 16 && target->unit.registers >= 256 * target->registers ? 16 : 8;
+    /* Half of them where three arrays of eight would leave few registers. */
+    planner.each = target->registers < 16 * bytes ? 4 : planner.each;
     planner.columns = columns > 1 ? planner.threads / 8 : 1;
     planner.rows = columns > 1 ? cn_min(8 * planner.each, planner.threads)
                                : cn_min(planner.threads, cn_power_below(cn_local_share(target) / 12 / bytes));
