@@ -59,6 +59,10 @@ INLINE element sum_of_lane(const gemv_job *job, const blas_lines *lines, bool de
             const bool wanted = j * (int)lanes >= skipped && j * (int)lanes < left;
             of_a[j] = wanted ? *a : 0;
             of_x[j] = wanted ? *x : NO_TERMS;
+#if CLNUM_PTX
+            /* Otherwise each load's offset is kept in registers, of which a group of 1024 has too few. */
+            asm("" : "+l"(x));
+#endif
         }
         UNROLL for (int j = 0; j < LOADS; j++) {
             sums[j % 2] = multiply_add(conjugate_if(lines->conjugate, of_a[j]), of_x[j], sums[j % 2]);
