@@ -7,8 +7,10 @@ from pathlib import Path
 
 # What NVIDIA's driver has and Clang lacks; libclc leaves these functions to a library of CUDA's.
 NVIDIA_PRELUDE = """#define asm __asm__
-#define sqrt __builtin_elementwise_sqrt
-#define isinf(x) (fabs(x) == INFINITY)
+float __nv_sqrtf(float x) { return __builtin_sqrtf(x); }
+double __nv_sqrt(double x) { return __builtin_sqrt(x); }
+int __nv_isinff(float x) { return __builtin_isinf(x); }
+int __nv_isinfd(double x) { return __builtin_isinf(x); }
 """
 INLINE_PTX = ["wgmma.mma_async", "mma.sync", "cp.async.bulk", "cp.async.cg", "tensormap.replace", "dp4a", "redux.sync",
               "shfl.sync", "ld.acquire", "red.release", "st.global.cs"]
@@ -30,6 +32,7 @@ class Usage:
     width: int  # of a wave
     waves: float  # that a SIMD holds at once
     instructions: list[str] = field(default_factory=list)  # those of INLINE_PTX that it has
+    traded_bytes: int = 0  # that the compiler would spill by choice
 
 
 class CompileError(Exception):
@@ -77,10 +80,11 @@ class Toolchain:
         common = ["clang-22", *target, "-w", "-O3", "-S", "-o", "-"]
         code = self.run(*common, *front_end, "-Xclang", "-disable-llvm-passes", "-emit-llvm", "-cl-std=CL1.2",
                         "-x", "cl", "-", text=source)
-        code = re.sub(r"(?m)^define \w+ (void @__clang_ocl_kern_imp_)", r"define internal \1", code)
+        code = re.sub(r"(?m)^define \w+ (.* @__(clang_ocl_kern_imp|nv)_)", r"define internal \1", code)
+        code = re.sub(r"(call void @__clang_ocl_kern_imp_.*\)) #\d+", r"\1 alwaysinline convergent", code)
         if missing := re.findall(r"(?m)^declare .*@(_Z\w+)", code):
             raise CompileError(f"the device library lacks {' '.join(missing)}")
-        return self.run(*common, "-nogpulib", "-x", "ir", "-", text=code.replace(" noinline ", " alwaysinline "))
+        return self.run(*common, "-nogpulib", "-x", "ir", "-", text=code)
 
     def for_amd(self, kernel: Kernel) -> Usage:
         target = ["-target", "amdgcn-amd-amdhsa", f"-mcpu={kernel.chip}", "-mcode-object-version=4"]
@@ -129,14 +133,19 @@ class Toolchain:
         hidden = declared - sum(int(size) for _, size in array.findall(code))
         limit = f"--maxrregcount={kernel.register_limit}" if kernel.register_limit else f"--maxntid={kernel.threads}"
         (self.work / "kernel.ptx").write_text(code)
-        log = self.run("ptxas", "--verbose", "--gpu-name", architecture, limit, "kernel.ptx")
+        assemble = ["ptxas", "--verbose", "--gpu-name", architecture, limit, "kernel.ptx"]
+        log = self.run(*assemble)
+        # Where the plan sets no limit, ptxas may spill to gain a wave; what counts is whether it has to.
+        traded = 0 if kernel.register_limit else number(r"(\d+) bytes stack frame", log)
+        if traded:
+            log = self.run(*assemble, "--minnctapersm=1")
         registers = number(r"Used (\d+) registers", log)
         local_bytes = hidden + sum(map(int, re.findall(r"(\d+) bytes smem", log)))
         # Each of four schedulers has 512 registers a lane. The driver keeps 1 KiB for each group.
         waves = resident_waves(kernel, 32, 4, min(unit_waves // 4, 512 // round_up(registers, 8)),
                                min(unit_groups, 1024 * unit_kib // round_up(local_bytes + 1024, 128)))
         return Usage(registers, number(r"(\d+) bytes stack frame", log), local_bytes, 32, waves,
-                     [instruction for instruction in INLINE_PTX if instruction in code])
+                     [instruction for instruction in INLINE_PTX if instruction in code], traded)
 
     def compile(self, kernel: Kernel) -> Usage:
         if kernel.chip.startswith("gfx"):
