@@ -69,7 +69,7 @@ libtools_la_SOURCES = \
     src/problem/gemm_problem.c src/problem/list.c src/problem/parse.c src/problem/problem.h \
     src/problem/routine_problem.c src/problem/routines.c src/problem/routines.h src/problem/scan_problem.c \
     src/problem/select_problem.c tools/command.h tools/defaults.c tools/explain.c tools/options.c \
-    tools/report.c tools/tune.c
+    tools/results.c tools/tune.c
 
 bin_PROGRAMS = clnum
 clnum_SOURCES = tools/clnum.c tools/info.c
