@@ -72,7 +72,7 @@ libtools_la_SOURCES = \
     tools/results.c tools/tune.c
 
 bin_PROGRAMS = clnum
-clnum_SOURCES = tools/clnum.c tools/info.c
+clnum_SOURCES = tools/anonymous.c tools/clnum.c tools/info.c tools/report.c
 clnum_LDADD = libtools.la
 
 noinst_PROGRAMS = examples/first_fft examples/poisson examples/conjugate_gradient examples/cell_list
@@ -98,7 +98,7 @@ SUITES = tests/runtime tests/arrays tests/events tests/verify tests/narrow_types
 SLOW_SUITES =
 TEST_HELPERS =
 SHELL_TESTS = tests/floors.sh tests/command.sh tests/oclgrind.sh tests/no-fp64.sh tests/install.sh tests/samples.sh \
-    tests/cxx.sh
+    tests/cxx.sh tests/report.sh
 tests_libsupport_a_SOURCES = tests/support.c tests/support.h tests/guarded.c tests/fft_case.c tests/fft_case.h
 LDADD = tests/libsupport.a libtools.la $(CHECK_LIBS) $(FFTWL_LIBS)
 tests_liblayer_a_SOURCES = tests/layer.c tests/layer.h
@@ -199,7 +199,7 @@ bench: bench/compare$(EXEEXT)
 CLEANFILES = clnum.f90 templates.c $(EXTRA_PROGRAMS) $(CUDA_ADAPTERS:.cu=.o)
 EXTRA_DIST = $(TEMPLATES) $(CUDA_ADAPTERS) src/clnum.map examples/from_fortran.f90 tests/typed_arrays.f90 \
     $(SHELL_TESTS) $(OUTSIDE_TESTS) $(LONG_TESTS) tests/helpers.sh tests/samples.h autogen.sh scripts doc LICENSE \
-    README.md tests/cxx.cpp tests/strings.f90
+    README.md tests/bad_driver.c tests/cxx.cpp tests/strings.f90
 
 ## Each job lists its own sources, templates and tests.
 

@@ -12,6 +12,8 @@ static const char usage[] =
     "       clnum tune [--time SECONDS] [PROBLEM...] search for faster parameters, and store them\n"
     "       clnum explain [--source] [--target CHIP] [PROBLEM...]\n"
     "                                                show the plan, and its kernels\n"
+    "       clnum report [--time SECONDS] [--output FILE] [PROBLEM...]\n"
+    "                                                write a file about this device, to send to the project\n"
     "       clnum cache [show|clear]                 the cache of compiled kernels\n"
     "       clnum --help | --version\n"
     "\n"
@@ -29,19 +31,35 @@ static const char usage[] =
     "CLNUM_CACHE_DIR, CLNUM_TUNING_DIR.\n"
     "Exit status: 0 fine, 1 a wrong result or a failure, 2 bad usage or a bad problem.\n";
 
-static int work_on_problems(int argc, char **argv) {
-    const bool explaining = strcmp(argv[0], "explain") == 0, checking = strcmp(argv[0], "check") == 0;
-    const bool tuning = strcmp(argv[0], "tune") == 0;
+static int check_all(const command_line *line) {
+    return run_contests(line, (const cn_library *[]){&cn_clnum_library}, 1, false);
+}
+
+static int time_all(const command_line *line) {
+    return run_contests(line, (const cn_library *[]){&cn_clnum_library}, 1, true);
+}
+
+/* The commands that take problems. */
+typedef struct problem_command {
+    const char *name, *options;
+    bool takes_timed_defaults;
+    int (*run)(const command_line *line);
+} problem_command;
+
+static const problem_command problem_commands[] = {{"check", "c", false, check_all},
+                                                   {"bench", "c", true, time_all},
+                                                   {"explain", "sT", true, explain_all},
+                                                   {"tune", "t", true, tune_all},
+                                                   {"report", "to", false, write_report}};
+
+static int work_on_problems(const problem_command *command, int argc, char **argv) {
     command_line line = {0};
-    clnum_status status = read_command_line(argc, argv, explaining ? "sT" : tuning ? "t" : "c", &line);
+    clnum_status status = read_command_line(argc, argv, command->options, &line);
     if (status == CLNUM_OK && line.list.count == 0)
-        status = add_default_problems(&line, !checking);
-    const cn_library *const libraries[] = {&cn_clnum_library};
+        status = add_default_problems(&line, command->takes_timed_defaults);
     const int outcome = status != CLNUM_OK ? report_failure(status)
                         : line.help        ? fputs(usage, stdout) < 0
-                        : explaining       ? explain_all(&line)
-                        : tuning           ? tune_all(&line)
-                                           : run_contests(&line, libraries, 1, !checking);
+                                           : command->run(&line);
     free(line.list.problems);
     return outcome;
 }
@@ -59,9 +77,9 @@ static clnum_status manage_cache(const char *action) {
 
 static int dispatch(int argc, char **argv) {
     const char *command = argc > 1 ? argv[1] : "";
-    if (strcmp(command, "check") == 0 || strcmp(command, "bench") == 0 || strcmp(command, "explain") == 0 ||
-        strcmp(command, "tune") == 0)
-        return work_on_problems(argc - 1, argv + 1);
+    for (size_t i = 0; i < CN_COUNT(problem_commands); i++)
+        if (strcmp(command, problem_commands[i].name) == 0)
+            return work_on_problems(&problem_commands[i], argc - 1, argv + 1);
     if (strcmp(argv[argc - 1], "--help") == 0 || strcmp(command, "-h") == 0 || strcmp(command, "help") == 0)
         return fputs(usage, stdout) < 0;
     if (strcmp(command, "--version") == 0)

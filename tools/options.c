@@ -19,11 +19,15 @@ int finish_output(int status) {
 }
 
 clnum_status read_command_line(int argc, char **argv, const char *allowed, command_line *line) {
-    static const struct option options[] = {
-        {"file", required_argument, NULL, 'f'}, {"csv", no_argument, NULL, 'c'},
-        {"source", no_argument, NULL, 's'},     {"libraries", required_argument, NULL, 'l'},
-        {"time", required_argument, NULL, 't'}, {"target", required_argument, NULL, 'T'},
-        {"help", no_argument, NULL, 'h'},       {0}};
+    static const struct option options[] = {{"file", required_argument, NULL, 'f'},
+                                            {"csv", no_argument, NULL, 'c'},
+                                            {"source", no_argument, NULL, 's'},
+                                            {"libraries", required_argument, NULL, 'l'},
+                                            {"time", required_argument, NULL, 't'},
+                                            {"target", required_argument, NULL, 'T'},
+                                            {"help", no_argument, NULL, 'h'},
+                                            {"output", required_argument, NULL, 'o'},
+                                            {0}};
     for (int at = optind, option; (option = getopt_long(argc, argv, "-:h", options, NULL)) != -1;
          at = optind) {
         if (option == 1)
@@ -41,6 +45,7 @@ clnum_status read_command_line(int argc, char **argv, const char *allowed, comma
         line->source |= option == 's';
         line->help |= option == 'h';
         line->target = option == 'T' ? optarg : line->target;
+        line->output = option == 'o' ? optarg : line->output;
         line->libraries = option == 'l' ? optarg : line->libraries;
     }
     for (; optind < argc; optind++)

@@ -22,19 +22,23 @@ static void print_csv(const cn_problem *problem, const cn_result *result) {
         printf(",%.3g,%.4g\n", result->error, result->plan_seconds);
 }
 
-static void print_text(const cn_problem *problem, const cn_result *result, bool named) {
-    printf("%-5s %-44s", result->right ? "ok" : result->status == CLNUM_OK ? "WRONG" : "FAIL", problem->text);
+void print_result(FILE *file, const cn_problem *problem, const cn_result *result, bool named) {
+    fprintf(file, "%-5s %-44s",
+            result->right                ? "ok"
+            : result->status == CLNUM_OK ? "WRONG"
+                                         : "FAIL",
+            problem->text);
     if (named)
-        printf(" %-8s", result->library->name);
+        fprintf(file, " %-8s", result->library->name);
     if (result->seconds > 0)
-        printf(" %10.4f ms %9.1f GFLOP/s %7.1f GB/s", 1e3 * result->seconds,
-               result->library->conduct == CN_ONLY_COPIES ? 0 : 1e-9 * problem->flops / result->seconds,
-               1e-9 * (double)problem->bytes / result->seconds);
+        fprintf(file, " %10.4f ms %9.1f GFLOP/s %7.1f GB/s", 1e3 * result->seconds,
+                result->library->conduct == CN_ONLY_COPIES ? 0 : 1e-9 * problem->flops / result->seconds,
+                1e-9 * (double)problem->bytes / result->seconds);
     if (result->status == CLNUM_OK && result->library->conduct != CN_ONLY_COPIES)
-        printf("  error %.2e", result->error);
+        fprintf(file, "  error %.2e", result->error);
     if (result->status == CLNUM_OK && result->seconds == 0 && isfinite(result->bound))
-        printf("  bound %.2e", result->bound);
-    printf("\n");
+        fprintf(file, "  bound %.2e", result->bound);
+    fprintf(file, "\n");
 }
 
 /* Only this library's results decide the exit status. */
@@ -42,7 +46,7 @@ static int report(const command_line *line, const cn_problem *problem, const cn_
     if (line->csv)
         print_csv(problem, result);
     else
-        print_text(problem, result, named);
+        print_result(stdout, problem, result, named);
     fflush(stdout);
     if (result->status != CLNUM_OK)
         fprintf(stderr, "%s: %s: %s\n", result->library->name, problem->text, result->message);
