@@ -1,5 +1,6 @@
 /* GEMM by ordinary multiply-adds, which any device can run. */
 #include "blas/gemm_method.h"
+#include "blas/parts.h"
 
 #include <math.h>
 #include <string.h>
@@ -22,17 +23,27 @@ static bool suits(const cn_gemm *) {
     return true;
 }
 
+static cn_gemm_group group(const cn_gemm_tiling *tiling, size_t bytes) {
+    return (cn_gemm_group){cn_gemm_owners(tiling),
+                           2 * ((tiling->tile_m + tiling->tile_n) * bytes + 32) * tiling->tile_k};
+}
+
+/* What leaves room for a second group, and for two sub-groups on each of a unit's four schedulers. */
+static size_t local_budget(const cn_target *target, size_t threads) {
+    const size_t by_threads = target->unit.local_bytes * threads / (8 * target->sub_group);
+    return cn_min(cn_local_share(target), by_threads ? by_threads : SIZE_MAX);
+}
+
 static size_t tilings(const cn_gemm *gemm, cn_gemm_tiling list[CN_MOST_TILINGS]) {
     const size_t bytes = gemm->type->bytes;
     const size_t count = bytes <= 4 ? CN_COUNT(of_4_bytes) : CN_COUNT(of_8_bytes);
     static_assert(sizeof of_8_bytes == sizeof of_16_bytes);
     memcpy(list, bytes <= 4 ? of_4_bytes : bytes <= 8 ? of_8_bytes : of_16_bytes, count * sizeof *list);
+    for (cn_gemm_tiling *own = list; own < list + count; own++)
+        while (own->tile_k > 4 &&
+               group(own, bytes).local_bytes > local_budget(gemm->target, cn_gemm_owners(own)))
+            own->tile_k /= 2;
     return count;
-}
-
-static cn_gemm_group group(const cn_gemm_tiling *tiling, size_t bytes) {
-    return (cn_gemm_group){cn_gemm_owners(tiling),
-                           2 * ((tiling->tile_m + tiling->tile_n) * bytes + 32) * tiling->tile_k};
 }
 
 static bool has_chunks(const cn_gemm *gemm, gemm_strides strides) {
@@ -45,9 +56,11 @@ static cn_gemm_cost cost(const cn_gemm *gemm, const cn_gemm_tiling *tiling) {
     const bool waits = gemm->type->bytes == 4 && sum_bytes <= 64 && cn_gemm_owners(tiling) >= 256;
     const bool is_odd = gemm->type->bytes == 4 && !has_chunks(gemm, gemm->product->a.strides) &&
                         !has_chunks(gemm, gemm->product->b.strides);
+    /* Beside the sums, compilers keep about three quarters as much of the factors, and 32 words of addresses.
+     */
+    const bool spills = sum_bytes / 4 * 7 / 4 + 32 > gemm->target->registers;
     const double speed = gemm->type->part == CLNUM_F64 ? gemm->target->costs.speeds.plain_double : 1;
-    return (cn_gemm_cost){waits ? 0.9 : speed, sum_bytes > 2 * gemm->target->registers ? INFINITY : 0, 512,
-                          is_odd ? 34 : 17};
+    return (cn_gemm_cost){waits ? 0.9 : speed, spills ? INFINITY : 0, 512, is_odd ? 34 : 17};
 }
 
 static bool is_valid(const cn_gemm *gemm) {
