@@ -4,64 +4,71 @@
 
 #define THREADS_M (TILE_M / EACH_M)
 #define THREADS_N (TILE_N / EACH_N)
-#define SLAB_CHUNKS(lines) ((lines) * TILE_K / CHUNK)
-#define HELD_CHUNKS(lines) DIVIDE_UP(SLAB_CHUNKS(lines), THREADS)
+/* A slab that is `whole` lies within its factor in aligned chunks, and is moved in those. Any other is moved
+ * number by number. Either way, neighbouring work-items take neighbouring runs. */
+#define RUN (whole ? CHUNK : 1)
+#define SLAB_RUNS(lines) ((lines) * TILE_K / RUN)
+#define HELD_RUNS(lines) DIVIDE_UP(SLAB_RUNS(lines), THREADS)
+#define MOST_HELD DIVIDE_UP((TILE_M > TILE_N ? TILE_M : TILE_N) * TILE_K, THREADS)
 /* Rows of a buffer are one chunk longer, which spreads transposing stores over the banks. */
 #define ROW_CHUNKS(lines) ((lines) / CHUNK + 1)
 
-/* Where chunk number `at` lies in a slab: x is its line and y its depth. */
-INLINE int2 chunk_place(uint at, int lines, bool deep) {
-    return deep ? (int2)(at / (TILE_K / CHUNK), at % (TILE_K / CHUNK) * CHUNK)
-                : (int2)(at % (lines / CHUNK) * CHUNK, at / (lines / CHUNK));
+typedef element __attribute__((may_alias)) chunk_part;
+
+/* A work-item's share of a slab, in one of the two forms. */
+typedef struct held_runs {
+    factor_chunk chunks[DIVIDE_UP(MOST_HELD, CHUNK)];
+    stored_factor numbers[MOST_HELD];
+} held_runs;
+
+/* Where run number `at` lies in a slab: x is its line and y its depth. All sizes are powers of two, so the
+ * places of a work-item's index and of a multiple of THREADS add up. */
+INLINE int2 run_place(uint at, int lines, bool deep, bool whole) {
+    return deep ? (int2)(at / (TILE_K / RUN), at % (TILE_K / RUN) * RUN)
+                : (int2)(at % (lines / RUN) * RUN, at / (lines / RUN));
 }
 
-/* Lines and depths that do not exist become zero, unless the slab is `whole`, and in aligned chunks. */
-INLINE void fetch_slab(factor_chunk *held, const gemm_panel *panel, long start, long depth, int lines,
-                       bool deep, bool whole) {
-    const int2 first = chunk_place(thread_index(), lines, deep);
-    const long near = whole  ? 1
-                      : deep ? panel->along
-                             : panel->across,
-               far = deep ? panel->across : panel->along;
-    global const stored_factor *from = panel->origin + (deep ? first.x * far + (first.y + start) * near
-                                                             : first.x * near + (first.y + start) * far);
-    const int2 left = (int2)(panel->lines, clamp(depth - start, 0L, (long)TILE_K)) - first;
-    UNROLL for (int i = 0; i < HELD_CHUNKS(lines); i++) {
-        if (SLAB_CHUNKS(lines) % THREADS && i * THREADS + thread_index() >= SLAB_CHUNKS(lines))
-            continue;
-        /* All sizes are powers of two, so places add up. */
-        const int2 further = chunk_place(i * THREADS, lines, deep);
-        global const stored_factor *own =
-            from + (deep ? further.x * far + further.y * near : further.x * near + further.y * far);
-        if (whole) {
-            held[i].bits = ((global const factor_chunk *)own)->bits;
-            continue;
-        }
-        UNROLL for (int j = 0; j < CHUNK; j++, own += near) {
-            held[i].of[j] =
-                (further.x + (deep ? 0 : j) < left.x) & (further.y + (deep ? j : 0) < left.y) ? *own : 0;
-        }
+INLINE bool has_run(int number, int lines, bool whole) {
+    return (number + 1) * THREADS <= SLAB_RUNS(lines) || number * THREADS + thread_index() < SLAB_RUNS(lines);
+}
+
+/* Lines and depths that do not exist become zero. */
+INLINE void fetch_slab(held_runs *held, const gemm_panel *panel, long start, long end, int lines, bool deep,
+                       bool whole) {
+    const int2 first = run_place(thread_index(), lines, deep, whole);
+    const long across = whole && !deep ? 1 : panel->across, along = whole && deep ? 1 : panel->along;
+    global const stored_factor *from = panel->origin + first.x * across + (first.y + start) * along;
+    const int2 left = (int2)(panel->lines, clamp(end - start, 0L, (long)TILE_K)) - first;
+    UNROLL for (int i = 0; i < HELD_RUNS(lines); i++) {
+        const int2 further = run_place(i * THREADS, lines, deep, whole);
+        global const stored_factor *own = from + (further.x * across + further.y * along);
+        if (!whole)
+            held->numbers[i] = (further.x < left.x) & (further.y < left.y) ? *own : 0;
+        else if (has_run(i, lines, whole))
+            held->chunks[i].bits = ((global const factor_chunk *)own)->bits;
     }
 }
 
-INLINE void stage_slab(local chunk *buffer, const factor_chunk *held, int lines, bool deep) {
-    UNROLL for (int i = 0; i < HELD_CHUNKS(lines); i++) {
-        if (SLAB_CHUNKS(lines) % THREADS && i * THREADS + thread_index() >= SLAB_CHUNKS(lines))
+INLINE void stage_slab(local chunk *buffer, const held_runs *held, int lines, bool deep, bool whole) {
+    const int2 first = run_place(thread_index(), lines, deep, whole);
+    local element *numbers = (local element *)(buffer + first.y * ROW_CHUNKS(lines)) + first.x;
+    UNROLL for (int i = 0; i < HELD_RUNS(lines); i++) {
+        if (!has_run(i, lines, whole))
             continue;
-        const int2 at = chunk_place(i * THREADS + thread_index(), lines, deep);
-        local chunk *to = buffer + at.y * ROW_CHUNKS(lines) + (uint)at.x / CHUNK;
+        const int2 further = run_place(i * THREADS, lines, deep, whole);
+        local element *to = numbers + further.y * ROW_CHUNKS(lines) * CHUNK + further.x;
         chunk values;
-        UNROLL for (int j = 0; j < CHUNK; j++) {
-            values.of[j] = from_factor(held[i].of[j]);
-            if (deep)
-                to[j * ROW_CHUNKS(lines)].of[(uint)at.x % CHUNK] = values.of[j];
+        UNROLL for (int j = 0; j < RUN; j++) {
+            values.of[j] = from_factor(whole ? held->chunks[i].of[j] : held->numbers[i]);
+            if (deep || !whole)
+                ((local chunk_part *)to)[j * ROW_CHUNKS(lines) * CHUNK] = values.of[j];
         }
 #if NARROW_FACTORS
-        if (!deep)
-            to->bits = values.bits;
+        if (whole && !deep)
+            ((local chunk *)to)->bits = values.bits;
 #else
-        if (!deep)
-            to->bits = held[i].bits;
+        if (whole && !deep)
+            ((local chunk *)to)->bits = held->chunks[i].bits;
 #endif
     }
 }
@@ -82,6 +89,31 @@ INLINE void multiply_slab(element sums[EACH_N][EACH_M], local const chunk *a, lo
                                  conjugate_if(B_CONJUGATE, row[j / CHUNK].of[j % CHUNK]), sums[j][i]);
             }
         }
+    }
+}
+
+typedef struct slab_buffers {
+    chunk a[2][TILE_K * ROW_CHUNKS(TILE_M)] ALIGNED, b[2][TILE_K * ROW_CHUNKS(TILE_N)] ALIGNED;
+} slab_buffers;
+
+/* The depths from `start` up to `end`; `own` is the work-item's place down and across. */
+INLINE void multiply_slabs(element sums[EACH_N][EACH_M], const gemm_tile *tile, long start, long end,
+                           local slab_buffers *buffers, uint2 own, bool whole) {
+    held_runs a_held, b_held;
+    if (start < end) {
+        fetch_slab(&a_held, &tile->a, start, end, TILE_M, A_DEEP, whole);
+        fetch_slab(&b_held, &tile->b, start, end, TILE_N, B_DEEP, whole);
+    }
+    for (; start < end; start += TILE_K) {
+        const uint buffer = (uint)start / TILE_K % 2;
+        stage_slab(buffers->a[buffer], &a_held, TILE_M, A_DEEP, whole);
+        stage_slab(buffers->b[buffer], &b_held, TILE_N, B_DEEP, whole);
+        sync_local();
+        if (start + TILE_K < end) {
+            fetch_slab(&a_held, &tile->a, start + TILE_K, end, TILE_M, A_DEEP, whole);
+            fetch_slab(&b_held, &tile->b, start + TILE_K, end, TILE_N, B_DEEP, whole);
+        }
+        multiply_slab(sums, buffers->a[buffer] + own.x, buffers->b[buffer] + own.y);
     }
 }
 
@@ -121,8 +153,7 @@ INLINE void store_sums(const gemm_tile *tile, element sums[EACH_N][EACH_M], uint
 }
 
 KERNEL void gemm(GEMM_ARGUMENTS) {
-    local chunk a_slabs[2][TILE_K * ROW_CHUNKS(TILE_M)] ALIGNED,
-        b_slabs[2][TILE_K * ROW_CHUNKS(TILE_N)] ALIGNED;
+    local slab_buffers buffers;
     TAKE_FACTORS;
     if (!c)
         return;
@@ -133,32 +164,12 @@ KERNEL void gemm(GEMM_ARGUMENTS) {
     const uint thread = thread_index(), blocked = THREADS_M >= 8 && THREADS_N >= 4;
     const uint down = blocked ? thread % 8 + thread / 32 % DIVIDE_UP(THREADS_M, 8) * 8 : thread % THREADS_M;
     const uint across = blocked ? thread / 8 % 4 + thread / (4 * THREADS_M) * 4 : thread / THREADS_M;
-    const long a_whole = has_chunks(&tile.a, A_DEEP) && tile.a.lines == TILE_M ? tile.depth - TILE_K : -1;
-    const long b_whole = has_chunks(&tile.b, B_DEEP) && tile.b.lines == TILE_N ? tile.depth - TILE_K : -1;
-
+    const bool is_whole = has_chunks(&tile.a, A_DEEP) && tile.a.lines == TILE_M &&
+                          has_chunks(&tile.b, B_DEEP) && tile.b.lines == TILE_N;
+    const long whole_depth = is_whole ? tile.depth & -TILE_K : 0;
     element sums[EACH_N][EACH_M] = {{0}};
-    factor_chunk a_held[HELD_CHUNKS(TILE_M)], b_held[HELD_CHUNKS(TILE_N)];
-    fetch_slab(a_held, &tile.a, 0, tile.depth, TILE_M, A_DEEP, a_whole >= 0);
-    fetch_slab(b_held, &tile.b, 0, tile.depth, TILE_N, B_DEEP, b_whole >= 0);
-    uint buffer = 0;
-    /* The first loop has no tests in it; the second takes edges, odd strides and the end of k. */
-    long next = TILE_K;
-    for (const long whole = min(a_whole, b_whole); next <= whole; next += TILE_K, buffer ^= 1) {
-        stage_slab(a_slabs[buffer], a_held, TILE_M, A_DEEP);
-        stage_slab(b_slabs[buffer], b_held, TILE_N, B_DEEP);
-        sync_local();
-        fetch_slab(a_held, &tile.a, next, tile.depth, TILE_M, A_DEEP, true);
-        fetch_slab(b_held, &tile.b, next, tile.depth, TILE_N, B_DEEP, true);
-        multiply_slab(sums, a_slabs[buffer] + down, b_slabs[buffer] + across);
-    }
-    for (; next - TILE_K < tile.depth; next += TILE_K, buffer ^= 1) {
-        stage_slab(a_slabs[buffer], a_held, TILE_M, A_DEEP);
-        stage_slab(b_slabs[buffer], b_held, TILE_N, B_DEEP);
-        sync_local();
-        fetch_slab(a_held, &tile.a, next, tile.depth, TILE_M, A_DEEP, false);
-        fetch_slab(b_held, &tile.b, next, tile.depth, TILE_N, B_DEEP, false);
-        multiply_slab(sums, a_slabs[buffer] + down, b_slabs[buffer] + across);
-    }
+    multiply_slabs(sums, &tile, 0, whole_depth, &buffers, (uint2)(down, across), true);
+    multiply_slabs(sums, &tile, whole_depth, tile.depth, &buffers, (uint2)(down, across), false);
     store_sums(&tile, sums, down, across);
     end_group();
 }
