@@ -1,16 +1,17 @@
 /* B = alpha A through a square of TILE a side, where the lines of B run across those of A if `transposing`.
  * Where A has no element, B becomes zero if `filling`, and is otherwise left. */
+#include "blas/batch.cl"
 #include "blas/lines.cl"
 #include "blas/ratio.cl"
 
 KERNEL void copy_matrix(global const element *a, long a_offset, global element *b, long b_offset,
                         long b_leading, element alpha, blas_lines lines, long transposing,
-                        long filling AND_RATIOS) {
+                        long filling AND_RATIOS AND_BATCH) {
     local element tile[TILE][TILE + 1];
     APPLY_RATIO(alpha, first);
+    const uint group = GROUP_OF_ITEM(a_offset, b_offset);
     const uint blocks = max((uint)DIVIDE_UP(lines.length, TILE), 1U);
-    const long first = (long)((uint)get_group_id(0) % blocks) * TILE,
-               first_line = (long)((uint)get_group_id(0) / blocks) * TILE;
+    const long first = (long)(group % blocks) * TILE, first_line = (long)(group / blocks) * TILE;
 #pragma unroll 4
     for (uint round = 0; round < TILE * TILE / THREADS; round++) {
         const uint at = round * THREADS + thread_index();

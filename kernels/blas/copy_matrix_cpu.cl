@@ -1,4 +1,5 @@
 /* blas/copy_matrix.cl for a CPU, in squares of vectors. */
+#include "blas/batch.cl"
 #include "blas/lines.cl"
 #include "blas/ratio.cl"
 #include "blas/element_vector.cl"
@@ -55,14 +56,14 @@ INLINE void copy_square(const copy_job *job, long first, long first_line) {
 
 KERNEL void copy_matrix(global const element *a, long a_offset, global element *b, long b_offset,
                         long b_leading, element alpha, blas_lines lines, long transposing,
-                        long filling AND_RATIOS) {
+                        long filling AND_RATIOS AND_BATCH) {
     APPLY_RATIO(alpha, first);
+    const uint group = GROUP_OF_ITEM(a_offset, b_offset);
     const copy_job job = {
         a + a_offset, b + b_offset, transposing ? b_leading : 1, transposing ? 1 : b_leading, alpha,
         lines,        filling};
     const uint blocks = max((uint)DIVIDE_UP(lines.length, TILE), 1U);
-    const long first = (long)((uint)get_group_id(0) % blocks) * TILE,
-               first_line = (long)((uint)get_group_id(0) / blocks) * TILE;
+    const long first = (long)(group % blocks) * TILE, first_line = (long)(group / blocks) * TILE;
     for (long j = first_line; j < min(first_line + TILE, lines.count); j += SQUARE)
         for (long i = first; i < min(first + TILE, lines.length); i += SQUARE)
             copy_square(&job, i, j);

@@ -1,5 +1,6 @@
 /* B = alpha T B for a small triangular T or, if SOLVING, alpha inverse(T) B by substitution. A group takes
  * COLUMNS columns of B, and a work-item EACH rows of one. T has at most ROWS rows, and may be BANDED. */
+#include "blas/batch.cl"
 #include "blas/triangle.cl"
 
 #if CLNUM_CPU
@@ -108,10 +109,11 @@ INLINE void do_column(const triangle *t, global element *b, long stride, element
 
 KERNEL void triangular(global const element *a, long a_offset, global element *b, long b_offset,
                        long row_stride, long column_stride, long columns, element alpha, blas_lines lines,
-                       int2 by_rows_and_upper) {
+                       int2 by_rows_and_upper AND_BATCH) {
     local element shared[LOCAL_ELEMENTS] ALIGNED;
+    const long group = GROUP_OF_ITEM(a_offset, b_offset);
     const triangle t = {a + a_offset, lines, by_rows_and_upper.x, by_rows_and_upper.y};
-    const long column = get_group_id(0) * COLUMNS + thread_index() % COLUMNS;
+    const long column = group * COLUMNS + thread_index() % COLUMNS;
 #if CLNUM_CPU
     do_columns(&t, b + b_offset + column * column_stride, row_stride, column_stride, columns - column, alpha,
                shared);

@@ -28,12 +28,22 @@ typedef struct cn_matrix {
     clnum_structure structure;
     clnum_storage storage;
     bool upper;
+    /* If `batch` is above 1, it is the first of so many. Only products of matrices in full storage with no
+     * structured factor, trsm, trmm and copy_matrix take batches, and their output gives the count. */
+    size_t batch;
+    ptrdiff_t batch_stride;
 } cn_matrix;
 
 /* views.c */
 size_t cn_rows(const cn_matrix *matrix);
 size_t cn_columns(const cn_matrix *matrix);
 cn_matrix cn_dense(cn_place at, size_t rows, size_t columns, size_t leading);
+cn_matrix cn_batched(cn_matrix matrix, size_t batch, size_t stride);
+size_t cn_items(const cn_matrix *matrix);
+
+/* So many general matrices in scratch, with aligned columns. */
+cn_matrix cn_scratch_matrix(const cn_blas *blas, size_t rows, size_t columns, size_t batch);
+
 cn_matrix cn_transposed(cn_matrix matrix);
 cn_matrix cn_adjoint(cn_matrix matrix);
 

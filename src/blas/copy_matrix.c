@@ -13,10 +13,11 @@ static clnum_status add_copy(const cn_blas *blas, cn_coefficient alpha, cn_matri
         return CLNUM_OK;
     cn_source source = cn_blas_source(blas, "copy_matrix", threads);
     cn_define(&source, "TILE", tile);
+    cn_define(&source, "BATCHED", cn_items(&to) > 1);
     cn_define_ratios(&source, alpha, cn_number(0));
     cn_include(&source, cpu ? "blas/copy_matrix_cpu.cl" : "blas/copy_matrix.cl");
     cn_step *step;
-    CN_TRY(cn_schedule_step(blas->schedule, source, tiles, threads, &step));
+    CN_TRY(cn_schedule_step(blas->schedule, source, tiles * cn_items(&to), threads, &step));
     cn_pass_place(step, from.at);
     cn_pass_place(step, to.at);
     cn_pass_long(step, to.lines.leading);
@@ -25,6 +26,7 @@ static clnum_status add_copy(const cn_blas *blas, cn_coefficient alpha, cn_matri
     cn_pass_long(step, from.by_rows != to.by_rows);
     cn_pass_long(step, filling);
     cn_pass_ratios(step, alpha, cn_number(0));
+    cn_pass_batch(step, tiles, &from, &to);
     return CLNUM_OK;
 }
 

@@ -4,13 +4,13 @@
 clnum_status cn_schedule_update(const cn_blas *blas, cn_coefficient alpha, cn_matrix a, cn_matrix b,
                                 cn_coefficient beta, cn_matrix c, const gemm_bands *bands) {
     const bool general = c.structure == CLNUM_GENERAL;
-    if (general && cn_columns(&c) == 1 && cn_rows(&c) > 0 && !b.lines.conjugate && !bands &&
-        !cn_narrow_type_at(blas->schedule, c.at))
+    if (general && cn_columns(&c) == 1 && cn_rows(&c) > 0 && cn_items(&c) == 1 && !b.lines.conjugate &&
+        !bands && !cn_narrow_type_at(blas->schedule, c.at))
         return cn_schedule_stored_gemv(blas, alpha, a, cn_column(b), beta, cn_column(c));
     cn_product product = {cn_rows(&c),
                           cn_columns(&c),
                           cn_columns(&a),
-                          1,
+                          cn_items(&c),
                           cn_as_factor(a),
                           cn_as_factor(cn_transposed(b)),
                           cn_as_factor(c),

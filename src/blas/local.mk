@@ -11,7 +11,7 @@ libcore_la_SOURCES += \
     src/blas/vector.c src/blas/views.c
 
 TEMPLATES += \
-    kernels/blas/arithmetic.cl kernels/blas/copy_matrix.cl kernels/blas/copy_matrix_cpu.cl \
+    kernels/blas/arithmetic.cl kernels/blas/batch.cl kernels/blas/copy_matrix.cl kernels/blas/copy_matrix_cpu.cl \
     kernels/blas/division.cl kernels/blas/element_vector.cl kernels/blas/fields.h kernels/blas/gemm.cl \
     kernels/blas/gemm_16_bit_units.cl kernels/blas/gemm_align.cl kernels/blas/gemm_band.cl \
     kernels/blas/gemm_common.cl kernels/blas/gemm_cpu.cl kernels/blas/gemm_cpu_pack.cl \

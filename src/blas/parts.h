@@ -44,6 +44,13 @@ static inline void cn_pass_vector(cn_step *step, cn_vector vector) {
     cn_pass_long(step, vector.stride);
 }
 
+/* The last argument of a kernel of blas/batch.cl, which has so many groups for each item. */
+static inline void cn_pass_batch(cn_step *step, size_t groups, const cn_matrix *from, const cn_matrix *to) {
+    if (cn_items(to) > 1)
+        cn_pass_constant(step, (cl_long[4]){(cl_long)groups, from->batch_stride, to->batch_stride},
+                         sizeof(cl_long4));
+}
+
 /* views.c */
 const char *cn_structure_name(clnum_structure structure);
 cn_matrix cn_without_diagonal(cn_matrix triangle);

@@ -56,10 +56,11 @@ static clnum_status add_leaf(const triangular_planner *planner, cn_coefficient a
     cn_define(&source, "COLUMNS", planner->columns);
     cn_define(&source, "EACH", planner->each);
     cn_define(&source, "ROWS", planner->threads * planner->columns > 1 ? planner->rows : 0);
+    cn_define(&source, "BATCHED", cn_items(&b) > 1);
     cn_include(&source, "blas/triangular.cl");
+    const size_t groups = cn_divide_up(cn_columns(&b), planner->columns);
     cn_step *step;
-    CN_TRY(cn_schedule_step(schedule, source, cn_divide_up(cn_columns(&b), planner->columns),
-                            planner->threads, &step));
+    CN_TRY(cn_schedule_step(schedule, source, groups * cn_items(&b), planner->threads, &step));
     cn_pass_place(step, t.at);
     cn_pass_vector(step, cn_column(b));
     cn_pass_long(step, cn_as_factor(b).strides.along);
@@ -67,6 +68,7 @@ static clnum_status add_leaf(const triangular_planner *planner, cn_coefficient a
     cn_pass_number(step, alpha.value, schedule->type);
     cn_pass_constant(step, &t.lines, sizeof t.lines);
     cn_pass_constant(step, (cl_int[]){t.by_rows, t.upper}, sizeof(cl_int2));
+    cn_pass_batch(step, groups, &t, &b);
     return CLNUM_OK;
 }
 
@@ -95,11 +97,8 @@ static clnum_status add_chain(const triangular_planner *planner, size_t rows, cn
 static clnum_status add_expanded_product(const cn_blas *blas, cn_coefficient alpha, cn_matrix t,
                                          cn_matrix b) {
     cn_schedule *schedule = blas->schedule;
-    const size_t n = cn_rows(&t), columns = cn_columns(&b), leading = cn_round_up(n, 4),
-                 mark = cn_scratch_mark(schedule);
-    const cn_matrix both =
-        cn_dense(cn_schedule_scratch(schedule, leading * (n + columns), cn_types[schedule->type].bytes), n,
-                 n + columns, leading);
+    const size_t n = cn_rows(&t), columns = cn_columns(&b), mark = cn_scratch_mark(schedule);
+    const cn_matrix both = cn_scratch_matrix(blas, n, n + columns, cn_items(&b));
     const cn_matrix full = cn_block(both, 0, 0, n, n), copy = cn_block(both, 0, n, n, columns);
     const cn_matrix across = cn_transposed(copy);
     const gemm_bands bands = {cn_band_of(&t), cn_band_of(&across)};
@@ -114,7 +113,7 @@ static clnum_status add_expanded_product(const cn_blas *blas, cn_coefficient alp
 static clnum_status add_triangle(const triangular_planner *planner, cn_coefficient alpha, cn_matrix t,
                                  cn_matrix b) {
     const size_t n = cn_rows(&t), columns = cn_columns(&b);
-    const size_t bytes = n * columns * cn_types[planner->blas->schedule->type].bytes;
+    const size_t bytes = n * columns * cn_items(&b) * cn_types[planner->blas->schedule->type].bytes;
     if (!planner->solving && planner->threads > 1 && n > planner->rows / 2 && n <= MOST_EXPANDED_ROWS &&
         bytes <= MOST_COPIED_BYTES)
         return add_expanded_product(planner->blas, alpha, t, b);
@@ -158,8 +157,8 @@ static clnum_status add_routine(const cn_blas *blas, bool solving, clnum_side si
     }
     const triangular_planner planner = choose_kernel(blas, &t, solving, cn_columns(&b));
     const size_t chained_rows = cn_types[blas->schedule->type].bytes < 16 ? 64 : 32;
-    if (solving && cn_columns(&b) == 1 && cn_is(alpha, 1) && blas->target->groups_progress &&
-        planner.threads >= chained_rows)
+    if (solving && cn_columns(&b) == 1 && cn_items(&b) == 1 && cn_is(alpha, 1) &&
+        blas->target->groups_progress && planner.threads >= chained_rows)
         return add_chain(&planner, chained_rows, t, cn_column(b));
     return add_triangle(&planner, alpha, t, b);
 }

@@ -20,6 +20,22 @@ cn_matrix cn_dense(cn_place at, size_t rows, size_t columns, size_t leading) {
         .lines = {(long)rows, (long)columns, (long)leading, .lowest = -(long)columns, .highest = (long)rows}};
 }
 
+cn_matrix cn_batched(cn_matrix matrix, size_t batch, size_t stride) {
+    matrix.batch = batch;
+    matrix.batch_stride = batch > 1 ? (ptrdiff_t)stride : 0;
+    return matrix;
+}
+
+size_t cn_items(const cn_matrix *matrix) {
+    return cn_max(1, matrix->batch);
+}
+
+cn_matrix cn_scratch_matrix(const cn_blas *blas, size_t rows, size_t columns, size_t batch) {
+    const size_t leading = cn_round_up(rows, 4), bytes = cn_types[blas->schedule->type].bytes;
+    const cn_place at = cn_schedule_scratch(blas->schedule, leading * columns * batch, bytes);
+    return cn_batched(cn_dense(at, rows, columns, leading), batch, leading * columns);
+}
+
 cn_matrix cn_transposed(cn_matrix matrix) {
     matrix.by_rows = !matrix.by_rows;
     matrix.upper = !matrix.upper;
@@ -73,7 +89,7 @@ cn_matrix cn_mirror_image(cn_matrix triangle) {
 }
 
 cn_factor cn_as_factor(cn_matrix matrix) {
-    const gemm_strides strides = {1, matrix.lines.leading, 0};
+    const gemm_strides strides = {1, matrix.lines.leading, matrix.batch_stride};
     return (cn_factor){matrix.at, matrix.by_rows ? cn_swapped_strides(strides) : strides,
                        matrix.lines.conjugate};
 }
