@@ -156,7 +156,8 @@ static void list_candidates(const cn_gemm *gemm, cn_text *text) {
 clnum_status cn_gemm_choose(cn_gemm *gemm) {
     const cn_product *product = gemm->product;
     choose_method(gemm);
-    const size_t most = gemm->front.method ? gemm->front.method->most_scratch : 0,
+    const size_t wish = gemm->schedule->scratch_wish ? gemm->schedule->scratch_wish : SIZE_MAX;
+    const size_t most = gemm->front.method ? cn_min(wish, gemm->front.method->most_scratch) : 0,
                  left = most - cn_min(most / 2, cn_scratch_mark(gemm->schedule));
     gemm->panel = cn_max(1, cn_min(left, gemm->target->max_buffer_bytes / 4) / CN_KIB);
     if (product->options)

@@ -9,7 +9,7 @@ void cn_schedule_init(cn_schedule *schedule) {
     schedule->signature = CN_INPUT_OUTPUT;
     schedule->type = CLNUM_F32;
     schedule->operand_count = schedule->step_count = schedule->table_count = schedule->scratch_bytes = 0;
-    schedule->scratch_held = 0;
+    schedule->scratch_held = schedule->scratch_wish = 0;
     schedule->steps = nullptr;
     schedule->tables = nullptr;
     schedule->has_state = schedule->caller_scratch = schedule->can_spare_scratch = false;

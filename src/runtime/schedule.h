@@ -88,6 +88,7 @@ typedef struct cn_schedule {
     cn_table *tables;
     size_t scratch_bytes;
     size_t scratch_held; /* of those, by the launches now being planned */
+    size_t scratch_wish; /* a bound that packed copies should keep within, or 0 */
     bool caller_scratch;
     bool can_spare_scratch; /* it would take far less if the target never split products */
     bool has_state;         /* kernels write to a table */
