@@ -206,6 +206,7 @@ EXTRA_DIST = $(TEMPLATES) $(CUDA_ADAPTERS) src/clnum.map examples/from_fortran.f
 include src/fft/local.mk
 include src/blas/local.mk
 include src/scan/local.mk
+include src/solve/local.mk
 if DROPINS
 include src/dropin/local.mk
 include src/dropin/blas.mk

@@ -691,6 +691,83 @@ CLNUM_API clnum_status clnum_trsm(clnum_context *context, clnum_type type, clnum
 CLNUM_API clnum_status clnum_copy_matrix(clnum_context *context, clnum_type type, clnum_scalar alpha,
                                          clnum_matrix a, clnum_matrix b, const clnum_events *events);
 
+/* ---- Solvers ----
+ * LAPACK's routines, on column-major matrices in LAPACK's formats, for CLNUM_F32, CLNUM_F64, CLNUM_CF32 and
+ * CLNUM_CF64. Read "Hermitian" and "unitary" for complex types. Each comment lists the arrays that it uses.
+ */
+
+typedef enum clnum_solver {
+    CLNUM_POTRF, /**< a, info: Cholesky's A = L L^H or U^H U, in the triangle of a. */
+    CLNUM_POTRS, /**< a, b: B = inverse(A) B, from that factor. */
+    CLNUM_POTRI, /**< a, info: the triangle of inverse(A), from that factor. */
+    CLNUM_GETRF, /**< a, pivots, info: A = P L U, for an m x n A. */
+    CLNUM_GETRS, /**< a, pivots, b: B = inverse(op(A)) B, from those factors. */
+    CLNUM_GETRI, /**< a, pivots, info: inverse(A), from those factors. */
+    CLNUM_GEQRF, /**< a, tau, info: A = Q R, for an m x n A; Q is left as Householder reflectors. */
+    CLNUM_ORGQR, /**< a, tau: the first n of Q's m columns, from k reflectors; m >= n >= k. */
+    CLNUM_ORMQR, /**< a, tau, b: B = op(Q) B or B op(Q), for an m x n B and k reflectors. */
+    /** a, b, info: for an m x n A of full rank, the X of least residual if m >= n, or else of least norm. B
+     * has max(m, n) rows, and X replaces the first n. A is left factored. */
+    CLNUM_GELS,
+    CLNUM_SYEVD, /**< a, values, info: rising eigenvalues of a symmetric A, which its eigenvectors replace. */
+    /** a, b, values, info: the same for A x = lambda B x. B is positive definite, and is left factored. */
+    CLNUM_SYGVD
+} clnum_solver;
+
+typedef enum clnum_transposition { CLNUM_AS_IS, CLNUM_TRANSPOSE, CLNUM_ADJOINT } clnum_transposition;
+
+typedef struct clnum_solve_layout {
+    size_t leading;      /**< Elements from one column to the next. Default: the rows. */
+    size_t batch_stride; /**< Default: `leading` times the columns. */
+} clnum_solve_layout;
+
+typedef struct clnum_solve_desc {
+    clnum_type type;
+    clnum_solver routine;
+    size_t n;
+    size_t m; /**< Default: n; clnum_count(0) means no rows. A square routine refuses any other. */
+    size_t k; /**< The columns of B in a solve; the reflectors of Q. */
+    clnum_triangle triangle; /**< The one that is read, of a symmetric matrix or of Cholesky's factor. */
+    clnum_transposition op;  /**< For CLNUM_GETRS and CLNUM_ORMQR; a complex Q has no CLNUM_TRANSPOSE. */
+    clnum_side side;         /**< For CLNUM_ORMQR. */
+    bool values_only;        /**< No eigenvectors; the triangle of A is still overwritten. */
+    clnum_solve_layout a, b;
+    size_t batch; /**< Default: 1; clnum_count(0) means none. */
+    clnum_plan_options options;
+    uint64_t reserved[8];
+} clnum_solve_desc;
+
+/** Plans a factorisation, a solve or an eigenproblem. */
+CLNUM_API clnum_status clnum_solve_plan(clnum_context *context, const clnum_solve_desc *desc,
+                                        clnum_plan **plan);
+
+/** Set the arrays that the routine uses. In the last four, the items of a batch follow one another. */
+typedef struct clnum_solve_arrays {
+    clnum_array a, b;
+    clnum_array
+        pivots;      /**< min(m, n) cl_int, from 1. On input, one that is out of range exchanges nothing. */
+    clnum_array tau; /**< A factor for each reflector. */
+    clnum_array values; /**< n real numbers. */
+    /** A cl_int: 0, or the column, from 1, at which the matrix was found singular, indefinite or NaN. For
+     * CLNUM_SYGVD, n is added if that is B. Such an item's results mean nothing, but for LU's factors. */
+    clnum_array info;
+} clnum_solve_arrays;
+
+/** Enqueues a solver. It never waits, so its status says nothing about the matrices: `info` does. */
+CLNUM_API clnum_status clnum_solve_run(clnum_plan *plan, const clnum_solve_arrays *arrays,
+                                       const clnum_events *events);
+
+/** The same arrays in host memory. */
+typedef struct clnum_solve_host_arrays {
+    void *a, *b;
+    cl_int *pivots;
+    void *tau, *values;
+    cl_int *info;
+} clnum_solve_host_arrays;
+
+/** Runs a solver on host arrays, and waits for it. */
+CLNUM_API clnum_status clnum_solve_run_host(clnum_plan *plan, const clnum_solve_host_arrays *arrays);
+
 /* ---- Scans and reductions ---- */
 
 /** Integers wrap. A NaN wins in the minimum and maximum, and -0 is below +0. CLNUM_ARGMIN and CLNUM_ARGMAX

@@ -34,6 +34,14 @@ INLINE bool has_nan(element a) {
     return isnan(a.x) || isnan(a.y);
 }
 
+INLINE real real_of(element a) {
+    return a.x;
+}
+
+INLINE element element_of(real a) {
+    return (element)(a, 0);
+}
+
 #define ONE ((element)(1, 0))
 #else
 INLINE element multiply(element a, element b) {
@@ -66,6 +74,14 @@ INLINE element scaled_add(element factor, element a, element c) {
 
 INLINE bool has_nan(element a) {
     return isnan(a);
+}
+
+INLINE real real_of(element a) {
+    return a;
+}
+
+INLINE element element_of(real a) {
+    return a;
 }
 
 #define ONE ((element)1)

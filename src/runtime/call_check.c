@@ -122,7 +122,8 @@ static clnum_status check_options(const clnum_plan *plan, const clnum_run_option
     CN_TRY(CN_CHECK_RESERVED(options));
     const bool has_factors = options->alpha.times.buffer || options->alpha.over.buffer ||
                              options->beta.times.buffer || options->beta.over.buffer;
-    if (has_factors && plan->schedule.signature == CN_INPUT_OUTPUT)
+    if (has_factors && plan->schedule.signature != CN_MATRIX_PRODUCT &&
+        plan->schedule.signature != CN_ROUTINE)
         return CN_BAD_ARGUMENT("alpha and beta: only BLAS calls have them");
     if (!options->queue)
         return CLNUM_OK;

@@ -76,7 +76,7 @@ typedef struct cn_table {
     cl_mem buffer;
 } cn_table;
 
-typedef enum cn_signature { CN_INPUT_OUTPUT, CN_MATRIX_PRODUCT, CN_ROUTINE } cn_signature;
+typedef enum cn_signature { CN_INPUT_OUTPUT, CN_MATRIX_PRODUCT, CN_ROUTINE, CN_SOLVER } cn_signature;
 
 typedef struct cn_schedule {
     cn_signature signature; /* which run function fits */
