@@ -13,6 +13,8 @@ typedef struct cn_pattern {
      * the elements that lie a triangular number of `packed_direction`s, 1 or -1, from `packed_end`. */
     uint64_t diagonal_step, diagonal_start, shift;
     int64_t packed_end, packed_direction;
+    uint64_t item_numbers; /* if not 0, the diagonal starts again after so many */
+    uint64_t pivot_rows;   /* if not 0, the data is the pivots of square matrices of this order */
     /* If not 0, the data is 1 where a segment starts and otherwise 0; or, if `numbered`, the index at which
      * its segment starts. */
     uint64_t mean_segment, numbered;
@@ -39,6 +41,7 @@ RANDOM_FUNCTION int cn_is_triangular_number(uint64_t number) {
 }
 
 RANDOM_FUNCTION int cn_is_on_diagonal(cn_pattern pattern, uint64_t index) {
+    index = pattern.item_numbers ? index % pattern.item_numbers : index;
     const int64_t element = (int64_t)(index / pattern.diagonal_step);
     return index % pattern.diagonal_step == pattern.diagonal_start &&
            (!pattern.packed_direction ||
@@ -95,6 +98,9 @@ RANDOM_FUNCTION int64_t cn_random_number(cn_pattern pattern, uint64_t index, int
     if (pattern.mean_segment)
         return (int64_t)(pattern.numbered ? cn_segment_start(pattern, index)
                                           : cn_segment_start(pattern, index) == index);
+    if (pattern.pivot_rows)
+        return (int64_t)(pattern.pivot_rows - cn_random_bits(pattern.seed, index) %
+                                                  (pattern.pivot_rows - index % pattern.pivot_rows));
     if (pattern.triple_step)
         return (int64_t)(index / 3 * pattern.triple_step);
     const int64_t number = (int64_t)cn_random_bits(pattern.seed, index) >> (64 - bits);

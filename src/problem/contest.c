@@ -71,10 +71,13 @@ static clnum_status judge(const contestant *own, const cn_expectation *expected)
             CN_TRY(cn_compare(own->entry.context, expected, problem->operands[i], &problem->arrays[i],
                               library->space->read, own->entry.arrays[i],
                               library->conduct == CN_COUNTS_FROM_ONE && type == CLNUM_U64, &deviation));
+    cn_results results = {own->entry.context, .read = library->space->read};
+    memcpy(results.arrays, own->entry.arrays, sizeof own->entry.arrays);
+    CN_TRY(cn_problem_judge(problem, &results, &deviation));
     result->error = cn_deviation_norm(&deviation);
     result->bound = expected->norm_bound;
     const double plausible = cn_types[type].floating ? fmin(0.01, 2e4 * cn_unit_roundoff(type)) : 0;
-    result->right = is_peer ? result->error <= plausible : cn_is_within(&deviation, expected, 1);
+    result->right = (is_peer && result->error <= plausible) || cn_is_within(&deviation, expected, 1);
     return CLNUM_OK;
 }
 
@@ -143,7 +146,8 @@ size_t cn_contest(clnum_context *context, const cn_problem *problem, const cn_li
         all[entered] =
             (contestant){.entry = {.problem = problem, .context = context},
                          .result = &results[entered],
-                         .watch = {fill_arrays, run, finish, &all[entered], .least_seconds = round_seconds}};
+                         .watch = {fill_arrays, run, finish, &all[entered], .least_seconds = round_seconds,
+                                   .consumes = problem->operation == CN_SOLVE}};
         record(&results[entered], enter(all, &all[entered], &expected));
         entered++;
     }

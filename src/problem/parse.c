@@ -1,6 +1,7 @@
 /* The syntax that all problems share. */
 #include "api/planning.h"
 #include "problem/problem.h"
+#include "solve/solve.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -115,6 +116,17 @@ clnum_status cn_problem_expect(const cn_problem *problem, cn_expectation *expect
     return trial.methods->expect(&trial, arrays, expected);
 }
 
+clnum_status cn_problem_judge(const cn_problem *problem, const cn_results *results, cn_deviation *deviation) {
+    const cn_trial trial = problem->methods->trial(problem);
+    cn_data arrays[CN_TRIAL_ARRAYS] = {};
+    cn_results reordered = *results;
+    for (size_t i = 0; i < problem->array_count; i++) {
+        arrays[problem->operands[i]] = problem->arrays[i];
+        reordered.arrays[problem->operands[i]] = results->arrays[i];
+    }
+    return trial.methods->judge ? trial.methods->judge(&trial, arrays, &reordered, deviation) : CLNUM_OK;
+}
+
 static clnum_status split_words(char *text, cn_words *words) {
     for (char *letter = text; *letter; letter++)
         *letter = (char)tolower((unsigned char)*letter);
@@ -145,10 +157,10 @@ static clnum_status keep_parameters(const cn_words *words, cn_problem *problem) 
 
 static clnum_status parse_words(char *text, cn_problem *problem) {
     static const char *const operations[] = {
-        "fft", "conv", "gemm", "scan", "reduce", "select", "or a BLAS routine"};
+        "fft", "conv", "gemm", "scan", "reduce", "select", "or a BLAS or LAPACK routine"};
     static const cn_problem_class *const classes[] = {
-        &cn_fft_problems,  &cn_fft_problems,    &cn_gemm_problems,   &cn_scan_problems,
-        &cn_scan_problems, &cn_select_problems, &cn_routine_problems};
+        &cn_fft_problems,  &cn_fft_problems,    &cn_gemm_problems,    &cn_scan_problems,
+        &cn_scan_problems, &cn_select_problems, &cn_routine_problems, &cn_solve_problems};
     const char *types[CN_MAX_WORDS] = {};
     size_t type_count = 0;
     for (size_t i = CLNUM_F32; i < cn_type_count; i++)
@@ -157,9 +169,15 @@ static clnum_status parse_words(char *text, cn_problem *problem) {
     size_t operation, type;
     CN_TRY(split_words(text, &words));
     problem->routine = cn_find_routine(words.of[0]);
+    clnum_solver *solver = &problem->solve.routine;
+    while (*solver < CN_COUNT(cn_solver_names) && strcmp(words.of[0], cn_solver_names[*solver]) != 0)
+        ++*solver;
     /* A product is planned, unless it asks for the one-call form. */
     if (problem->routine && (strcmp(words.of[0], "gemm") != 0 || cn_parse_flag(&words, "once"))) {
         operation = CN_BLAS_ROUTINE;
+        words.of[0] = NULL;
+    } else if (*solver < CN_COUNT(cn_solver_names)) {
+        operation = CN_SOLVE;
         words.of[0] = NULL;
     } else {
         CN_TRY(cn_parse_choice(&words, 0, "operation", operations, CN_COUNT(operations), &operation));

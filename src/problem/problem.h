@@ -14,7 +14,8 @@ typedef enum cn_operation {
     CN_SCAN,
     CN_REDUCE,
     CN_SELECT,
-    CN_BLAS_ROUTINE
+    CN_BLAS_ROUTINE,
+    CN_SOLVE
 } cn_operation;
 
 typedef struct cn_problem cn_problem;
@@ -33,7 +34,7 @@ typedef struct cn_problem_class {
 } cn_problem_class;
 
 extern const cn_problem_class cn_fft_problems, cn_gemm_problems, cn_scan_problems, cn_select_problems,
-    cn_routine_problems;
+    cn_routine_problems, cn_solve_problems;
 
 struct cn_problem {
     char text[CN_MAX_PROBLEM_TEXT], parameters[CN_MAX_PROBLEM_TEXT];
@@ -48,6 +49,7 @@ struct cn_problem {
     char transposes[3]; /* 'n', 't' or 'c' for each matrix */
     const cn_named_routine *routine;
     cn_blas_job job; /* without buffers */
+    clnum_solve_desc solve;
     size_t array_count, output;
     cn_data arrays[CN_MAX_ARRAYS];
     size_t operands[CN_MAX_ARRAYS]; /* which of the plan's each array is */
@@ -61,6 +63,9 @@ clnum_plan_options cn_problem_options(const cn_problem *problem);
 /* A one-call routine's plan is only for its description. */
 clnum_status cn_problem_plan(const cn_problem *problem, clnum_context *context, clnum_plan **plan);
 clnum_status cn_problem_expect(const cn_problem *problem, cn_expectation *expected);
+
+/* Measures results that have no expected elements; `results` has the arrays in the problem's order. */
+clnum_status cn_problem_judge(const cn_problem *problem, const cn_results *results, cn_deviation *deviation);
 
 /* For parsers. Each names what is wrong. */
 clnum_status cn_parse_choice(cn_words *words, size_t at, const char *what, const char *const *names,

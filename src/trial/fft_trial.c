@@ -193,6 +193,7 @@ static clnum_status expect(const cn_trial *trial, const cn_data *arrays, cn_expe
 }
 
 const cn_trial_class cn_fft_trials = {plan_fft, stand_in, list_sizes,
-                                      nullptr,  expect,   offsetof(cn_trial, fft.options)},
-                     cn_convolution_trials = {plan_convolution, stand_in, list_sizes,
-                                              nullptr,          expect,   offsetof(cn_trial, fft.options)};
+                                      nullptr,  expect,   .options_offset = offsetof(cn_trial, fft.options)},
+                     cn_convolution_trials = {
+                         plan_convolution, stand_in, list_sizes,
+                         nullptr,          expect,   .options_offset = offsetof(cn_trial, fft.options)};

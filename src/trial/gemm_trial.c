@@ -97,5 +97,5 @@ static clnum_status expect(const cn_trial *trial, const cn_data *arrays, cn_expe
     return CLNUM_OK;
 }
 
-const cn_trial_class cn_gemm_trials = {plan,       nullptr, list_sizes,
-                                       shape_data, expect,  offsetof(cn_trial, gemm.options)};
+const cn_trial_class cn_gemm_trials = {
+    plan, nullptr, list_sizes, shape_data, expect, .options_offset = offsetof(cn_trial, gemm.options)};

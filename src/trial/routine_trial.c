@@ -125,4 +125,5 @@ static clnum_status expect(const cn_trial *trial, const cn_data *arrays, cn_expe
     return CLNUM_OK;
 }
 
-const cn_trial_class cn_routine_trials = {plan, stand_in, list_sizes, shape_data, expect, 0};
+const cn_trial_class cn_routine_trials = {plan,       stand_in, list_sizes,
+                                          shape_data, expect,   .options_offset = 0};

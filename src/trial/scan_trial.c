@@ -249,7 +249,9 @@ static clnum_status expect(const cn_trial *trial, const cn_data *arrays, cn_expe
     return desc->segments == CLNUM_BY_OFFSETS ? expect_between_offsets(&job) : expect_runs(&job);
 }
 
-const cn_trial_class cn_scan_trials = {plan_scan,  stand_in, list_sizes,
-                                       shape_data, expect,   offsetof(cn_trial, scan.options)},
-                     cn_reduction_trials = {plan_reduction, stand_in, list_sizes,
-                                            shape_data,     expect,   offsetof(cn_trial, scan.options)};
+const cn_trial_class cn_scan_trials = {plan_scan,  stand_in,
+                                       list_sizes, shape_data,
+                                       expect,     .options_offset = offsetof(cn_trial, scan.options)},
+                     cn_reduction_trials = {
+                         plan_reduction, stand_in, list_sizes,
+                         shape_data,     expect,   .options_offset = offsetof(cn_trial, scan.options)};

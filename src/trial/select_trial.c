@@ -47,5 +47,5 @@ static clnum_status expect(const cn_trial *trial, const cn_data *arrays, cn_expe
     return CLNUM_OK;
 }
 
-const cn_trial_class cn_selection_trials = {plan,       stand_in, list_sizes,
-                                            shape_data, expect,   offsetof(cn_trial, select.options)};
+const cn_trial_class cn_selection_trials = {
+    plan, stand_in, list_sizes, shape_data, expect, .options_offset = offsetof(cn_trial, select.options)};

@@ -23,7 +23,21 @@ clnum_status cn_time_calls(const cn_stopwatch *watch, size_t calls, double *seco
     return CLNUM_OK;
 }
 
+static clnum_status time_single_calls(const cn_stopwatch *watch, double *seconds) {
+    size_t calls = 0;
+    double total = 0;
+    for (double once = 0; calls == 0 || total < fmax(round_seconds, watch->least_seconds); calls++) {
+        CN_TRY(watch->refill(watch->subject));
+        CN_TRY(cn_time_calls(watch, 1, &once));
+        total += fmax(once, 1e-6);
+    }
+    *seconds = total / (double)calls;
+    return CLNUM_OK;
+}
+
 clnum_status cn_time_round(cn_stopwatch *watch, size_t round) {
+    if (watch->consumes)
+        return time_single_calls(watch, &watch->times[round]);
     double once;
     /* Data that a call overwrites would drift towards infinity, or hold another library's leavings. */
     CN_TRY(watch->refill(watch->subject));

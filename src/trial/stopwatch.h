@@ -11,6 +11,7 @@ typedef struct cn_stopwatch {
     clnum_status (*refill)(void *subject), (*run)(void *subject), (*finish)(void *subject);
     void *subject;
     double least_seconds;    /* of a round, if it is to be longer than usual */
+    bool consumes;           /* a call ruins its input, so each is timed alone, on restored data */
     size_t calls;            /* in a round */
     double times[CN_ROUNDS]; /* of a call */
 } cn_stopwatch;

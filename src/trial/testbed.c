@@ -111,5 +111,10 @@ clnum_status cn_testbed_judge(const cn_testbed *bed, clnum_plan *plan, cn_deviat
         if (bed->buffers[i])
             CN_TRY(cn_compare(bed->context, &bed->expected, i, &bed->arrays[i], read_buffer, bed->buffers[i],
                               0, deviation));
-    return CLNUM_OK;
+    cn_results results = {bed->context, .read = read_buffer};
+    for (size_t i = 0; i < CN_TRIAL_ARRAYS; i++)
+        results.arrays[i] = bed->buffers[i];
+    return bed->trial->methods->judge
+               ? bed->trial->methods->judge(bed->trial, bed->arrays, &results, deviation)
+               : CLNUM_OK;
 }

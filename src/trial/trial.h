@@ -11,6 +11,13 @@ typedef struct cn_trial cn_trial;
 
 enum { CN_MOST_SIZES = 32, CN_TRIAL_ARRAYS = 10 };
 
+/* Where a run has left its arrays. */
+typedef struct cn_results {
+    clnum_context *context;
+    cn_reader *read;
+    void *arrays[CN_TRIAL_ARRAYS];
+} cn_results;
+
 /* In each, `arrays` are indexed as the schedule's operands. */
 typedef struct cn_trial_class {
     /* The job's planner; `trial` is a cn_trial. */
@@ -25,10 +32,13 @@ typedef struct cn_trial_class {
     void (*shape_data)(const cn_trial *trial, cn_data *arrays);
     clnum_status (*expect)(const cn_trial *trial, const cn_data *arrays, cn_expectation *expected);
     size_t options_offset; /* in a cn_trial; 0 if the job has no options */
+    /* Measures results that cannot be foretold element by element. May be null. */
+    clnum_status (*judge)(const cn_trial *trial, const cn_data *arrays, const cn_results *results,
+                          cn_deviation *deviation);
 } cn_trial_class;
 
 extern const cn_trial_class cn_fft_trials, cn_convolution_trials, cn_gemm_trials, cn_routine_trials,
-    cn_scan_trials, cn_reduction_trials, cn_selection_trials;
+    cn_scan_trials, cn_reduction_trials, cn_selection_trials, cn_solve_trials;
 
 struct cn_trial {
     const cn_trial_class *methods;
@@ -39,6 +49,7 @@ struct cn_trial {
         cn_blas_job routine;
         clnum_scan_desc scan;
         clnum_select_desc select;
+        clnum_solve_desc solve;
     };
     clnum_scalar alpha, beta; /* of a planned product */
     size_t mean_segment;      /* of a scan's data; 0 for the default */

@@ -63,7 +63,8 @@ static clnum_status take_seat(search *state, size_t seat, const char *parameters
     cn_trial trial = state->trial;
     cn_trial_options(&trial)->parameters = words;
     candidate *own = &state->seats[seat];
-    *own = (candidate){&state->bed, .watch = {refill, run, finish, .subject = own}};
+    *own = (candidate){&state->bed, .watch = {refill, run, finish, .subject = own,
+                                              .consumes = state->trial.methods->judge != nullptr}};
     CN_TRY(cn_plan_create(state->context, trial.methods->plan, &trial, &own->plan));
     if (seat == INCUMBENT)
         CN_TRY(cn_testbed_open(&state->bed, &state->trial, own->plan));
