@@ -156,7 +156,7 @@ bench_compare_SOURCES = bench/compare.c bench/copy.c bench/peers.c bench/peers.h
 bench_compare_CPPFLAGS = $(AM_CPPFLAGS)
 bench_compare_CXXFLAGS = $(CXX23_FLAG)
 bench_compare_LDADD = libtools.la
-CUDA_ADAPTERS = bench/cub.cu bench/cublas.cu bench/cuda_space.cu bench/cufft.cu
+CUDA_ADAPTERS = bench/cub.cu bench/cublas.cu bench/cuda_space.cu bench/cufft.cu bench/cusolver.cu
 if HAVE_VKFFT
 bench_compare_SOURCES += bench/vkfft.c
 bench_compare_CPPFLAGS += -isystem $(VKFFT_DIRECTORY) -Wno-maybe-uninitialized
@@ -180,13 +180,13 @@ bench_compare_CPPFLAGS += $(FFTW_CFLAGS)
 bench_compare_LDADD += -lfftw3_threads -lfftw3f_threads $(FFTW_LIBS)
 endif
 if HAVE_OPENBLAS
-bench_compare_SOURCES += bench/openblas.c
+bench_compare_SOURCES += bench/lapack.c bench/openblas.c
 bench_compare_CPPFLAGS += $(OPENBLAS_CFLAGS)
 bench_compare_LDADD += $(OPENBLAS_LIBS)
 endif
 if HAVE_CUDA
-bench_compare_LDADD += bench/cub.o bench/cublas.o bench/cuda_space.o bench/cufft.o \
-    -L$(CUDA_LIBDIR) -lcufft -lcublas -lcudart
+bench_compare_LDADD += bench/cub.o bench/cublas.o bench/cuda_space.o bench/cufft.o bench/cusolver.o \
+    -L$(CUDA_LIBDIR) -lcufft -lcusolver -lcublas -lcudart
 bench_compare_LDFLAGS = -R$(CUDA_LIBDIR)
 endif
 

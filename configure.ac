@@ -67,7 +67,7 @@ AC_CHECK_HEADER([boost/compute/version.hpp], [found=${CXX23_FLAG:+yes}], [found=
 AC_LANG_POP
 CLNUM_PEER([BOOST], [$found])
 
-AC_ARG_VAR([NVCC], [the CUDA compiler, for the cuFFT, cuBLAS and CUB peers; "no" leaves them out])
+AC_ARG_VAR([NVCC], [the CUDA compiler, for the cuFFT, cuBLAS, cuSOLVER and CUB peers; "no" leaves them out])
 AC_ARG_VAR([NVCCFLAGS], [its flags; by default for the H100])
 AS_IF([test "$NVCC" != no], [AC_PATH_PROG([NVCC], [nvcc], [no], [$PATH:/usr/local/cuda/bin])])
 : "${NVCCFLAGS:=-O2 -arch=sm_90}"

@@ -23,7 +23,7 @@ static const cn_library *const built[] = {
     &boost_library,
 #endif
 #ifdef HAVE_CUDA
-    &cufft_library,    &cublas_library, &cub_library,
+    &cufft_library,    &cublas_library, &cusolver_library, &cub_library,
 #endif
 #ifdef HAVE_FFTW
     &fftw_library,

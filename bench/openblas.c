@@ -36,7 +36,8 @@ static void *find_routine(const cn_problem *problem) {
 
 static bool serves(const cn_problem *problem) {
     return !cn_types[problem->type].widened &&
-           (is_product(problem) || (problem->operation == CN_BLAS_ROUTINE && find_routine(problem)));
+           (is_product(problem) || lapack_serves(problem) ||
+            (problem->operation == CN_BLAS_ROUTINE && find_routine(problem)));
 }
 
 static void list_arguments(const cn_entry *entry, fortran_call *call) {
@@ -71,6 +72,8 @@ static void list_arguments(const cn_entry *entry, fortran_call *call) {
 }
 
 static clnum_status prepare(cn_entry *entry) {
+    if (entry->problem->operation == CN_SOLVE)
+        return lapack_prepare(entry);
     const cn_problem *problem = entry->problem;
     openblas_set_num_threads(host_cores());
     if (is_product(problem))
@@ -138,7 +141,9 @@ static void run_product(const cn_entry *entry) {
 }
 
 static clnum_status run(cn_entry *entry) {
-    (is_product(entry->problem) ? run_product : run_routine)(entry);
+    (entry->problem->operation == CN_SOLVE ? lapack_run
+     : is_product(entry->problem)          ? run_product
+                                           : run_routine)(entry);
     return CLNUM_OK;
 }
 

@@ -10,7 +10,7 @@ extern "C" {
 
 extern const cn_space host_space, cuda_space;
 extern const cn_library copy_library, vkfft_library, clfft_library, cufft_library, fftw_library,
-    clblast_library, cublas_library, openblas_library, cub_library, boost_library;
+    clblast_library, cublas_library, cusolver_library, openblas_library, cub_library, boost_library;
 
 static inline clnum_status peer_status(long code, const char *call) {
     return code == 0 ? CLNUM_OK : CN_FAIL(CLNUM_ERROR_UNSUPPORTED, "%s returned %ld", call, code);
@@ -35,6 +35,11 @@ bool is_product(const cn_problem *problem);
 /* Of rows, by sum, min or max. */
 bool is_scan_or_reduction(const cn_problem *problem);
 int host_cores(void);
+
+/* lapack.c: the solvers of the openblas library. */
+bool lapack_serves(const cn_problem *problem);
+clnum_status lapack_prepare(cn_entry *entry);
+void lapack_run(const cn_entry *entry);
 
 #ifdef __cplusplus
 }
