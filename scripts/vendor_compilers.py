@@ -1,4 +1,5 @@
 """Compiles a kernel for a GPU that is not here, and reads from the result what it would occupy."""
+import math
 import os
 import re
 import subprocess
@@ -46,6 +47,12 @@ def number(pattern: str, text: str) -> int:
     return int(found[1])
 
 
+def language_options(source: str) -> list[str]:
+    """As the library builds: OpenCL C 1.2, unless the source says that it needs a later one."""
+    later = re.search(r"(?m)^#define CLNUM_C_VERSION (\d)", source)
+    return [f"-cl-std=CL{later[1]}.0", "-cl-uniform-work-group-size"] if later else ["-cl-std=CL1.2"]
+
+
 def round_up(value: int, step: int) -> int:
     return -(-value // step) * step
 
@@ -78,8 +85,8 @@ class Toolchain:
     def clang(self, source: str, target: list[str], front_end: list[str]) -> str:
         """Clang keeps a kernel's body as a function of its own, which a driver would inline and drop."""
         common = ["clang-22", *target, "-w", "-O3", "-S", "-o", "-"]
-        code = self.run(*common, *front_end, "-Xclang", "-disable-llvm-passes", "-emit-llvm", "-cl-std=CL1.2",
-                        "-x", "cl", "-", text=source)
+        code = self.run(*common, *front_end, "-Xclang", "-disable-llvm-passes", "-emit-llvm",
+                        *language_options(source), "-x", "cl", "-", text=source)
         code = re.sub(r"(?m)^define \w+ (.* @__(clang_ocl_kern_imp|nv)_)", r"define internal \1", code)
         code = re.sub(r"(call void @__clang_ocl_kern_imp_.*\)) #\d+", r"\1 alwaysinline convergent", code)
         if missing := re.findall(r"(?m)^declare .*@(_Z\w+)", code):
@@ -102,15 +109,16 @@ class Toolchain:
         engines, register_bytes = {"pvc": (8, 64), "dg2": (16, 32)}[kernel.chip]
         (self.work / "kernel.cl").write_text(kernel.source)
         self.run("ocloc", "compile", "-file", "kernel.cl", "-device", kernel.chip, "--format", "zebin",
-                 "-options", "-w")
+                 "-options", " ".join(["-w", *language_options(kernel.source)]))
         facts = next(self.work.glob("*.bin")).read_text("latin-1")
         width, registers = number(r"simd_size: +(\d+)", facts), number(r"grf_count: +(\d+)", facts)
         local_bytes = sum(map(int, re.findall(r"slm_size: +(\d+)", facts)))
-        spilled = sum(map(int, re.findall(r"usage: +\w+\s+size: +(\d+)", facts)))
+        spilled = sum(int(size) if of_item else math.ceil(int(size) / width) for size, of_item in
+                      re.findall(r"usage: +\w+\s+size: +(\d+)(\s+is_simt_thread: +true)?", facts))
         # An engine has 1024 registers for its waves. A core deals out its 128 KiB in a few sizes.
         sizes = [1, 2, 4, 8, 16, 32, 64] + ([24, 48, 96, 128] if kernel.chip == "pvc" else [])
         taken = min((size for size in sizes if 1024 * size >= local_bytes), default=256)
-        return Usage(registers * register_bytes // width // 4, spilled // width, local_bytes, width,
+        return Usage(registers * register_bytes // width // 4, spilled, local_bytes, width,
                      resident_waves(kernel, width, engines, 1024 // registers, 128 // taken))
 
     def for_nvidia(self, kernel: Kernel) -> Usage:
