@@ -128,11 +128,13 @@ static verdict write_tuning(const entry *own, clnum_context *context) {
     return PASSED;
 }
 
-/* The device's entry must not depend on the self-tests, which a context runs. */
 static verdict write_in_child(const entry *own, entry_writer *write) {
-    clnum_context *context = nullptr;
-    const clnum_context_desc desc = {.tuning_directory = own->tuning_folder};
-    const clnum_status status = write == write_device ? CLNUM_OK : clnum_context_create(&desc, &context);
+    /* That entry must not depend on the self-tests, which a context runs. */
+    if (write == write_device)
+        return write(own, nullptr);
+    clnum_context *context;
+    const clnum_status status =
+        clnum_context_create(&(clnum_context_desc){.tuning_directory = own->tuning_folder}, &context);
     if (status != CLNUM_OK)
         return write_failure(own, status, clnum_error_message());
     return own->problem && is_left_out(own->line, &context->target, own->problem) ? PASSED
