@@ -20,6 +20,8 @@ expect 2 'not one of: .* gfx90a' ./clnum explain --target gfx9
 expect 2 'not one of: .* gfx90a' env CLNUM_TARGET=gfx9 ./clnum check fft:f32:c2c:8
 expect 0 'portable kernels' env -u CLNUM_KERNELS CLNUM_TARGET=gfx90a ./clnum check fft:f32:c2c:1000:batch=9
 expect 0 'groups of 64,' env -u CLNUM_KERNELS CLNUM_TARGET=gfx90a ./clnum explain fft:f32:c2c:8
+# With few registers, a triangle's panel has fewer elements than the group has work-items.
+expect 0 ' 0 failed' env -u CLNUM_KERNELS CLNUM_TARGET=pvc ./clnum check trmm:cf64:12x30
 expect 1 'needs double precision' env CLNUM_TARGET=mali ./clnum check fft:f64:c2c:8
 expect 2 'CLNUM_TARGET' env CLNUM_TARGET=mali ./clnum tune fft:f32:c2c:8
 expect 0 '^entries: [1-9]' ./clnum cache

@@ -83,7 +83,8 @@ INLINE void do_column(const triangle *t, global element *b, long stride, element
     }
     for (uint first = 0; first < n; first += EACH) {
         UNROLL for (uint h = 0; h < HELD; h++) {
-            PANEL(held_place(t, h).x, held_place(t, h).y) = conjugate_if(t->lines.conjugate, held[h]);
+            if (ROWS * EACH >= THREADS || thread_index() < ROWS * EACH)
+                PANEL(held_place(t, h).x, held_place(t, h).y) = conjugate_if(t->lines.conjugate, held[h]);
         }
         sync_local();
         fetch_panel(held, t, first + EACH);
