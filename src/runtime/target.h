@@ -46,7 +46,7 @@ typedef struct cn_costs {
 
 typedef struct cn_target {
     clnum_fp64 fp64;
-    bool emulates_fma; /* in float */
+    bool emulates_fma; /* it reports no such instruction for float */
     size_t compute_units;
     size_t max_threads, local_bytes; /* of a group */
     size_t sub_group;                /* work-items that run in step */
