@@ -26,7 +26,7 @@ has "$work/sound" '^    driver: ' '^kernels: ' '^inline_ptx +[01] +[01]$' '^ok +
 [ ! -e "$CLNUM_TUNING_DIR" ] || fail "the report changed the user's tuning"
 
 cp "$work/sound" "$work/copy"
-expect 2 'exists' ./clnum report --output "$work/sound"
+expect 2 'exists' ./clnum report --output "$work/sound" scan:i32:sum:1000 --time 1
 cmp "$work/sound" "$work/copy"
 expect 1 'No such file' ./clnum report --output "$work/no/file"
 
