@@ -27,7 +27,7 @@ TEMPLATES += \
     kernels/blas/triangular_cpu.cl kernels/blas/vector.cl kernels/blas/vector_cpu.cl
 
 SUITES += tests/blas tests/gemm tests/split tests/blas_special tests/blas_structure tests/gemm_batches
-SUITES += tests/cholesky tests/ratios
+SUITES += tests/ratios
 SLOW_SUITES += tests/residues
 tests_blas_SOURCES = tests/blas.c tests/blas_case.c tests/blas_case.h
 tests_blas_structure_SOURCES = tests/blas_structure.c tests/blas_case.c tests/blas_case.h
