@@ -1,4 +1,4 @@
-/* libclnum: FFT, BLAS and scan/reduce on any OpenCL device.
+/* libclnum: FFT, BLAS, dense solvers and scan/reduce on any OpenCL device.
  *
  * Rules that hold throughout:
  * - A call that can fail returns a clnum_status, and clnum_error_message() then names the cause.
