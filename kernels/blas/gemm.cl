@@ -15,6 +15,15 @@
 
 typedef element __attribute__((may_alias)) chunk_part;
 
+INLINE stored_factor number_of(const factor_chunk *run, int j) {
+#if NARROW_FACTORS
+    /* Through the union, Intel's compiler would keep the chunk in memory. */
+    return (j < 2 ? run->bits.x : run->bits.y) >> j % 2 * 16;
+#else
+    return run->of[j];
+#endif
+}
+
 /* A work-item's share of a slab, in one of the two forms. */
 typedef struct held_runs {
     factor_chunk chunks[DIVIDE_UP(MOST_HELD, CHUNK)];
@@ -59,7 +68,7 @@ INLINE void stage_slab(local chunk *buffer, const held_runs *held, int lines, bo
         local element *to = numbers + further.y * ROW_CHUNKS(lines) * CHUNK + further.x;
         chunk values;
         UNROLL for (int j = 0; j < RUN; j++) {
-            values.of[j] = from_factor(whole ? held->chunks[i].of[j] : held->numbers[i]);
+            values.of[j] = from_factor(whole ? number_of(&held->chunks[i], j) : held->numbers[i]);
             if (deep || !whole)
                 ((local chunk_part *)to)[j * ROW_CHUNKS(lines) * CHUNK] = values.of[j];
         }
@@ -104,12 +113,12 @@ INLINE void multiply_slabs(element sums[EACH_N][EACH_M], const gemm_tile *tile, 
         fetch_slab(&a_held, &tile->a, start, end, TILE_M, A_DEEP, whole);
         fetch_slab(&b_held, &tile->b, start, end, TILE_N, B_DEEP, whole);
     }
-    for (; start < end; start += TILE_K) {
-        const uint buffer = (uint)start / TILE_K % 2;
+    uint buffer = start / TILE_K % 2;
+    for (uint slabs = DIVIDE_UP(end - start, TILE_K); slabs > 0; slabs--, start += TILE_K, buffer ^= 1) {
         stage_slab(buffers->a[buffer], &a_held, TILE_M, A_DEEP, whole);
         stage_slab(buffers->b[buffer], &b_held, TILE_N, B_DEEP, whole);
         sync_local();
-        if (start + TILE_K < end) {
+        if (slabs > 1) {
             fetch_slab(&a_held, &tile->a, start + TILE_K, end, TILE_M, A_DEEP, whole);
             fetch_slab(&b_held, &tile->b, start + TILE_K, end, TILE_N, B_DEEP, whole);
         }

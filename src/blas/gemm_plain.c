@@ -39,10 +39,13 @@ static size_t tilings(const cn_gemm *gemm, cn_gemm_tiling list[CN_MOST_TILINGS])
     const size_t count = bytes <= 4 ? CN_COUNT(of_4_bytes) : CN_COUNT(of_8_bytes);
     static_assert(sizeof of_8_bytes == sizeof of_16_bytes);
     memcpy(list, bytes <= 4 ? of_4_bytes : bytes <= 8 ? of_8_bytes : of_16_bytes, count * sizeof *list);
-    for (cn_gemm_tiling *own = list; own < list + count; own++)
+    for (cn_gemm_tiling *own = list; own < list + count; own++) {
         while (own->tile_k > 4 &&
                group(own, bytes).local_bytes > local_budget(gemm->target, cn_gemm_owners(own)))
             own->tile_k /= 2;
+        /* These would spill under a limit. */
+        own->registers = gemm->product->structured || gemm->narrow_factors ? 0 : own->registers;
+    }
     return count;
 }
 

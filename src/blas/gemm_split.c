@@ -32,7 +32,7 @@ static void define(const cn_gemm *gemm, const cn_product *, const cn_gemm_tiling
 
 static cn_gemm_tiling fallback(const cn_gemm *gemm, const cn_gemm_tiling *) {
     return gemm->type->complex_valued ? (cn_gemm_tiling){64, 64, 8, 4, 4, .method = &cn_gemm_plain}
-                                      : (cn_gemm_tiling){128, 128, 16, 8, 8, 128, .method = &cn_gemm_plain};
+                                      : (cn_gemm_tiling){128, 128, 16, 8, 8, .method = &cn_gemm_plain};
 }
 
 static size_t packed_bytes(const cn_gemm *gemm, const cn_product *panel) {
