@@ -26,11 +26,6 @@ static inline bool cn_is_plain(const cn_matrix *matrix) {
     return matrix->structure == CLNUM_GENERAL && matrix->storage == CLNUM_FULL;
 }
 
-/* The local memory that a group may take, so that a second one runs while it waits for its loads. */
-static inline size_t cn_local_share(const cn_target *target) {
-    return cn_min(target->local_bytes, target->unit.local_bytes ? target->unit.local_bytes / 2 : SIZE_MAX);
-}
-
 static inline cn_source cn_blas_source(const cn_blas *blas, const char *kernel, size_t threads) {
     cn_source source = cn_source_begin(blas->target, blas->schedule->type, kernel);
     cn_source_for_groups(&source, threads, 0);

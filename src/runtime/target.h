@@ -72,6 +72,11 @@ static inline size_t cn_usual_threads(const cn_target *target) {
     return target->max_threads >= 256 ? 256 : cn_power_below(target->max_threads);
 }
 
+/* The local memory that a group may take, so that a second one runs while it waits for its loads. */
+static inline size_t cn_local_share(const cn_target *target) {
+    return cn_min(target->local_bytes, target->unit.local_bytes ? target->unit.local_bytes / 2 : SIZE_MAX);
+}
+
 /* The name by which users and tuning files know the target's kind of kernels. */
 const char *cn_target_family(const cn_target *target);
 
