@@ -102,6 +102,31 @@ START_TEST(fp64_is_detected_in_each_form) {
 }
 END_TEST
 
+START_TEST(sub_groups_are_detected_with_their_language) {
+    static const struct {
+        const char *version, *language, *extensions;
+        cn_sub_groups expected;
+    } devices[] = {
+        {"OpenCL 1.2", "OpenCL C 1.2", "cl_intel_subgroups", {CN_INTEL_SHUFFLES, 0}},
+        {"OpenCL 1.2", "OpenCL C 1.2", "cl_khr_subgroups", {}},
+        {"OpenCL 2.0 ", "OpenCL C 2.0 ", "cl_khr_subgroups", {CN_SUB_GROUP_SCANS, 200}},
+        {"OpenCL 3.0 r1", "OpenCL C 1.2", "cl_khr_subgroups cl_khr_subgroup_shuffle", {CN_KHR_SHUFFLES, 300}},
+        {"OpenCL 3.0",
+         "OpenCL C 3.0",
+         "cl_khr_subgroup_shuffle_relative cl_khr_subgroups",
+         {CN_KHR_RELATIVE_SHUFFLES, 300}},
+        {"OpenCL 3.0 CUDA", "OpenCL C 1.2", "cl_khr_fp64", {}}};
+    for (size_t i = 0; i < CN_COUNT(devices); i++) {
+        const cn_sub_groups found =
+            cn_detect_sub_groups(&(clnum_device_info){.version = devices[i].version,
+                                                      .language_version = devices[i].language,
+                                                      .extensions = devices[i].extensions});
+        ck_assert_int_eq(found.calls, devices[i].expected.calls);
+        ck_assert_uint_eq(found.c_version, devices[i].expected.c_version);
+    }
+}
+END_TEST
+
 START_TEST(buffers_map_and_refuse_bad_ranges) {
     clnum_context *context = context_of(NATIVE);
     cl_mem buffer = constant_buffer(context, 3), huge;
@@ -281,6 +306,7 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, ranks_take_turns_on_the_gpus, 0, CN_COUNT(rank_variables));
     tcase_add_test(tests, a_usable_cpu_beats_an_unusable_gpu);
     tcase_add_test(tests, fp64_is_detected_in_each_form);
+    tcase_add_test(tests, sub_groups_are_detected_with_their_language);
     tcase_add_test(tests, buffers_map_and_refuse_bad_ranges);
     tcase_add_test(tests, callers_build_their_own_kernels);
     tcase_add_loop_test(tests, the_self_test_notices_a_group_that_stalls, 0, 2);

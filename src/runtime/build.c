@@ -15,6 +15,9 @@ static build_options options_of(const cn_source *source) {
     build_options options = {"-w"};
     if (source->max_registers)
         snprintf(options.text, sizeof options.text, "-w -cl-nv-maxrregcount=%zu", source->max_registers);
+    else if (source->sub_groups.c_version)
+        snprintf(options.text, sizeof options.text, "-w -cl-std=CL%u.0 -cl-uniform-work-group-size",
+                 source->sub_groups.c_version / 100);
     return options;
 }
 

@@ -30,6 +30,8 @@ typedef struct chip {
     .sub_group = (width), .registers = (own_registers), .cache_bytes = (cache_mib) * CN_MIB,                 \
     .vector_bytes = 16
 #define FP64 .fp64 = CLNUM_FP64_KHR
+#define KHR_SCANS .sub_groups = {CN_SUB_GROUP_SCANS, 200}
+#define SHUFFLES .sub_groups = {CN_INTEL_SHUFFLES, 0}
 
 /* A group may have the multiprocessor's shared memory, less what the driver keeps. */
 #define NVIDIA(units, local_kib, unit_threads, cache_mib, shapes)                                            \
@@ -57,11 +59,11 @@ static const chip chips[] = {
     {"sm_89",   {.least_capability = 89},  {128, 2500, 1000}, {NVIDIA(128, 98, 1536, 24, 0), DESKTOP}},
     {"sm_86",   {.least_capability = 86},  {128, 1700, 940},  {NVIDIA(84, 98, 1536, 4, 0), DESKTOP}},
     {"sm_80",   {.least_capability = 80},  {64, 1410, 1560},  {NVIDIA(108, 162, 2048, 40, CN_F64_8X8X4), .costs.speeds = {1, 2.7, 15}}},
-    {"gfx90a",  {.device = "gfx90a"},      {64, 1700, 1640},  {GPU(110, 256, 64, 64, 256, 8), FP64, .unit = {131072, 64 * CN_KIB, 2048}}},
-    {"gfx942",  {.device = "gfx942"},      {128, 2100, 5300}, {GPU(304, 256, 64, 64, 256, 32), FP64, .unit = {131072, 64 * CN_KIB, 2048}}},
-    {"gfx1100", {.device = "gfx110"},      {256, 2500, 960},  {GPU(48, 256, 64, 32, 256, 6), FP64, .unit = {196608, 128 * CN_KIB, 2048}}},
-    {"pvc",     {"Intel", .device = "Max"}, {16, 1600, 1640}, {GPU(512, 1024, 64, 16, 128, 108), FP64, .pins_sub_group = true}},
-    {"dg2",     {.vendor = "Intel"},       {8, 2100, 560},    {GPU(512, 1024, 64, 16, 64, 4)}},
+    {"gfx90a",  {.device = "gfx90a"},      {64, 1700, 1640},  {GPU(110, 256, 64, 64, 256, 8), FP64, KHR_SCANS, .unit = {131072, 64 * CN_KIB, 2048}}},
+    {"gfx942",  {.device = "gfx942"},      {128, 2100, 5300}, {GPU(304, 256, 64, 64, 256, 32), FP64, KHR_SCANS, .unit = {131072, 64 * CN_KIB, 2048}}},
+    {"gfx1100", {.device = "gfx110"},      {256, 2500, 960},  {GPU(48, 256, 64, 32, 256, 6), FP64, KHR_SCANS, .unit = {196608, 128 * CN_KIB, 2048}}},
+    {"pvc",     {"Intel", .device = "Max"}, {16, 1600, 1640}, {GPU(512, 1024, 64, 16, 128, 108), SHUFFLES, FP64, .pins_sub_group = true}},
+    {"dg2",     {.vendor = "Intel"},       {8, 2100, 560},    {GPU(512, 1024, 64, 16, 64, 4), SHUFFLES}},
     {"apple",   {.vendor = "Apple"},       {128, 1300, 200},  {GPU(16, 256, 32, 32, 128, 1)}},
     {"mali",    {.vendor = "ARM"},         {32, 850, 50},     {GPU(20, 512, 32, 16, 64, 1)}},
     {"adreno",  {.vendor = "Qualcomm"},    {256, 700, 60},    {GPU(6, 1024, 32, 64, 64, 1)}},

@@ -70,8 +70,32 @@ clnum_fp64 cn_detect_fp64(const char *extensions, cl_device_fp_config double_con
     return double_config ? CLNUM_FP64_CORE : CLNUM_FP64_NONE;
 }
 
+/* Major * 10 + minor, of "OpenCL 1.2" or "OpenCL C 1.2" and more. */
+static unsigned long version_in(const char *text) {
+    char *rest;
+    const unsigned long major = strtoul(text + strcspn(text, "0123456789"), &rest, 10);
+    return 10 * major + (*rest == '.' ? strtoul(rest + 1, nullptr, 10) : 0);
+}
+
+cn_sub_groups cn_detect_sub_groups(const clnum_device_info *device) {
+    const char *extensions = device->extensions;
+    if (cn_has_extension(extensions, "cl_intel_subgroups"))
+        return (cn_sub_groups){CN_INTEL_SHUFFLES, 0};
+    /* A device of OpenCL 3 may give 1.2 as its language, and lack 2.0. */
+    const unsigned c_version = version_in(device->version) >= 30            ? 300
+                               : version_in(device->language_version) >= 20 ? 200
+                                                                            : 0;
+    if (!c_version || !cn_has_extension(extensions, "cl_khr_subgroups"))
+        return (cn_sub_groups){};
+    return (cn_sub_groups){cn_has_extension(extensions, "cl_khr_subgroup_shuffle_relative")
+                               ? CN_KHR_RELATIVE_SHUFFLES
+                           : cn_has_extension(extensions, "cl_khr_subgroup_shuffle") ? CN_KHR_SHUFFLES
+                                                                                     : CN_SUB_GROUP_SCANS,
+                           c_version};
+}
+
 static clnum_status query_shortcoming(clnum_device_info *info) {
-    char profile[64] = "", *rest;
+    char profile[64] = "";
     cl_bool available, compiles, little_endian;
     CN_TRY(CN_CL(clGetDeviceInfo, info->id, CL_DEVICE_PROFILE, sizeof profile - 1, profile, nullptr));
     CN_TRY(CN_CL(clGetDeviceInfo, info->id, CL_DEVICE_AVAILABLE, sizeof available, &available, nullptr));
@@ -79,17 +103,14 @@ static clnum_status query_shortcoming(clnum_device_info *info) {
         CN_CL(clGetDeviceInfo, info->id, CL_DEVICE_COMPILER_AVAILABLE, sizeof compiles, &compiles, nullptr));
     CN_TRY(CN_CL(clGetDeviceInfo, info->id, CL_DEVICE_ENDIAN_LITTLE, sizeof little_endian, &little_endian,
                  nullptr));
-    /* The version is "OpenCL major.minor", and more. */
-    const unsigned long major = strtoul(info->version + strcspn(info->version, " "), &rest, 10),
-                        minor = *rest == '.' ? strtoul(rest + 1, nullptr, 10) : 0;
     const bool has_int64 =
         strcmp(profile, "FULL_PROFILE") == 0 || cn_has_extension(info->extensions, "cles_khr_int64");
-    info->shortcoming = 10 * major + minor < 12 ? "its OpenCL is older than 1.2"
-                        : !compiles             ? "its driver has no compiler"
-                        : !has_int64            ? "it lacks 64-bit integers"
-                        : !little_endian        ? "it is big-endian"
-                        : !available            ? "it is not available"
-                                                : nullptr;
+    info->shortcoming = version_in(info->version) < 12 ? "its OpenCL is older than 1.2"
+                        : !compiles                    ? "its driver has no compiler"
+                        : !has_int64                   ? "it lacks 64-bit integers"
+                        : !little_endian               ? "it is big-endian"
+                        : !available                   ? "it is not available"
+                                                       : nullptr;
     return CLNUM_OK;
 }
 

@@ -2,7 +2,7 @@
 #ifndef CN_DEVICE_H
 #define CN_DEVICE_H
 
-#include "runtime/error.h"
+#include "runtime/target.h"
 
 /* Both return records that free() releases whole, strings included. */
 [[nodiscard]] clnum_status cn_platform_query(cl_platform_id id, clnum_platform_info **info);
@@ -13,5 +13,6 @@
 
 bool cn_has_extension(const char *extensions, const char *name);
 clnum_fp64 cn_detect_fp64(const char *extensions, cl_device_fp_config double_config);
+cn_sub_groups cn_detect_sub_groups(const clnum_device_info *device);
 
 #endif

@@ -129,6 +129,13 @@ cn_place cn_schedule_scratch(cn_schedule *schedule, size_t count, size_t element
 }
 
 clnum_status cn_schedule_summarise(cn_schedule *schedule, const cn_target *target) {
+    cn_sub_group_calls calls = CN_NO_SUB_GROUPS;
+    for (size_t i = 0; i < schedule->step_count && !calls; i++)
+        calls = schedule->steps[i].source.sub_groups.calls;
+    if (calls)
+        cn_text_printf(&schedule->description, "sub-groups: %s\n",
+                       calls == CN_SUB_GROUP_SCANS ? "barriers and integer scans"
+                                                   : "shuffles and integer scans");
     cn_text_printf(&schedule->description, "kernels: %s\nlaunches: %zu\nscratch: %zu bytes\n",
                    cn_target_family(target), schedule->step_count, schedule->scratch_bytes);
     return cn_text_status(&schedule->description);

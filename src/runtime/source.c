@@ -65,6 +65,16 @@ void cn_source_for_groups(cn_source *source, size_t threads, size_t registers) {
     cn_include(source, "common/common.cl");
 }
 
+void cn_source_use_sub_groups(cn_source *source, const cn_target *target, bool has_user_code) {
+    const cn_sub_groups offered = target->sub_groups;
+    if (!offered.calls || target->inline_ptx || target->vector_cores || (has_user_code && offered.c_version))
+        return;
+    source->sub_groups = offered;
+    cn_define(source, "CLNUM_SUB_GROUPS", offered.calls);
+    if (offered.c_version)
+        cn_define(source, "CLNUM_C_VERSION", offered.c_version);
+}
+
 static const char *next_line(const char *line) {
     const char *end = line + strcspn(line, "\n");
     return *end ? end + 1 : end;

@@ -11,6 +11,7 @@ typedef struct cn_source {
     const char *kernel;
     bool needs_sm_90a;    /* it hides instructions of that target behind the mark //@@ */
     size_t max_registers; /* a work-item's, on NVIDIA; 0 leaves it to the compiler */
+    cn_sub_groups sub_groups;
 } cn_source;
 
 /* The files of kernels/, ended by an entry without a name. */
@@ -24,6 +25,10 @@ cn_source cn_source_begin(const cn_target *target, clnum_type type, const char *
 
 /* Continues as one of the library's own kernels, for groups of `threads` with at most `registers` each. */
 void cn_source_for_groups(cn_source *source, size_t threads, size_t registers);
+
+/* Lets arch/sub_group.cl use what the target has. A caller's code is OpenCL C 1.2, which later versions may
+ * refuse, so beside it sub-groups are used only if that version has them. */
+void cn_source_use_sub_groups(cn_source *source, const cn_target *target, bool has_user_code);
 
 void cn_define(cn_source *source, const char *name, size_t value);
 void cn_source_name(cn_source *source, const char *name, const char *replacement);

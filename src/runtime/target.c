@@ -2,6 +2,7 @@
 
 #include "runtime/chips.h"
 #include "runtime/context.h"
+#include "runtime/device.h"
 #include "runtime/types.h"
 
 #include <stdlib.h>
@@ -33,6 +34,7 @@ static cn_target reported_target(const clnum_device_info *device, const cn_targe
         .unit = chip->inline_ptx ? (cn_unit){} : chip->unit,
         .cache_bytes = device->cache_bytes,
         .max_buffer_bytes = device->max_buffer_bytes,
+        .sub_groups = cn_detect_sub_groups(device),
         .costs = chip->costs,
         .vector_bytes = cn_min(64, cn_max(16, cn_power_below(device->vector_floats * sizeof(float)))),
     };
@@ -50,6 +52,7 @@ static cn_target common_target(const cn_target *device, cn_target chip) {
     chip.cache_bytes = cn_min(chip.cache_bytes, device->cache_bytes);
     chip.max_buffer_bytes = cn_min(chip.max_buffer_bytes, device->max_buffer_bytes);
     chip.vector_bytes = cn_min(chip.vector_bytes, device->vector_bytes);
+    chip.sub_groups = chip.sub_groups.calls ? device->sub_groups : chip.sub_groups;
     chip.vector_cores &= device->vector_cores;
     chip.inline_ptx &= device->inline_ptx;
     chip.groups_progress &= device->groups_progress;

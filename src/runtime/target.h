@@ -44,6 +44,20 @@ typedef struct cn_costs {
     cn_speeds speeds;
 } cn_costs;
 
+/* What kernels may call on sub-groups; kernels/arch/sub_group.cl knows the numbers. */
+typedef enum cn_sub_group_calls {
+    CN_NO_SUB_GROUPS,
+    CN_SUB_GROUP_SCANS, /* and barriers; the rest have these too */
+    CN_KHR_SHUFFLES,
+    CN_KHR_RELATIVE_SHUFFLES,
+    CN_INTEL_SHUFFLES
+} cn_sub_group_calls;
+
+typedef struct cn_sub_groups {
+    cn_sub_group_calls calls;
+    unsigned c_version; /* the OpenCL C that they need, as 200 or 300; 0 if 1.2 has them */
+} cn_sub_groups;
+
 typedef struct cn_target {
     clnum_fp64 fp64;
     bool emulates_fma; /* it reports no such instruction for float */
@@ -59,6 +73,7 @@ typedef struct cn_target {
     /* A group is one work-item on a core, with explicit vectors, and its local memory is the core's cache. */
     bool vector_cores;
     size_t vector_bytes;
+    cn_sub_groups sub_groups;
     /* Beyond the OpenCL specification; on a real device, set only after a self-test. */
     bool inline_ptx;      /* otherwise the primitives that use PTX take their portable form */
     bool groups_progress; /* a group may wait for one that started before it */
