@@ -50,7 +50,7 @@ TEMPLATES = \
     kernels/arch/async_copy.cl kernels/arch/boxes.cl kernels/arch/bytes.cl kernels/arch/cache_hints.cl \
     kernels/arch/cpu_vector.cl kernels/arch/fresh_index.cl kernels/arch/group_units.cl kernels/arch/lanes.cl \
     kernels/arch/matrix_units.cl kernels/arch/progress.cl kernels/arch/ring_products.cl \
-    kernels/arch/self_test.cl kernels/arch/slab_ring.cl kernels/arch/streaming.cl \
+    kernels/arch/self_test.cl kernels/arch/slab_ring.cl kernels/arch/streaming.cl kernels/arch/sub_group.cl \
     kernels/arch/strip_stream.cl kernels/arch/unit_sums.cl kernels/arch/warp.cl kernels/arch/warp_units.cl \
     kernels/common/common.cl kernels/common/narrow_types.cl kernels/common/pairwise.cl \
     kernels/common/prelude.cl kernels/trial/fill.cl kernels/trial/random.h

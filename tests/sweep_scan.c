@@ -53,7 +53,7 @@ static void check_vector_scan(launch *own) {
 static size_t state_bytes(const launch *own) {
     const size_t partial = own->trial->partial_bytes, count = mentions(own, "MARK_COUNT uint") ? 4 : 8;
     if (defined_as(own, "SELECTING"))
-        return sizeof(cl_ulong);
+        return count;
     return defined_as(own, "SEGMENTED")
                ? cn_round_up(cn_round_up(partial, count) + count, (size_t)defined_as(own, "STATE_ALIGNMENT"))
                : partial;

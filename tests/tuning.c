@@ -114,6 +114,18 @@ START_TEST(entries_carry_over_or_are_skipped_with_the_cause) {
 }
 END_TEST
 
+START_TEST(an_entry_need_not_name_later_parameters) {
+    clnum_context *context = tuned_context();
+    OK(cn_tuning_store(&context->tuning, "portable", "scan:i32:sum:100:batch=1",
+                       "threads=64 chunks=3 ahead=0 look_back=0"));
+    clnum_context_release(context);
+    context = new_context(
+        (clnum_context_desc){.kernels = "portable", .tuning_directory = folder, .no_disk_cache = true});
+    expect_in_description(context, "scan:i32:sum:100", "threads=64 chunks=3 ahead=0 look_back=0");
+    clnum_context_release(context);
+}
+END_TEST
+
 START_TEST(the_effort_level_tunes_once) {
     clnum_context *context = tuned_context();
     const clnum_scan_desc desc = {CLNUM_I32, .length = 100000,
@@ -157,5 +169,6 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, format_1_is_read);
     tcase_add_test(tests, concurrent_writers_lose_nothing);
     tcase_add_test(tests, entries_carry_over_or_are_skipped_with_the_cause);
+    tcase_add_test(tests, an_entry_need_not_name_later_parameters);
     tcase_add_test(tests, the_effort_level_tunes_once);
 }

@@ -6,9 +6,10 @@
  * there are arguments for marks, count and keys. */
 #include "scan/codes.h"
 
+#define ADDS_INTEGERS (SELECTING || (SUMS_INTEGERS && !SEGMENTED))
 #if SELECTING
-typedef ulong state;
-#define no_state() 0UL
+typedef MARK_COUNT state;
+#define no_state() ((state)0)
 #define join(a, b) ((a) + (b))
 #elif SEGMENTED
 typedef struct __attribute__((aligned(STATE_ALIGNMENT))) state {

@@ -29,6 +29,7 @@
 #endif
 #endif
 
+#define SUMS_INTEGERS (OPERATOR_SUM && !IS_FLOATING)
 #if OPERATOR_SUM && IS_FLOATING
 #define RESULT_OF_NONE ((element)0)
 #define IS_FINITE(sum) all(isfinite((real2)(sum)))

@@ -7,8 +7,10 @@
 typedef partial state;
 #define join merge
 #define no_state nothing
+#define ADDS_INTEGERS SUMS_INTEGERS
 #include "scan/codes.h"
 #include "arch/warp.cl"
+#include "common/pairwise.cl"
 
 #define NEIGHBOURS (LOADS * CHUNK)
 #define ROUND_ELEMENTS (THREADS * NEIGHBOURS)

@@ -2,7 +2,7 @@
  * an odd number avoids bank conflicts. The carry comes from a look-back over LEVELS levels, from an earlier
  * launch, or is none.
  * Settings: those of scan/job.cl; DENSE, if elements follow each other; AHEAD, the distance in tiles of a
- * prefetch, or 0. */
+ * prefetch, or 0; PATIENCE, of scan/look_back.cl; BACKWARDS, to take the tiles from last to first. */
 #include "arch/async_copy.cl"
 #include "scan/job.cl"
 #include "arch/warp.cl"
@@ -33,9 +33,9 @@ INLINE void fetch_ahead(const scan_job *job, long first) {
 
 INLINE void start_loading(const scan_job *job, local wide_word *tile, long first, int count) {
     if (DENSE && count == TILE && (size_t)(job->input + first) % 16 == 0) {
-        UNROLL for (uint i = 0; i < CHUNKS * WIDE_WORDS(source); i++) {
-            const uint at = i * THREADS + thread_index();
-            copy_async(tile + at, (global const wide_word *)(job->input + first) + at, 16, 16);
+        global const wide_word *from = (global const wide_word *)(job->input + first) + thread_index();
+        UNROLL for (int at = 0; at < THREADS * CHUNKS * WIDE_WORDS(source); at += THREADS) {
+            copy_async(tile + thread_index() + at, from + at, 16, 16);
         }
         commit_copies();
         fetch_ahead(job, first + (long)AHEAD * TILE);
@@ -94,17 +94,7 @@ INLINE state scan_run(const scan_job *job, local wide_word *tile, local wide_wor
     return total;
 }
 
-#if SELECTING && !FROM_STATES
-/* Holds a work-item's run, and returns its marks with those of a predicate. */
-INLINE ulong hold_run(source_chunk *held, local const wide_word *tile, long first, int left, ulong marks) {
-    UNROLL for (int i = 0; i < RUN; i++) {
-        if (READS_INPUT && i % CHUNK == 0)
-            read_chunk(&held[i / CHUNK], tile, i / CHUNK);
-        marks |= (ulong)(i < left && KEEPS(held[i / CHUNK].of[i % CHUNK], first + i)) << i;
-    }
-    return marks;
-}
-
+#if TASK >= TASK_SELECT
 /* Moves the marked elements to the front of the tile and, for a partition, the others behind them. */
 INLINE void gather_marked(const source_chunk *held, local wide_word *tile, ulong marks, uint before,
                           uint total) {
@@ -119,62 +109,115 @@ INLINE void gather_marked(const source_chunk *held, local wide_word *tile, ulong
 }
 #endif
 
+/* A work-item's part of a tile. */
+typedef struct run {
+    long start, first; /* of the tile, and of the run */
+    int in_tile, left; /* the elements from those on */
+    ulong marks;
+} run;
+
+INLINE run load_run(const scan_job *job, local wide_word *tile, uint index, bool is_loaded) {
+    run own = {(long)index * TILE};
+    own.first = own.start + thread_index() * RUN;
+    own.in_tile = min(job->shape.length * job->shape.lines - own.start, (long)TILE);
+    own.left = own.in_tile - (int)thread_index() * RUN;
+    if (READS_INPUT && !is_loaded)
+        start_loading(job, tile, own.start, own.in_tile);
+    own.marks = marks_of(job, own.first, RUN, own.left);
+    await_copies(0);
+    /* For needs_total(), the loads must be over. */
+    barrier(CLK_LOCAL_MEM_FENCE | (PATIENCE ? CLK_GLOBAL_MEM_FENCE : 0));
+    return own;
+}
+
+/* Also adds the marks of a predicate. */
+INLINE state total_of_run(const scan_job *job, local wide_word *tile, run *own) {
+#if SELECTING && !FROM_STATES
+    source_chunk x;
+    UNROLL for (int i = 0; i < (MARKS == MARKS_PREDICATE ? RUN : 0); i++) {
+        if (i % CHUNK == 0)
+            read_chunk(&x, tile, i / CHUNK);
+        own->marks |= (ulong)(i < own->left && KEEPS(x.of[i % CHUNK], own->first + i)) << i;
+    }
+    return popcount(own->marks);
+#else
+    return scan_run(job, tile, tile, own->first, own->left, own->marks, no_state(), false);
+#endif
+}
+
 KERNEL void scan(SCAN_ARGUMENTS) {
     local wide_word tile[THREADS * CHUNKS * WIDE_WORDS(source)] ALIGNED,
         output_tile[OWN_OUTPUT_TILE ? THREADS * CHUNKS * WIDE_WORDS(product) : 1] ALIGNED;
     local group_exchange exchange;
-    local state levels[LEVELS + 1];
+#if LEVELS
+    local findings found;
     local uint ticket;
+#endif
     if (!output)
         return;
     const scan_job job = SCAN_JOB;
-#if LEVELS
-    const uint index = draw_ticket(board, &ticket);
-#else
-    const uint index = get_group_id(0);
-#endif
-    const long start = (long)index * TILE, first = start + thread_index() * RUN;
-    const int in_tile = min(shape.length * shape.lines - start, (long)TILE),
-              left = in_tile - (int)thread_index() * RUN;
     local wide_word *scanned = OWN_OUTPUT_TILE ? output_tile : tile;
-    if (READS_INPUT)
-        start_loading(&job, tile, start, in_tile);
-    ulong bits = marks_of(&job, first, RUN, left);
-    await_copies(0);
-    sync_local();
+    uint index = get_group_id(0);
+#if LEVELS
+    const bulletin posted = open_board(board, launch, &ticket, &index);
+#endif
+    if (BACKWARDS)
+        index = get_num_groups(0) - 1 - index;
     state total, carry = no_state();
-#if SELECTING && !FROM_STATES
-    source_chunk held[CHUNKS];
-    bits = hold_run(held, tile, first, left, bits);
-    const state before = scan_group(popcount(bits), &total, &exchange);
-    if (WRITES_EACH)
-        gather_marked(held, tile, bits, before, total);
+#if PATIENCE
+    /* A round loads a tile, and looks back from it. After standing in for a late one, a group loads its own
+     * again, which no other overwrites. The runs are scanned later, to keep the loop in few registers. */
+    run own;
+    state of_run;
+    for (uint taken = index, loaded = NO_TILE, height = first_height(index);; height = LEVELS) {
+        own = load_run(&job, tile, taken, taken == loaded);
+        loaded = taken;
+        const bool is_new = needs_total(posted, taken, taken != index, &found);
+        own.left = is_new ? own.left : 0;
+        of_run = total_of_run(&job, tile, &own);
+        carry =
+            look_back(posted, taken, height, total_of_group(of_run, &exchange), is_new, &found, &exchange);
+        if (found.late == NO_TILE && taken == index && height == LEVELS)
+            break;
+        taken = min(found.late, index);
+    }
 #else
-    const state before =
-        scan_group(scan_run(&job, tile, scanned, first, left, bits, no_state(), false), &total, &exchange);
+    run own = load_run(&job, tile, index, false);
+    const state of_run = total_of_run(&job, tile, &own);
+#endif
+#if TASK >= TASK_SELECT
+    source_chunk held[CHUNKS];
+    UNROLL for (int i = 0; i < CHUNKS; i++) {
+        read_chunk(&held[i], tile, i);
+    }
+#endif
+    const state before = scan_group(of_run, &total, &exchange);
+#if TASK >= TASK_SELECT
+    gather_marked(held, tile, own.marks, before, total);
+#endif
+#if LEVELS && !PATIENCE
+    carry = look_back(posted, index, LEVELS, total, true, &found, &exchange);
+#elif !LEVELS && TASK != TASK_STATES
+    if (index > 0)
+        carry = job.carries[index - 1];
 #endif
 #if TASK == TASK_STATES
     if (thread_index() == 0)
         job.output[index] = total;
 #else
-#if LEVELS
-    carry = look_back(board, launch + 1, index, total, levels, &exchange);
-#else
-    if (index > 0)
-        carry = job.carries[index - 1];
-#endif
     if (index == get_num_groups(0) - 1 && thread_index() == 0)
         end_line(&job, join(carry, total));
 #if TASK >= TASK_SELECT
     sync_local();
     store_tile(&job, tile, 0, carry, total);
     if (TASK == TASK_PARTITION)
-        store_tile(&job, tile, total, job.carries[get_num_groups(0) - 1] + start - carry, in_tile - total);
+        store_tile(&job, tile, total, job.carries[get_num_groups(0) - 1] + own.start - carry,
+                   own.in_tile - total);
 #else
-    scan_run(&job, tile, scanned, first, left, bits, join(carry, before), true);
+    scan_run(&job, tile, scanned, own.first, own.left, own.marks, join(carry, before), true);
     sync_local();
     if (TASK == TASK_SCAN)
-        store_tile(&job, scanned, 0, start, in_tile);
+        store_tile(&job, scanned, 0, own.start, own.in_tile);
 #endif
 #endif
     end_group();

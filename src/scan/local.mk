@@ -10,6 +10,6 @@ TEMPLATES += \
     kernels/scan/look_back.cl kernels/scan/marks.cl kernels/scan/operator.cl kernels/scan/reduce.cl \
     kernels/scan/reduce_cpu.cl kernels/scan/reduce_source.cl kernels/scan/reduce_vectors.cl \
     kernels/scan/result.cl kernels/scan/select_cpu.cl kernels/scan/serial.cl kernels/scan/tile.cl \
-    kernels/scan/vector.cl
+    kernels/scan/vector.cl kernels/scan/board.cl
 
-SUITES += tests/scan tests/scan_composed tests/scan_fields tests/scan_special tests/scan_values
+SUITES += tests/scan tests/scan_composed tests/scan_fields tests/scan_special tests/scan_values tests/scan_late

@@ -125,7 +125,7 @@ clnum_status cn_read_operator(const cn_target *target, const clnum_scan_desc *de
     const clnum_type type = cn_type_or(desc->type, CLNUM_F32);
     CN_TRY(cn_target_check_type(target, type));
     *operation = (cn_operator){cn_type_or(desc->accumulator, cn_compute_type(type)), .initial = desc->initial,
-                               .ordered = custom || desc->reproducible};
+                               .ordered = custom || desc->reproducible, .has_user_code = custom || desc->map};
     CN_TRY(cn_target_check_type(target, operation->type));
     if (cn_types[operation->type].widened)
         return CN_BAD_ARGUMENT("accumulator: %s is only for storage", cn_types[operation->type].name);
@@ -190,7 +190,8 @@ clnum_status cn_read_selection(const cn_target *target, const clnum_select_desc 
     if (desc->predicate)
         cn_add_user_code(text, desc->predicate, "item keep");
     add_size_check(text, "item", bytes);
-    *operation = (cn_operator){desc->type, text->data, bytes, .result_bytes = bytes};
+    *operation =
+        (cn_operator){desc->type, text->data, bytes, .result_bytes = bytes, .has_user_code = desc->predicate};
     return cn_text_status(text);
 }
 

@@ -65,6 +65,7 @@ static clnum_status add_level(const cn_target *target, const cn_reduction *reduc
     if (own->finishing)
         CN_TRY(cn_schedule_state(schedule, sizeof(cl_uint), &counter));
     cn_source source = cn_operator_source(target, &reduction->operation, "reduce", threads);
+    cn_source_use_sub_groups(&source, target, reduction->operation.has_user_code);
     cn_define(&source, "LOADS", own->loads);
     cn_define(&source, "CHUNK", own->chunk);
     cn_define(&source, "TWO_INPUTS", reduction->input_count == 2);

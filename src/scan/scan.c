@@ -1,5 +1,5 @@
-/* Plans the launches of the scan core: one where groups may wait for each other, else the states of the
- * tiles, their scan, and a second pass. */
+/* Plans the launches of the scan core: one if tiles can look back, else the states of the tiles or
+ * pieces, their scan, and a second pass. */
 #include "scan/scan.h"
 
 #include "runtime/parameters.h"
@@ -8,6 +8,8 @@
 static constexpr size_t MOST_MARKED_RUN = 64;
 static constexpr size_t SELECTED_PIECE = 32768;
 static constexpr size_t COLUMN_BYTES = 2048; /* of a group's row in scan/columns.cl */
+/* Far longer than a tile takes, so that only a group that has been stopped is late. */
+static constexpr size_t PATIENCE_IN_POLLS = 256;
 
 typedef enum kernel_shape : unsigned char { TILES, SERIAL, EMPTY, VECTORS } kernel_shape;
 
@@ -17,8 +19,8 @@ typedef struct scan_planner {
     const cn_scan *scan;
     kernel_shape kernel;
     bool selecting, segmented;
-    size_t state_bytes, state_alignment;
-    size_t threads, chunks, look_back, ahead, piece;
+    size_t count_bytes, state_bytes, state_alignment;
+    size_t threads, chunks, look_back, patience, ahead, piece;
 } scan_planner;
 
 typedef struct launch {
@@ -107,15 +109,19 @@ static cn_source launch_source(const scan_planner *planner, const launch *own, k
     cn_define(&source, "SEGMENTED", planner->segmented);
     cn_define(&source, "EXCLUSIVE", scan->exclusive && own->task == TASK_SCAN && !own->from_states);
     cn_define(&source, "STATE_ALIGNMENT", planner->state_alignment);
-    cn_source_name(&source, "MARK_COUNT", scan->task == TASK_SCAN ? "uint" : "ulong");
+    cn_source_name(&source, "MARK_COUNT", cn_unsigned_type(planner->count_bytes));
     cn_source_name(&source, "MARK_TYPE", cn_unsigned_type(cn_mark_bytes(scan)));
     cn_define(&source, "USES_FURTHER_ARRAYS", scan->marks || scan->count);
     if (kernel == TILES) {
+        cn_source_use_sub_groups(&source, planner->target, scan->operation.has_user_code);
         cn_define(&source, "CHUNK", layout.chunk);
         cn_define(&source, "CHUNKS", layout.chunks);
         const size_t tile_bytes = planner->threads * layout.chunks * layout.chunk_bytes;
         cn_define(&source, "AHEAD", own->levels ? planner->ahead * CN_KIB / tile_bytes : 0);
         cn_define(&source, "LEVELS", own->levels);
+        const bool gives_up = own->levels && !planner->target->groups_progress;
+        cn_define(&source, "PATIENCE", gives_up ? cn_max(1, planner->patience) : 0);
+        cn_define(&source, "BACKWARDS", gives_up && planner->patience == 0);
         cn_define(&source, "DENSE", is_dense(own));
     }
     /* A CPU has too few registers for the addresses of a strided chunk. */
@@ -210,10 +216,13 @@ static clnum_status add_launches(const scan_planner *planner, launch own) {
 
 static void choose_kernel(scan_planner *planner, kernel_shape kernel) {
     const cn_scan *scan = planner->scan;
-    const size_t bytes = scan->operation.partial_bytes,
-                 count = scan->task == TASK_SCAN ? sizeof(cl_uint) : sizeof(cl_ulong);
     planner->kernel = kernel;
     planner->selecting = scan->task >= TASK_SELECT;
+    const bool counts_few = scan->task == TASK_SCAN ||
+                            (planner->selecting && kernel == TILES && scan->shape.length <= UINT32_MAX);
+    const size_t bytes = scan->operation.partial_bytes,
+                 count = counts_few ? sizeof(cl_uint) : sizeof(cl_ulong);
+    planner->count_bytes = count;
     planner->segmented = !planner->selecting && (scan->marking || (kernel == TILES && scan->shape.lines > 1));
     planner->state_alignment = cn_max(count, bytes & -bytes);
     planner->state_bytes = planner->selecting ? count
@@ -222,12 +231,22 @@ static void choose_kernel(scan_planner *planner, kernel_shape kernel) {
                                : bytes;
 }
 
-static bool tiles_fit(const scan_planner *planner) {
+static bool tiles_fit(const scan_planner *planner, size_t local_bytes) {
+    const cn_target *target = planner->target;
     const tile_layout first = layout_of(planner, false), later = layout_of(planner, true);
-    const size_t each = cn_max(first.chunks * first.chunk_bytes, later.chunks * later.chunk_bytes) +
-                        (planner->target->inline_ptx ? 0 : planner->state_bytes);
-    return planner->threads * each + 32 * planner->state_bytes + 512 <= planner->target->local_bytes &&
+    const size_t threads = planner->threads,
+                 each = cn_max(first.chunks * first.chunk_bytes, later.chunks * later.chunk_bytes);
+    /* arch/warp.cl has room for each work-item and team, and for the integer sum of each sub-group. */
+    const size_t sums = target->sub_groups.calls && planner->state_bytes <= 8 ? threads : 0,
+                 states = 32 + (target->inline_ptx ? 0 : threads + threads / 8 + sums);
+    return threads * each + states * planner->state_bytes + 512 <= local_bytes &&
            cn_max(first.chunk_bytes, later.chunk_bytes) <= 256;
+}
+
+/* Leaves room for a second group. If a compute unit's local memory is unknown, 64 KiB may be all of it. */
+static size_t local_share(const cn_target *target) {
+    return !target->unit.local_bytes && target->local_bytes >= 64 * CN_KIB ? target->local_bytes / 2
+                                                                           : cn_local_share(target);
 }
 
 static void choose_defaults(scan_planner *planner) {
@@ -243,25 +262,24 @@ static void choose_defaults(scan_planner *planner) {
         planner->threads = 512;
     const size_t chunks = cn_divide_up(bytes, planner->threads * 16);
     /* Large tiles hide the wait for a carry; small problems need many tiles, or just one. */
-    planner->chunks = (chunks * planner->threads <= 4096 && chunks <= 15
-                           ? chunks
-                           : cn_min(chunks / (2 * target->compute_units), !target->groups_progress  ? 7
-                                                                          : planner->threads == 512 ? 13
-                                                                                                    : 11)) |
-                      1;
+    const bool single = chunks * planner->threads <= 4096 && chunks <= 15;
+    planner->chunks =
+        (single ? chunks : cn_min(chunks / (2 * target->compute_units), planner->threads == 512 ? 13 : 11)) |
+        1;
     choose_kernel(planner, TILES);
-    while (planner->chunks > 1 && !tiles_fit(planner))
+    while (planner->chunks > 1 && !tiles_fit(planner, single ? target->local_bytes : local_share(target)))
         planner->chunks -= 2;
     if (cn_suits_vectors(target, planner->scan))
         choose_kernel(planner, VECTORS);
     else if (planner->threads < 32 || planner->scan->task == TASK_RESULT ||
-             cn_lines_lie_side_by_side(shape) || !tiles_fit(planner))
+             cn_lines_lie_side_by_side(shape) || !tiles_fit(planner, target->local_bytes))
         choose_kernel(planner, SERIAL);
     const size_t blocks = elements / SERIAL_BLOCK / (8 * planner->threads * target->compute_units);
     planner->piece = SERIAL_BLOCK * cn_min(SERIAL_BLOCK, cn_max(4, blocks));
     /* Large pieces repay a CPU's launches, and a selection's counts need no hierarchy. */
     if (target->vector_cores)
         planner->piece = planner->selecting ? SELECTED_PIECE : SERIAL_BLOCK * SERIAL_BLOCK;
+    planner->patience = PATIENCE_IN_POLLS;
     planner->ahead =
         target->inline_ptx && bytes > target->cache_bytes / 2 ? target->cache_bytes / 12 / CN_KIB : 0;
 }
@@ -272,18 +290,20 @@ static clnum_status apply_options(scan_planner *planner, const clnum_plan_option
         {"threads", &planner->threads, target->inline_ptx ? 32 : 1, cn_min(target->max_threads, 512), true},
         {"chunks", &planner->chunks, 1, 15, false},
         {"ahead", &planner->ahead, 0, target->inline_ptx ? CN_MIB : 0, false},
-        {"look_back", &planner->look_back, 0, target->groups_progress, false}};
+        {"look_back", &planner->look_back, 0, 1, false},
+        {"patience", &planner->patience, 0, CN_MIB, false}};
     size_t vectors = planner->kernel == VECTORS;
     const cn_parameter of_a_cpu = {"vectors", &vectors, 0, vectors, false};
     cn_text_add(&planner->schedule->candidates,
                 "look_back=1\nahead=0\nahead=2048\nahead=6144\nthreads=256\nchunks=11\nchunks=7\nchunks=15\n"
                 "chunks=3\nthreads=128\nthreads=512\nlook_back=0\nthreads=64\nvectors=1\nvectors=0\n");
     CN_TRY(cn_parameters_apply(target, target->vector_cores ? &of_a_cpu : parameters,
-                               planner->kernel == TILES ? CN_COUNT(parameters) : 1, options,
-                               planner->schedule));
+                               planner->kernel == TILES ? CN_COUNT(parameters) - target->groups_progress : 1,
+                               options, planner->schedule));
     if (planner->kernel == VECTORS && !vectors)
         choose_kernel(planner, SERIAL);
-    if (planner->kernel == TILES && (!tiles_fit(planner) || tile_elements(planner, true) < 2))
+    if (planner->kernel == TILES &&
+        (!tiles_fit(planner, target->local_bytes) || tile_elements(planner, true) < 2))
         return CN_BAD_ARGUMENT(
             "parameters \"threads\" and \"chunks\": the tile is too small, or exceeds the local memory");
     return CLNUM_OK;
@@ -291,8 +311,7 @@ static clnum_status apply_options(scan_planner *planner, const clnum_plan_option
 
 clnum_status cn_schedule_scan(const cn_target *target, const cn_scan *scan, const clnum_plan_options *options,
                               cn_schedule *schedule) {
-    scan_planner planner = {target, schedule, scan, .threads = cn_usual_threads(target),
-                            .look_back = target->groups_progress};
+    scan_planner planner = {target, schedule, scan, .threads = cn_usual_threads(target), .look_back = 1};
     const launch own = {scan->task, false, scan->input, scan->output, .shape = scan->shape};
     choose_defaults(&planner);
     if (options)

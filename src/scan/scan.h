@@ -19,6 +19,7 @@ typedef struct cn_operator {
     const void *initial;
     bool ordered;      /* terms must stay in order */
     bool vectorisable; /* it works on vectors of the input's type */
+    bool has_user_code;
 } cn_operator;
 
 /* plan.c: the planners of a clnum_scan_desc, and of a clnum_select_desc. */
@@ -55,7 +56,8 @@ typedef struct cn_reduction {
 [[nodiscard]] clnum_status cn_schedule_reduction(const cn_target *target, const cn_reduction *reduction,
                                                  const clnum_plan_options *options, cn_schedule *schedule);
 
-/* A selection is one too: TASK_SELECT or TASK_PARTITION of a dense line, by flags or by a predicate. */
+/* A selection is one too: TASK_SELECT or TASK_PARTITION of a dense line, by flags or by a predicate. Its
+ * output must not overlap its input, which a late group has yet to read. */
 typedef struct cn_scan {
     cn_operator operation;
     int task, marking; /* a TASK_, and a MARKS_ */
