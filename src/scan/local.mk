@@ -13,3 +13,5 @@ TEMPLATES += \
     kernels/scan/vector.cl kernels/scan/board.cl
 
 SUITES += tests/scan tests/scan_composed tests/scan_fields tests/scan_special tests/scan_values tests/scan_late
+TEST_HELPERS += tests/sub_groups
+LONG_TESTS += tests/sub_groups.sh
