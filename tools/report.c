@@ -75,12 +75,12 @@ static verdict write_target(const entry *, clnum_context *context) {
     const struct {
         const char *name;
         size_t described, used;
-    } rows[] = {FIELD(compute_units),     FIELD(max_threads),        FIELD(sub_group),
-                FIELD(registers),         FIELD(local_bytes),        FIELD(cache_bytes),
-                FIELD(vector_bytes),      FIELD(emulates_fma),       FIELD(inline_ptx),
-                FIELD(groups_progress),   SHAPE(CN_F64_8X8X4),       SHAPE(CN_F64_16X8X4),
-                SHAPE(CN_BF16_16X8X16),   SHAPE(CN_INT8_16X8X32),    SHAPE(CN_BF16_64X128X16),
-                SHAPE(CN_INT8_64X256X32), SHAPE(CN_16_BIT_64X256X16)};
+    } rows[] = {FIELD(compute_units),     FIELD(max_threads),       FIELD(sub_group),
+                FIELD(registers),         FIELD(local_bytes),       FIELD(cache_bytes),
+                FIELD(vector_bytes),      FIELD(emulates_fma),      FIELD(inline_ptx),
+                FIELD(groups_progress),   FIELD(sub_groups.calls),  SHAPE(CN_F64_8X8X4),
+                SHAPE(CN_F64_16X8X4),     SHAPE(CN_BF16_16X8X16),   SHAPE(CN_INT8_16X8X32),
+                SHAPE(CN_BF16_64X128X16), SHAPE(CN_INT8_64X256X32), SHAPE(CN_16_BIT_64X256X16)};
     fprintf(report, "kernels: %s%s\n%-20s %10s %10s\n", cn_target_family(used),
             used->tuning ? "" : ", as for another chip", "", "described", "in use");
     for (size_t i = 0; i < CN_COUNT(rows); i++)
