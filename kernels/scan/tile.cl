@@ -73,22 +73,37 @@ INLINE void read_chunk(source_chunk *to, local const wide_word *tile, int number
     }
 }
 
+typedef union product_chunk {
+    uint4 bits[DIVIDE_UP(CHUNK * sizeof(product), 16)];
+    product of[CHUNK];
+} product_chunk;
+
+/* Read through the union, a chunk of small elements would stay in memory under Intel's compiler. */
+INLINE uint4 bits_of(const product_chunk *chunk, int number) {
+    const int bytes = sizeof(product);
+    if (bytes > 2 || CLNUM_PTX)
+        return chunk->bits[number];
+    uint words[4] = {0};
+    UNROLL for (int at = 0; at < 16; at += bytes) {
+        const void *own = &chunk->of[(16 * number + at) / bytes];
+        words[at / 4] |= (uint)(bytes == 1 ? *(const uchar *)own : *(const ushort *)own) << at % 4 * 8;
+    }
+    return (uint4)(words[0], words[1], words[2], words[3]);
+}
+
 INLINE state scan_run(const scan_job *job, local wide_word *tile, local wide_word *scanned, long first,
                       int left, ulong marks, state carry, bool emitting) {
     state total = no_state();
 #pragma unroll 3
     for (int i = 0; i < CHUNKS; i++) {
         source_chunk x;
-        union {
-            uint4 bits[DIVIDE_UP(CHUNK * sizeof(product), 16)];
-            product of[CHUNK];
-        } y;
+        product_chunk y;
         read_chunk(&x, tile, i);
         total = join(total, scan_chunk(job, x.of, y.of, CHUNK, left - i * CHUNK, first + i * CHUNK,
                                        MARKS ? marks >> i * CHUNK : 0, join(carry, total), emitting));
         UNROLL for (int j = 0; j < WIDE_WORDS(product); j++) {
             if (emitting && TASK == TASK_SCAN)
-                scanned[(thread_index() * CHUNKS + i) * WIDE_WORDS(product) + j] = y.bits[j];
+                scanned[(thread_index() * CHUNKS + i) * WIDE_WORDS(product) + j] = bits_of(&y, j);
         }
     }
     return total;

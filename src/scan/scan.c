@@ -279,6 +279,8 @@ static void choose_defaults(scan_planner *planner) {
     /* Large pieces repay a CPU's launches, and a selection's counts need no hierarchy. */
     if (target->vector_cores)
         planner->piece = planner->selecting ? SELECTED_PIECE : SERIAL_BLOCK * SERIAL_BLOCK;
+    /* Standing in for a late tile, with its marks, would spill from so few registers. */
+    planner->look_back = !planner->segmented || !planner->scan->marking || target->registers > 64;
     planner->patience = PATIENCE_IN_POLLS;
     planner->ahead =
         target->inline_ptx && bytes > target->cache_bytes / 2 ? target->cache_bytes / 12 / CN_KIB : 0;
@@ -311,7 +313,7 @@ static clnum_status apply_options(scan_planner *planner, const clnum_plan_option
 
 clnum_status cn_schedule_scan(const cn_target *target, const cn_scan *scan, const clnum_plan_options *options,
                               cn_schedule *schedule) {
-    scan_planner planner = {target, schedule, scan, .threads = cn_usual_threads(target), .look_back = 1};
+    scan_planner planner = {target, schedule, scan, .threads = cn_usual_threads(target)};
     const launch own = {scan->task, false, scan->input, scan->output, .shape = scan->shape};
     choose_defaults(&planner);
     if (options)
