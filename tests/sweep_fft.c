@@ -147,6 +147,32 @@ static fft_launch read_launch(const sweep *trial, const cn_fft_planner *planner,
     return own;
 }
 
+/* What fft/tile.cl and fft/quick.cl take for granted. */
+static void check_tile(const sweep *trial, const cn_fft_planner *planner, const cn_pass *pass, bool halved) {
+    EXPECT(trial, pass->halved == halved);
+    EXPECT(trial, !halved || !(cn_uses_rader(pass) || planner->quick || trial->target->vector_cores));
+    EXPECT(trial, !planner->quick || !(pass->settings.swizzle || pass->settings.prime ||
+                                       pass->folded_length || pass->in.fold || pass->out.fold));
+    if (!pass->settings.swizzle)
+        return;
+    size_t bits = 0;
+    for (const cn_digit *digit = pass->digits; digit < pass->digits + pass->digit_count; digit++) {
+        const size_t own = (digit->length - 1) * (size_t)digit->weights[FORM_TILE];
+        EXPECT(trial, digit->length == cn_power_below(digit->length) && !(bits & own));
+        bits |= own;
+    }
+    EXPECT(trial, bits + 1 == pass->tile_points && !cn_has_spare_slot(pass));
+}
+
+/* Local memory leaves room for a quarter of a unit's work-items, wherever the tile could have been halved. */
+static void check_occupancy(const fft_launch *own, const cn_pass *pass) {
+    const cn_unit unit = own->launch.trial->target->unit;
+    const size_t bytes = pass->tile_points * cn_slot_bytes(own->planner, pass);
+    if (own->planner->may_halve && !cn_uses_rader(pass))
+        EXPECT(own->launch.trial,
+               unit.local_bytes / bytes * (size_t)defined_as(&own->launch, "THREADS") >= unit.threads / 4);
+}
+
 static void check_launches(const sweep *trial, const cn_fft_planner *planner) {
     const cn_pass *pass = planner->passes;
     for (size_t i = 0; i < trial->schedule.step_count; i++) {
@@ -154,12 +180,16 @@ static void check_launches(const sweep *trial, const cn_fft_planner *planner) {
         const size_t points = (size_t)defined_as(&own.launch, "TILE_POINTS"),
                      lanes = (size_t)defined_as(&own.launch, "VECTOR_LANES"),
                      passes = (size_t)defined_as(&own.launch, "PASSES");
-        EXPECT(trial, points * lanes * planner->point_bytes + sizeof(cl_uint) <= trial->target->local_bytes);
+        const bool halved = defined_as(&own.launch, "HALVED");
+        EXPECT(trial, points * lanes * planner->point_bytes / (halved ? 2 : 1) + sizeof(cl_uint) <=
+                          trial->target->local_bytes);
         EXPECT(trial, passes > 1 || own.launch.step->groups == cn_digits_product(&pass->loops));
         for (const cn_pass *end = pass + passes; pass < end; pass++) {
             EXPECT(trial, pass->tile_points <= points && cn_vector_lanes(pass) == lanes);
             EXPECT(trial, pass->loops.count <= CN_MAX_LOOPS && pass->digit_count <= CN_MAX_TILE_DIGITS);
             EXPECT(trial, pass->step_count >= 1 && pass->step_count <= CN_MAX_FFT_STEPS);
+            check_tile(trial, planner, pass, halved);
+            check_occupancy(&own, pass);
             for (size_t step = 0; step < pass->step_count; step++)
                 check_step(&own, pass, &pass->steps[step]);
         }

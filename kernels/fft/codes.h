@@ -5,6 +5,7 @@
  * format   how the core's points are read from the lines of an array, or written to them.
  * pass     one trip through device memory, in which each group transforms a tile of lines in local memory.
  * lanes    the neighbouring lines of a tile.
+ * halved   a tile of which local memory holds one part, real or imaginary, and registers the other.
  * step     one round of butterflies over a tile, between barriers. An item is one butterfly.
  * digit    an index is written in mixed radix, with a digit for each pass and step; FFTW's iodim.
  * form     a quantity that is linear in the digits, such as an address. A digit has a weight in each form,
@@ -59,6 +60,9 @@ enum {
 
 /* What turns a cosine transform into a sine transform. */
 enum { FLIP_NONE, FLIP_SIGNS, FLIP_ORDER };
+
+/* Local memory serves this many bytes at once, if they lie in different banks. */
+enum { BANK_BYTES = 128 };
 
 /* A chain keeps the counters of each unit this many uints apart. */
 enum { COUNTER_SPACING = 8 };

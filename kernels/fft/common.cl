@@ -5,6 +5,7 @@
 #include "arch/fresh_index.cl"
 #include "fft/codes.h"
 #include "fft/point.cl"
+#include "fft/tile.cl"
 
 typedef struct fft_array {
     global real *buffer;
@@ -20,7 +21,7 @@ typedef struct fft_job {
     global const real2 *tables, *filter;
     global void *hook_data;
     real scale;
-    local point *tile;
+    local tile_slot *tile;
     uint unit, member; /* which tile of the pass this is */
     /* Of a quick plan: its settings, and the place of the tile. */
     global const long *pass, *step;

@@ -57,7 +57,7 @@ KERNEL void fft(global real *input, long input_offset, global real *output, long
                 long settings,
 #endif
                 global const real2 *restrict tables, real scale) {
-    local point tile[TILE_POINTS] ALIGNED;
+    local tile_slot tile[TILE_POINTS] ALIGNED;
     local uint ticket;
     if (!tables && !IDLES_IN_STEPS)
         return;

@@ -8,21 +8,28 @@
 #define LINE_OF(form) (place.of[form] + lane * BESIDE(form))
 #define POINT_AT(k) (PERMUTED ? RADER_POINT_AT(k) : FLAT_AT(k))
 
-STEP_FUNCTION void STEP(const fft_job *job) {
+STEP_FUNCTION void STEP(const fft_job *job, int phase, real *kept) {
     BEGIN_STEP;
     OUTER_LOOPS UNROLL_ROUNDS for (uint first = 0; first < ITEMS; first += THREADS) {
         TAKE_ITEM;
         const long k = place.of[FORM_IN_POSITION], mirror = HALF - k;
         const long source = R2C_POST && k == 0 ? 0 : mirror;
         const int lane = 0, live = LIVE_AT(place);
-        local point *line = job->tile + (uint)place.of[FORM_TILE];
+        local tile_slot *line = job->tile + (uint)place.of[FORM_TILE];
+        const uint held = first / THREADS * 2;
+        if (HALVED && phase != WORKS) {
+            EXCHANGE_PART(line[POINT_AT((uint)k)], held);
+            if (phase == TAKES || HAS_MIRROR(k))
+                EXCHANGE_PART(line[POINT_AT((uint)(phase == TAKES ? source : mirror))], held + 1);
+            continue;
+        }
         point low, high;
         if (FROM_ARRAY) {
             GATHER(low, read_point(job, LINE_OF(FORM_IN_LINE), OWN_K));
             GATHER(high, read_point(job, LINE_OF(FORM_IN_LINE), lane * K_BESIDE ? HALF - OWN_K : source));
         } else {
-            low = line[POINT_AT((uint)k)];
-            high = line[POINT_AT((uint)source)];
+            low = LOAD_POINT(line[POINT_AT((uint)k)], held);
+            high = LOAD_POINT(line[POINT_AT((uint)source)], held + 1);
         }
         point root = spread(root_of_unity(job->tables + ROOTS, ROOT_BITS, k));
         if (K_BESIDE)
@@ -59,9 +66,9 @@ STEP_FUNCTION void STEP(const fft_job *job) {
                 SCATTER(high,
                         if (HAS_MIRROR(OWN_K)) write_point(job, LINE_OF(FORM_OUT_LINE), HALF - OWN_K, value));
         } else {
-            line[POINT_AT((uint)k)] = low;
+            STORE_POINT(line[POINT_AT((uint)k)], held, low);
             if (HAS_MIRROR(k))
-                line[POINT_AT((uint)mirror)] = high;
+                STORE_POINT(line[POINT_AT((uint)mirror)], held + 1, high);
         }
     }
 }

@@ -1,12 +1,14 @@
 /* One step of a pass: butterflies along one digit of the tile, each in place. An item loads RADIX points,
- * applies what comes BEFORE, the BUTTERFLY and what comes AFTER, and stores them.
+ * applies what comes BEFORE, the BUTTERFLY and what comes AFTER, and stores them. tile.cl explains `phase`
+ * and `kept`.
  *
- * Reads the settings of the step and its pass, which src/fft/settings.h explains, and from source.c or
- * quick.cl: PLACE, ACROSS    the forms of an item's first point, and what each further point adds to them
+ * Reads the settings of the step and its pass (src/fft/settings.h), and from source.c or quick.cl:
+ *   PLACE, ACROSS    the forms of an item's first point, and what each further point adds to them
  *   FLAT_AT          the tile address of a position, where the step does not see the axis as digits
- *   OUTER_LOOPS      on a CPU, loops over an item's slower digits; OUTER_ITEMS counts the items that they
- * passed UNROLL_ROUNDS    the pragma of the loop over rounds REPEATS          as TAKE_ITEM explains FETCHES
- * the cache lines that an item prefetches, after the FETCHED of earlier steps */
+ *   OUTER_LOOPS      on a CPU, loops over an item's slower digits; OUTER_ITEMS counts the items passed
+ *   UNROLL_ROUNDS    the pragma of the loop over rounds
+ *   REPEATS          as TAKE_ITEM explains
+ *   FETCHES          the cache lines that an item prefetches, after the FETCHED of earlier steps */
 #define AT(form) (place.of[form] + r * across.of[form] + lane * BESIDE(form))
 #define IS_BELOW(limit, form) (!limit || AT(form) < limit)
 #define IS_READ ((!INPUTS || r < INPUTS) && IS_BELOW(CHIRP_IN, FORM_IN_INDEX))
@@ -21,15 +23,22 @@
 #define LANES_BELOW(limit, form)                                                                             \
     (limit && BESIDE(form) ? min(DIVIDE_UP(limit - AT(form), max(1L, BESIDE(form))), (long)live) : live)
 
-STEP_FUNCTION void STEP(const fft_job *job) {
+STEP_FUNCTION void STEP(const fft_job *job, int phase, real *kept) {
     BEGIN_STEP;
     const fft_place across = ACROSS;
     OUTER_LOOPS UNROLL_ROUNDS for (uint first = 0; first < ITEMS; first += THREADS) {
         TAKE_ITEM;
         const int lane = 0, live = LIVE_AT(place);
         const uint position = PERMUTED ? RADER_SLOT(place.of[FORM_IN_INDEX]) : place.of[FORM_IN_INDEX];
-        local point *points = job->tile + (uint)place.of[FORM_TILE] + FLAT_AT(position);
+        const uint start = (uint)place.of[FORM_TILE] + FLAT_AT(position), held = first / THREADS * RADIX;
         const int apart = across.of[FORM_TILE];
+        if (HALVED && phase != WORKS) {
+            UNROLL for (int r = 0; r < RADIX; r++) {
+                if (phase == TAKES ? IS_READ : IS_WRITTEN)
+                    EXCHANGE_PART(SLOT_AT(start, r * apart), held + r);
+            }
+            continue;
+        }
 
 #if FETCHES
         UNROLL for (uint i = 0; i < FETCHES; i++) {
@@ -46,7 +55,7 @@ STEP_FUNCTION void STEP(const fft_job *job) {
             if (FROM_ARRAY)
                 GATHER(v[r], IS_READ ? read_point(job, AT(FORM_IN_LINE), AT(FORM_IN_POSITION)) : 0);
             else
-                v[r] = points[r * apart];
+                v[r] = LOAD_POINT(SLOT_AT(start, r * apart), held + r);
             if (CONJUGATE_IN)
                 v[r] = point_conjugate(v[r]);
             if (CHIRP_IN)
@@ -78,8 +87,10 @@ STEP_FUNCTION void STEP(const fft_job *job) {
                 if (FILTER != FILTER_RADER)
                     v[r] = point_conjugate(v[r]);
             }
+#if !HALVED
             if (FILTER == FILTER_RADER && place.of[FORM_FREQUENCY] == 0)
-                RADER_ADD_FIRST(v[0], sum, points[SPARE_SLOT]);
+                RADER_ADD_FIRST(v[0], sum, SLOT_AT(start, SPARE_SLOT));
+#endif
             BUTTERFLY(v);
         }
         if (TWIDDLE == AFTER)
@@ -102,7 +113,7 @@ STEP_FUNCTION void STEP(const fft_job *job) {
                 SCATTER(v[r],
                         if (IS_WRITTEN) write_point(job, AT(FORM_OUT_LINE), AT(FORM_OUT_POSITION), value));
             else
-                points[r * apart] = v[r];
+                STORE_POINT(SLOT_AT(start, r * apart), held + r, v[r]);
         }
     }
 }

@@ -48,7 +48,7 @@ INLINE void JOIN(STEP, _block)(const fft_job *job, uint item, global real *line,
     }
 }
 
-INLINE void STEP(const fft_job *job) {
+INLINE void STEP(const fft_job *job, int phase, real *kept) {
     const fft_array array = array_of(job, FORMAT(ARRAY));
     for (uint item = 0; item < ITEMS; item += RUN) {
         const fft_place place = PLACE;

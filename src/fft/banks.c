@@ -1,13 +1,13 @@
-/* Lays a tile out in local memory, with padding found by simulating the bank conflicts of its steps. */
+/* Lays a tile out in local memory, with the padding or swizzle found by simulating the bank conflicts of its
+ * steps. */
 #include "fft/algorithms.h"
 
-static constexpr size_t BANK_BYTES = 128;
 static constexpr size_t SIMULATED_ITEMS = 64;
 
 typedef struct layout {
     cn_pass *pass;
     const cn_fft_tables *tables;
-    size_t banks; /* points that local memory serves at once */
+    size_t banks; /* slots that local memory serves at once */
     size_t order[CN_MAX_TILE_DIGITS], pads[CN_MAX_TILE_DIGITS];
 } layout;
 
@@ -58,6 +58,11 @@ static size_t flat_address(const layout *tile, size_t position) {
     return address;
 }
 
+static size_t bank_of(const layout *tile, size_t address) {
+    const ptrdiff_t shift = tile->pass->settings.swizzle;
+    return (shift ? address ^ address >> shift : address) & (tile->banks - 1);
+}
+
 /* How many extra turns the first items of a step need. */
 static size_t conflicts(const layout *tile, const cn_fft_step *step) {
     const cn_pass *pass = tile->pass;
@@ -69,9 +74,9 @@ static size_t conflicts(const layout *tile, const cn_fft_step *step) {
     if (step->flat_length)
         flat = flat_address(tile, 0);
     for (size_t first = 0; first < items; first += tile->banks) {
-        unsigned char hits[BANK_BYTES / 8] = {}, most = 0;
+        unsigned char hits[BANK_BYTES / sizeof(float)] = {}, most = 0;
         for (size_t item = first; item < cn_min(items, first + tile->banks); item++) {
-            const unsigned char count = ++hits[(address + flat) & (tile->banks - 1)];
+            const unsigned char count = ++hits[bank_of(tile, address + flat)];
             most = count > most ? count : most;
             for (size_t i = 0; i < step->count; i++) {
                 const bool is_flat = step->order[i] == CN_FLAT;
@@ -131,15 +136,6 @@ static void order_free_steps(const layout *tile) {
     }
 }
 
-/* Padding may not cost a resident group. */
-static size_t room_for_padding(const cn_fft_planner *planner, size_t points) {
-    const size_t local = planner->target->unit.local_bytes, overhead = CN_KIB;
-    const size_t resident = cn_min(4, (local + overhead) / (points * planner->point_bytes + overhead));
-    const size_t share =
-        resident > 1 ? ((local + overhead) / resident - overhead) / planner->point_bytes : SIZE_MAX;
-    return cn_min(cn_min(points + points / 6 + 16, planner->tuning.largest_tile), share);
-}
-
 /* The points of a butterfly must not all compete for one set of the first-level cache. */
 static void spread_over_cache_sets(const cn_fft_planner *planner, layout *tile) {
     const size_t bytes = cn_vector_lanes(tile->pass) * planner->point_bytes;
@@ -150,8 +146,39 @@ static void spread_over_cache_sets(const cn_fft_planner *planner, layout *tile) 
     }
 }
 
+static void choose_padding(layout *tile, size_t room) {
+    size_t least = total_conflicts(tile, false);
+    for (size_t sweep = 0, before = SIZE_MAX; sweep < 2 && least < before; sweep++) {
+        before = least;
+        for (size_t i = tile->pass->digit_count; i-- > 1;) {
+            size_t best = tile->pads[i];
+            for (tile->pads[i] = 0; tile->pads[i] < tile->banks && least > 0; tile->pads[i]++) {
+                const size_t own = total_conflicts(tile, false);
+                if (own < least && tile->pass->tile_points <= room) {
+                    least = own;
+                    best = tile->pads[i];
+                }
+            }
+            tile->pads[i] = best;
+        }
+    }
+}
+
+/* A swizzle takes no room, but an instruction for each access. */
+static void choose_swizzle(const layout *tile) {
+    ptrdiff_t *shift = &tile->pass->settings.swizzle, best = 0;
+    for (size_t least = SIZE_MAX; tile->pass->tile_points >> *shift && least > 0; ++*shift) {
+        const size_t own = total_conflicts(tile, false);
+        if (own < least) {
+            least = own;
+            best = *shift;
+        }
+    }
+    *shift = best;
+}
+
 void cn_pass_lay_out(const cn_fft_planner *planner, cn_pass *pass) {
-    layout tile = {.pass = pass, .tables = &planner->tables, .banks = BANK_BYTES / planner->point_bytes};
+    layout tile = {.pass = pass, .tables = &planner->tables};
     order_digits(planner, &tile);
     order_free_steps(&tile);
     place_digits(&tile);
@@ -159,21 +186,14 @@ void cn_pass_lay_out(const cn_fft_planner *planner, cn_pass *pass) {
         spread_over_cache_sets(planner, &tile);
     if (planner->target->vector_cores || pass->step_count == 1)
         return;
-    const size_t room = room_for_padding(planner, pass->tile_points);
-    size_t least = total_conflicts(&tile, false);
-    for (size_t sweep = 0, before = SIZE_MAX; sweep < 2 && least < before; sweep++) {
-        before = least;
-        for (size_t i = pass->digit_count; i-- > 1;) {
-            size_t best = tile.pads[i];
-            for (tile.pads[i] = 0; tile.pads[i] < tile.banks && least > 0; tile.pads[i]++) {
-                const size_t own = total_conflicts(&tile, false);
-                if (own < least && pass->tile_points <= room) {
-                    least = own;
-                    best = tile.pads[i];
-                }
-            }
-            tile.pads[i] = best;
-        }
-    }
+    const size_t points = pass->tile_points;
+    pass->halved = cn_pass_should_halve(planner, pass);
+    tile.banks = BANK_BYTES / cn_slot_bytes(planner, pass);
+    const size_t room = cn_pass_room_for_padding(planner, pass);
+    if (room < points + points / tile.banks && points == cn_power_below(points) && !cn_has_spare_slot(pass) &&
+        !planner->quick)
+        choose_swizzle(&tile);
+    else
+        choose_padding(&tile, room);
     total_conflicts(&tile, true);
 }

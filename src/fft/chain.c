@@ -1,13 +1,8 @@
-/* Joins passes into one launch where the later ones can then read from the cache, and sizes that launch. */
+/* Joins passes into one launch where the later ones can then read from the cache. */
 #include "fft/planner.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-static constexpr size_t MOST_REGISTERS = 255;
-
-/* The tiles that a multiprocessor must hold to hide the latency of memory. */
-static constexpr size_t BYTES_IN_FLIGHT = 78 * CN_KIB;
 
 static size_t find_loop(const cn_pass *pass, unsigned id) {
     size_t i = 0;
@@ -110,51 +105,6 @@ static void put_shared_loops_first(cn_pass *pass, const cn_digits *shared) {
     }
 }
 
-static const cn_step_settings *widest_step(const cn_pass *pass) {
-    const cn_step_settings *widest = &pass->steps[0].settings;
-    for (size_t i = 1; i < pass->step_count; i++)
-        if (pass->steps[i].settings.radix > widest->radix)
-            widest = &pass->steps[i].settings;
-    return widest;
-}
-
-/* As many work-items as the widest butterflies need, unless registers would then keep tiles from being
- * resident. */
-static void choose_threads(const cn_fft_planner *planner, cn_chain *chain) {
-    const cn_target *target = planner->target;
-    size_t items = 1, radix = 1;
-    for (const cn_pass *pass = chain->passes; pass < chain->passes + chain->count; pass++) {
-        const cn_step_settings *widest = widest_step(pass);
-        const ptrdiff_t folded = widest->inputs + widest->outputs, whole = widest->radix ? widest->radix : 2;
-        const ptrdiff_t points = folded ? folded : whole;
-        items =
-            cn_max(items, cn_divide_up((size_t)(widest->items * points), cn_max(8, (size_t)widest->radix)));
-        radix = cn_max(radix, (size_t)widest->radix);
-    }
-    const size_t needed =
-        cn_min(MOST_REGISTERS, cn_max(64, cn_round_up(32 + radix * planner->point_bytes * 3 / 8, 8)));
-    const size_t bytes = chain->tile_points * planner->point_bytes;
-    const size_t resident = cn_max(1, (target->unit.local_bytes + CN_KIB) / (bytes + CN_KIB));
-    const size_t enough = cn_min(resident, cn_divide_up(BYTES_IN_FLIGHT, bytes));
-    size_t limit = 256;
-    if (target->unit.registers)
-        limit = cn_max(128, target->unit.registers / needed / enough / target->sub_group * target->sub_group);
-    limit = cn_min(limit, target->max_threads);
-    chain->threads =
-        cn_min(limit, cn_round_up(cn_divide_up(items, cn_divide_up(items, limit)), target->sub_group));
-    if (planner->tuning.threads)
-        chain->threads = planner->tuning.threads;
-    if (!target->inline_ptx)
-        return;
-    const size_t groups = cn_min(cn_min(resident, target->unit.threads / chain->threads),
-                                 cn_max(1, target->unit.registers / needed / chain->threads));
-    /* Each quarter of a multiprocessor has its own registers. */
-    const size_t held = cn_round_up(groups * chain->threads, 4 * target->sub_group);
-    chain->registers = planner->tuning.registers
-                           ? planner->tuning.registers
-                           : cn_min(MOST_REGISTERS, target->unit.registers / held / 8 * 8);
-}
-
 cn_chain cn_fft_take_chain(cn_fft_planner *planner, cn_pass *passes, size_t count) {
     cn_chain chain = {.passes = passes, .count = 1, .units = 1};
     while (chain.count < cn_min(count, CN_MAX_CHAIN) && can_chain(planner, passes, chain.count + 1))
@@ -181,7 +131,7 @@ cn_chain cn_fft_take_chain(cn_fft_planner *planner, cn_pass *passes, size_t coun
         chain.tile_points = cn_max(chain.tile_points, passes[i].tile_points);
     }
     planner->radix_rules = rules;
-    choose_threads(planner, &chain);
+    cn_chain_choose_threads(planner, &chain);
     chain.prefetching = planner->tuning.prefetch && passes->vector.length;
     if (planner->target->vector_cores) {
         cn_line_format *out = &passes[chain.count - 1].out;

@@ -12,15 +12,6 @@ static double run_penalty(size_t bytes) {
     return bytes >= 128 ? 1 : bytes >= 64 ? 1.06 : 1.25 * 32 / (double)bytes;
 }
 
-/* A compute unit overlaps one tile's loads with another's arithmetic only if several fit. */
-static double occupancy_penalty(const cn_fft_planner *planner, size_t tile_bytes) {
-    const size_t resident = planner->target->unit.local_bytes / (tile_bytes + CN_KIB);
-    return !planner->target->unit.local_bytes || resident > 3 ? 1
-           : resident == 3                                    ? 1.02
-           : resident == 2                                    ? 1.04
-                                                              : 1.12;
-}
-
 /* On a CPU, arithmetic counts too, and it takes several lines to fill a vector. */
 static double vector_pass_cost(const cn_fft_planner *planner, size_t points, bool strided,
                                size_t total_points, size_t *lanes) {
@@ -38,20 +29,20 @@ static double vector_pass_cost(const cn_fft_planner *planner, size_t points, boo
                 : INFINITY;
 }
 
-double cn_fft_pass_cost(const cn_fft_planner *planner, size_t points, bool strided, size_t total_points,
-                        size_t *lanes) {
+double cn_fft_pass_cost(const cn_fft_planner *planner, cn_pass_shape shape, size_t *lanes) {
     if (planner->tuning.vector > 1)
-        return vector_pass_cost(planner, points, strided, total_points, lanes);
+        return vector_pass_cost(planner, shape.points, shape.strided, shape.total_points, lanes);
     const double share =
-        (double)(total_points * planner->point_bytes) / (double)planner->target->compute_units;
+        (double)(shape.total_points * planner->point_bytes) / (double)planner->target->compute_units;
     double best = INFINITY;
     *lanes = 1;
-    for (size_t count = strided ? 128 / planner->point_bytes : 1; count > 0; count /= 2) {
-        const size_t tile_bytes = points * count * planner->point_bytes;
-        const double cost = launch_cost(planner) + (strided ? run_penalty(count * planner->point_bytes) : 1) *
-                                                       occupancy_penalty(planner, tile_bytes) *
-                                                       fmax(share, (double)tile_bytes);
-        if (points * count <= planner->tuning.largest_tile && cost < best) {
+    for (size_t count = shape.strided ? 128 / planner->point_bytes : 1; count > 0; count /= 2) {
+        const size_t points = shape.points * count;
+        const double cost =
+            launch_cost(planner) + (shape.strided ? run_penalty(count * planner->point_bytes) : 1) *
+                                       cn_fft_occupancy_penalty(planner, points, shape.rader) *
+                                       fmax(share, (double)(points * planner->point_bytes));
+        if (points <= cn_fft_tile_limit(planner, shape.rader) && cost < best) {
             best = cost;
             *lanes = count;
         }
@@ -90,25 +81,38 @@ bool cn_stage_is_strided(const cn_fft_planner *planner, const cn_stage *stage) {
     return runs_across(planner, stage, &stage->in) || runs_across(planner, stage, &stage->out);
 }
 
-double cn_fft_one_pass_cost(const cn_fft_planner *planner, const cn_stage *stage, size_t core_length) {
-    size_t points = core_length + (stage->work.c2r_pre || stage->work.r2c_post), lanes;
+/* Of the stage's further axes. */
+static size_t plane_points(const cn_stage *stage) {
+    size_t points = 1;
     for (size_t i = 1; i < stage->axis_count; i++)
         points *= stage->lengths[stage->axes[i]];
+    return points;
+}
+
+double cn_fft_one_pass_cost(const cn_fft_planner *planner, const cn_stage *stage, size_t core_length) {
+    const size_t points = (core_length + (stage->work.c2r_pre || stage->work.r2c_post)) * plane_points(stage);
+    size_t lanes;
     const size_t total = cn_stage_points(planner, stage) / stage->lengths[stage->axes[0]] * core_length;
-    return cn_fft_pass_cost(planner, points, cn_stage_is_strided(planner, stage), total, &lanes);
+    const cn_pass_shape shape = {points, total, cn_stage_is_strided(planner, stage),
+                                 .rader = !cn_fft_is_smooth(planner, core_length)};
+    return cn_fft_pass_cost(planner, shape, &lanes);
+}
+
+/* What favours few steps, and factors of equal size. */
+static double factor_work(const cn_fft_planner *planner, size_t factor) {
+    return 0.94 + 0.03 * (double)cn_radices(factor, &planner->radix_rules).count + 1e-6 * (double)factor;
 }
 
 /* An outer twiddle needs the points of a line evenly spaced, so only factor 0 may be padded. */
 static double cost_of_factor(const cn_fft_planner *planner, size_t factor, bool may_pad, bool strided,
                              size_t total) {
     size_t lanes;
-    if (cn_fft_is_smooth(planner, factor))
-        return cn_fft_pass_cost(planner, factor, strided, total, &lanes) *
-               (0.94 + 0.03 * (double)cn_radices(factor, &planner->radix_rules).count +
-                1e-6 * (double)factor);
+    const cn_pass_shape shape = {factor, total, strided, .rader = !cn_fft_is_smooth(planner, factor)};
+    if (!shape.rader)
+        return cn_fft_pass_cost(planner, shape, &lanes) * factor_work(planner, factor);
     const size_t prime = cn_rader_prime(planner, factor);
     if (prime)
-        return with_work(planner, cn_fft_pass_cost(planner, factor, strided, total, &lanes),
+        return with_work(planner, cn_fft_pass_cost(planner, shape, &lanes),
                          cn_rader_work(prime) + 1e-5 * (double)factor);
     if (!may_pad)
         return INFINITY;

@@ -12,13 +12,14 @@ static void describe_pass(const cn_pass *pass, size_t number, cn_text *text) {
     size_t lanes = cn_vector_lanes(pass);
     for (size_t i = 0; i < pass->lane_count; i++)
         lanes *= pass->lanes[i].length;
-    cn_text_printf(text, ", %zu in a tile%s%s%s%s\nradices:", lanes,
+    cn_text_printf(text, ", %zu in a tile%s%s%s%s%s%s\nradices:", lanes,
                    pass->vector.length ? ", as vectors" : "",
                    filters[pass->work.convolve ? pass->settings.filter : 0],
                    pass->work.c2r_pre || pass->work.r2c_post ? ", real"
                    : pass->in.fold || pass->out.fold         ? ", folded"
                                                              : "",
-                   pass->outer_twiddle ? ", twiddled" : "");
+                   pass->outer_twiddle ? ", twiddled" : "", pass->halved ? ", halved" : "",
+                   pass->settings.swizzle ? ", swizzled" : "");
     size_t moves = 0;
     for (const cn_fft_step *step = pass->steps; step < pass->steps + pass->step_count; step++) {
         moves += step->settings.radix == 1;
@@ -36,7 +37,8 @@ void cn_fft_describe_chain(const cn_fft_planner *planner, const cn_chain *chain)
         return;
     cn_text_printf(text, "launch %zu: groups of %zu, %zu bytes of local memory",
                    planner->schedule->step_count, chain->threads,
-                   chain->tile_points * cn_vector_lanes(chain->passes) * planner->point_bytes);
+                   chain->tile_points * cn_vector_lanes(chain->passes) *
+                       cn_slot_bytes(planner, chain->passes));
     if (chain->count > 1)
         cn_text_printf(text, ", %zu passes through the cache over %zu units of %zu tiles", chain->count,
                        chain->units, chain->most_members);

@@ -42,6 +42,13 @@ static bool is_one_butterfly(const cn_fft_planner *planner) {
            problem->lengths[0] <= 16 && problem->input.strides[0] == 1 && problem->output.strides[0] == 1;
 }
 
+static cn_radix_rules usual_radices(const cn_fft_planner *planner) {
+    const size_t prime = planner->quick ? 13 : 31, held = cn_fft_most_held_points(planner);
+    if (planner->tuning.vector > 1 && planner->target->vector_bytes < 64)
+        return (cn_radix_rules){prime, 8, 10, planner->quick};
+    return (cn_radix_rules){prime, cn_min(16, cn_power_below(held)), cn_min(32, held), planner->quick};
+}
+
 clnum_status cn_fft_choose_tuning(cn_fft_planner *planner, const clnum_plan_options *options) {
     const cn_target *target = planner->target;
     const bool cpu = target->vector_cores, quick = planner->quick = options->effort == CLNUM_EFFORT_QUICK;
@@ -51,16 +58,20 @@ clnum_status cn_fft_choose_tuning(cn_fft_planner *planner, const clnum_plan_opti
         cn_min(cpu ? target->local_bytes / 8 * 5 : target->local_bytes, quick ? QUICK_TILE_BYTES : SIZE_MAX);
     const size_t widest = cpu && !quick ? 2 * target->vector_bytes / planner->point_bytes : 1,
                  vector = is_one_butterfly(planner) ? 1 : widest;
-    const size_t capacity = (local - 256) / planner->point_bytes;
+    const size_t capacity = planner->capacity = (local - 256) / planner->point_bytes;
     const size_t output_bytes = cn_extent_bytes(&planner->own->operands[CN_OUTPUT].extent);
     const bool chains = (target->groups_progress || cpu) && !quick;
+    /* The passes of a chain share one kind of tile, a quick kernel cannot know what it will hold, and a limit
+     * on registers allows only for butterflies. */
+    const bool may_halve = planner->may_halve = !chains && !quick && !target->inline_ptx;
     /* Few work-items share a tile of short lines, so more tiles should be in flight. */
     const bool has_short_lines = planner->problem.rank == 1 && planner->problem.lengths[0] <= 32;
     const size_t gpu_tile = has_short_lines ? 512 : 1024, least_folded = cpu ? 1 : 64;
     cn_fft_tuning *tuning = &planner->tuning;
     *tuning = (cn_fft_tuning){.tile = cn_min(capacity, cpu ? 2048 : gpu_tile),
                               .chained_tile = cn_min(capacity, 32 * CN_KIB / planner->point_bytes),
-                              .largest_tile = capacity,
+                              .largest_tile = may_halve ? cn_fft_usual_largest_tile(planner) : capacity,
+                              .whole_tile = may_halve ? cn_fft_usual_whole_tile(planner) : capacity,
                               .run = vector > 1 ? 1024
                                      : cpu      ? 0
                                                 : 32,
@@ -75,13 +86,12 @@ clnum_status cn_fft_choose_tuning(cn_fft_planner *planner, const clnum_plan_opti
                                                : target->cache_bytes / CN_KIB / 3,
                               .lag = 6 * CN_KIB,
                               .piece = cn_min(512 * CN_MIB, target->max_buffer_bytes / 4) / CN_KIB};
-    planner->radix_rules = (cn_radix_rules){quick ? 13 : 31, 16, planner->point_bytes == 8 ? 32 : 20, quick};
-    if ((vector > 1 && target->vector_bytes < 64) || target->registers < 8 * planner->point_bytes)
-        planner->radix_rules = (cn_radix_rules){planner->radix_rules.largest_prime, 8, 10, quick};
+    planner->radix_rules = usual_radices(planner);
     const cn_parameter parameters[] = {
         {"tile", &tuning->tile, 1, capacity, false},
         {"chained_tile", &tuning->chained_tile, 1, capacity, false},
-        {"largest_tile", &tuning->largest_tile, 32, capacity, false},
+        {"largest_tile", &tuning->largest_tile, 32, may_halve ? 2 * capacity : capacity, false},
+        {"whole_tile", &tuning->whole_tile, may_halve ? 1 : capacity, capacity, false},
         {"threads", &tuning->threads, 0, target->max_threads, false},
         {"registers", &tuning->registers, 0, 255, false},
         {"radix", &planner->radix_rules.usual, 4, 32, false},

@@ -85,6 +85,7 @@ typedef struct cn_pass {
     size_t step_count;
     cn_fft_step steps[CN_MAX_FFT_STEPS];
     size_t tile_points; /* padding included */
+    bool halved;
 } cn_pass;
 
 static inline size_t cn_vector_lanes(const cn_pass *pass) {
@@ -97,6 +98,11 @@ static inline bool cn_uses_rader(const cn_pass *pass) {
 
 static inline bool cn_rader_has_cofactor(const cn_pass *pass) {
     return cn_uses_rader(pass) && pass->axis_count > 1;
+}
+
+/* What a work-item takes in all its rounds of a step. */
+static inline size_t cn_points_of_thread(const cn_step_settings *step, size_t threads) {
+    return cn_divide_up((size_t)step->items, threads) * (size_t)(step->radix ? step->radix : 2);
 }
 
 /* The axes of the problem in a tile. */

@@ -9,8 +9,8 @@
 
 /* The planner's parameters; doc/fft.md lists them. */
 typedef struct cn_fft_tuning {
-    size_t tile, chained_tile, largest_tile, threads, registers, run, planes, rader, fold, chain, lag, piece,
-        vector, prefetch, stream;
+    size_t tile, chained_tile, largest_tile, whole_tile, threads, registers, run, planes, rader, fold, chain,
+        lag, piece, vector, prefetch, stream;
 } cn_fft_tuning;
 
 typedef struct cn_fft_planner {
@@ -22,8 +22,9 @@ typedef struct cn_fft_planner {
     cn_fft_problem problem;
     cn_fft_tuning tuning;
     cn_radix_rules radix_rules;
-    bool quick;
+    bool quick, may_halve;
     size_t point_bytes;
+    size_t capacity; /* the whole points that a group's local memory holds */
     cn_fft_tables tables;
     size_t scratch_bytes[ARRAY_COUNT];
     unsigned next_id;
@@ -34,6 +35,10 @@ typedef struct cn_fft_planner {
 /* Whether the plan has butterflies for all the factors of `length`. */
 static inline bool cn_fft_is_smooth(const cn_fft_planner *planner, size_t length) {
     return cn_is_smooth(length, planner->radix_rules.largest_prime);
+}
+
+static inline size_t cn_slot_bytes(const cn_fft_planner *planner, const cn_pass *pass) {
+    return planner->point_bytes / (pass->halved ? 2 : 1);
 }
 
 /* Which sets of arguments the plan's kernels take. */
@@ -102,9 +107,22 @@ static inline cn_pass *cn_last_pass(cn_fft_planner *planner) {
 /* Gives the pass a method for its first axis, if that is not smooth. */
 void cn_pass_meet_primes(cn_fft_planner *planner, cn_pass *pass);
 
+/* occupancy.c: fits tiles and groups to a compute unit's registers and local memory. Sizes are in points. */
+size_t cn_fft_most_held_points(const cn_fft_planner *planner); /* by one work-item */
+size_t cn_fft_usual_whole_tile(const cn_fft_planner *planner);
+size_t cn_fft_usual_largest_tile(const cn_fft_planner *planner);
+size_t cn_fft_tile_limit(const cn_fft_planner *planner, bool rader);
+double cn_fft_occupancy_penalty(const cn_fft_planner *planner, size_t points, bool rader);
+bool cn_pass_should_halve(const cn_fft_planner *planner, const cn_pass *pass);
+size_t cn_pass_room_for_padding(const cn_fft_planner *planner, const cn_pass *pass);
+void cn_chain_choose_threads(const cn_fft_planner *planner, cn_chain *chain);
+
 /* cost.c: times in a common, rough unit; infinite for what does not fit. */
-double cn_fft_pass_cost(const cn_fft_planner *planner, size_t points, bool strided, size_t total_points,
-                        size_t *lanes);
+typedef struct cn_pass_shape {
+    size_t points, total_points; /* of one lane of a tile, and of the pass */
+    bool strided, rader;
+} cn_pass_shape;
+double cn_fft_pass_cost(const cn_fft_planner *planner, cn_pass_shape shape, size_t *lanes);
 double cn_fft_one_pass_cost(const cn_fft_planner *planner, const cn_stage *stage, size_t core_length);
 double cn_fft_following_cost(const cn_fft_planner *planner, double cost, size_t passes);
 bool cn_stage_is_strided(const cn_fft_planner *planner, const cn_stage *stage);

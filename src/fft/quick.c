@@ -113,7 +113,7 @@ cn_source cn_fft_quick_source(cn_fft_planner *planner, const cn_chain *chain, pt
     }
     cn_text_add(text, "INLINE void run_step(const fft_job *job) {\n    switch (job->step[0]) {\n");
     for (size_t i = 0; i < CN_COUNT(radices); i++)
-        cn_text_printf(text, "    case %zu: step_%zu(job); break;\n", radices[i], radices[i]);
+        cn_text_printf(text, "    case %zu: step_%zu(job, WORKS, 0); break;\n", radices[i], radices[i]);
     cn_text_add(text, "    }\n}\n");
     cn_include(&source, "fft/quick_pass.cl");
     cn_include(&source, "fft/kernel.cl");

@@ -15,7 +15,7 @@
 #include <string.h>
 
 size_t cn_rader_prime(const cn_fft_planner *planner, size_t length) {
-    if (!planner->tuning.rader || length > planner->tuning.largest_tile)
+    if (!planner->tuning.rader || length > cn_fft_tile_limit(planner, true))
         return 0;
     const size_t rest = cn_rough_part(length, planner->radix_rules.largest_prime);
     return rest > 1 && cn_smallest_factor(rest) == rest && cn_fft_is_smooth(planner, rest - 1) ? rest : 0;

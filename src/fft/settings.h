@@ -40,6 +40,7 @@
     X(filter_stride, FILTER_STRIDE)   /* between the frequencies of the caller's filter */ \
     X(prime, PRIME)                   /* that Rader's method transforms, or 0 */ \
     X(rader_order, RADER_ORDER)       /* the table of each point's slot under Rader's method */ \
+    X(swizzle, SWIZZLE)               /* if not 0, a tile address's bits from this one on choose its bank */ \
     X(spare_slot, SPARE_SLOT)         /* the tile address, within a line, of one further point */
 
 #define CN_STEP_SETTINGS(X) \

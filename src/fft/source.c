@@ -36,6 +36,7 @@ cn_source cn_fft_source_begin(const cn_fft_planner *planner, const cn_chain *cha
     add_hook(&source, problem->desc->store_hook, "store_hook", "STORE", &problem->output);
     cn_source_for_groups(&source, chain->threads, chain->registers);
     cn_define(&source, "TILE_POINTS", chain->tile_points);
+    cn_define(&source, "HALVED", chain->passes->halved);
     cn_define(&source, "VECTOR_LANES", cn_vector_lanes(chain->passes));
     cn_define(&source, "PASSES", chain->count);
     cn_define(&source, "QUICK", planner->quick);
@@ -129,9 +130,8 @@ static void add_fetching(cn_source *source, const cn_chain *chain, const cn_pass
 
 static const char *unrolling_of(const cn_chain *chain, const cn_pass *pass,
                                 const cn_step_settings *settings) {
-    const size_t rounds = cn_divide_up((size_t)settings->items, chain->threads);
-    if (chain->threads > 1 &&
-        rounds * (size_t)(settings->radix ? settings->radix : 2) <= MOST_UNROLLED_POINTS)
+    if (pass->halved ||
+        (chain->threads > 1 && cn_points_of_thread(settings, chain->threads) <= MOST_UNROLLED_POINTS))
         return "UNROLL";
     return !pass->vector.length   ? ""
            : settings->radix == 1 ? "_Pragma(\"unroll 4\")"
@@ -196,6 +196,22 @@ static void add_pass(cn_source *source, const cn_chain *chain, size_t number) {
     cn_undefine_since(source, pass_mark);
 }
 
+static void add_step_calls(cn_text *text, const cn_chain *chain, size_t number) {
+    const cn_pass *pass = &chain->passes[number];
+    for (size_t i = 0; i < pass->step_count; i++) {
+        cn_text_printf(text, "        real kept_%zu[%zu];\n", i,
+                       pass->halved ? cn_points_of_thread(&pass->steps[i].settings, chain->threads) : 1);
+        if (i > 0)
+            cn_text_add(text, "        end_step();\n");
+        if (i > 0 && pass->halved)
+            cn_text_printf(text,
+                           "        clnum_step_%zu_%zu(job, TAKES, kept_%zu);\n        sync_local();\n"
+                           "        clnum_step_%zu_%zu(job, GIVES, kept_%zu);\n        sync_local();\n",
+                           number, i, i, number, i - 1, i - 1);
+        cn_text_printf(text, "        clnum_step_%zu_%zu(job, WORKS, kept_%zu);\n", number, i, i);
+    }
+}
+
 cn_source cn_fft_source(const cn_fft_planner *planner, const cn_chain *chain) {
     cn_source source = cn_fft_source_begin(planner, chain);
     cn_text *text = &source.text;
@@ -209,9 +225,7 @@ cn_source cn_fft_source(const cn_fft_planner *planner, const cn_chain *chain) {
     cn_text_add(text, "INLINE void run_pass(const fft_job *job, int pass) {\n");
     for (size_t number = 0; number < chain->count; number++) {
         cn_text_printf(text, "    if (pass == %zu) {\n", number);
-        for (size_t i = 0; i < chain->passes[number].step_count; i++)
-            cn_text_printf(text, "%s        clnum_step_%zu_%zu(job);\n", i ? "        end_step();\n" : "",
-                           number, i);
+        add_step_calls(text, chain, number);
         cn_text_add(text, "    }\n");
     }
     cn_text_add(text, "}\n");

@@ -54,9 +54,11 @@ static size_t line_points(const cn_pass *pass) {
 
 size_t cn_pass_least_points(const cn_fft_planner *planner, const cn_pass *pass) {
     const size_t points = line_points(pass);
+    const cn_pass_shape shape = {points, points * cn_digits_product(&pass->loops),
+                                 needs_lanes(planner, pass, false) || needs_lanes(planner, pass, true),
+                                 cn_uses_rader(pass)};
     size_t lanes;
-    cn_fft_pass_cost(planner, points, needs_lanes(planner, pass, false) || needs_lanes(planner, pass, true),
-                     points * cn_digits_product(&pass->loops), &lanes);
+    cn_fft_pass_cost(planner, shape, &lanes);
     return points * lanes;
 }
 
@@ -127,7 +129,8 @@ void cn_pass_choose_tile(cn_fft_planner *planner, cn_pass *pass, size_t points) 
     const size_t fair_share = cn_max(256, total / (2 * planner->target->compute_units));
     const size_t wanted = cn_max(cn_pass_least_points(planner, pass), cn_min(points, fair_share));
     /* Spare slots must not cost a lane. */
-    size_t room = cn_max(1, cn_min(wanted + wanted / 16, planner->tuning.largest_tile) / line);
+    size_t room =
+        cn_max(1, cn_min(wanted + wanted / 16, cn_fft_tile_limit(planner, cn_uses_rader(pass))) / line);
     if (room > 16)
         room = cn_max(16, wanted / line);
 
