@@ -21,6 +21,14 @@ typedef struct cn_split_line {
 [[nodiscard]] clnum_status cn_four_step_back(cn_fft_planner *planner, const cn_split_line *line,
                                              const cn_side *room, const cn_side *out);
 
+/* Two passes over an axis, whose two stages may each have further axes. The second is in place. */
+[[nodiscard]] clnum_status cn_four_step_add_pair(cn_fft_planner *planner, const cn_stage *stages,
+                                                 cn_factors factors);
+
+/* shared_axis.c: takes the first two or three stages if that pays, else none. */
+[[nodiscard]] clnum_status cn_shared_axis_add_passes(cn_fft_planner *planner, const cn_stage *stages,
+                                                     size_t count, size_t *taken);
+
 /* rader.c: the prime factor of `length` that the method can take, leaving a smooth cofactor, or 0. */
 size_t cn_rader_prime(const cn_fft_planner *planner, size_t length);
 double cn_rader_work(size_t prime); /* the cost of its pass, relative to a plain one */

@@ -103,6 +103,17 @@ static double factor_work(const cn_fft_planner *planner, size_t factor) {
     return 0.94 + 0.03 * (double)cn_radices(factor, &planner->radix_rules).count + 1e-6 * (double)factor;
 }
 
+/* Of a pass over a smooth factor of the first axis, and all of the further axes. */
+double cn_fft_factor_cost(const cn_fft_planner *planner, const cn_stage *stage, size_t factor) {
+    cn_stage further = *stage;
+    further.axes[0] = stage->axes[stage->axis_count - 1];
+    const cn_pass_shape shape = {factor * plane_points(stage), cn_stage_points(planner, stage),
+                                 .strided = stage->axis_count == 1 || cn_stage_is_strided(planner, &further)};
+    size_t lanes;
+    const double cost = cn_fft_pass_cost(planner, shape, &lanes);
+    return isfinite(cost) ? cost * factor_work(planner, factor) : cost;
+}
+
 /* An outer twiddle needs the points of a line evenly spaced, so only factor 0 may be padded. */
 static double cost_of_factor(const cn_fft_planner *planner, size_t factor, bool may_pad, bool strided,
                              size_t total) {
@@ -167,4 +178,10 @@ cn_factors cn_fft_choose_passes(const cn_fft_planner *planner, const cn_stage *s
             break;
     }
     return best;
+}
+
+double cn_stage_cost(const cn_fft_planner *planner, const cn_stage *stage) {
+    double cost;
+    cn_fft_choose_passes(planner, stage, stage->lengths[stage->axes[0]], false, &cost);
+    return cost;
 }

@@ -117,6 +117,17 @@ static clnum_status add_core_passes(cn_fft_planner *planner, const cn_split_line
     return add_digit_pass(planner, line, 0, room, out, REVERSED_OUTPUT, NEVER);
 }
 
+clnum_status cn_four_step_add_pair(cn_fft_planner *planner, const cn_stage *stages, cn_factors factors) {
+    cn_split_line line = {stages, factors, factors.of[0] * factors.of[1], .first_id = planner->next_id};
+    planner->next_id += (unsigned)factors.count;
+    CN_TRY(add_digit_pass(planner, &line, 0, &stages[0].in, &stages[0].out, REVERSED_INPUT, NEVER));
+    cn_last_pass(planner)->work.conjugate_in = stages[0].work.conjugate_in;
+    line.stage++;
+    CN_TRY(cn_four_step_back(planner, &line, &stages[1].in, &stages[1].out));
+    cn_last_pass(planner)->work.conjugate_out = stages[1].work.conjugate_out;
+    return CLNUM_OK;
+}
+
 static clnum_status add_split_line(cn_fft_planner *planner, cn_split_line line) {
     const cn_stage *stage = line.stage;
     const cn_line_work *work = &stage->work;

@@ -6,7 +6,7 @@ libcore_la_SOURCES += \
     src/fft/factor.c src/fft/factor.h src/fft/fft.h src/fft/four_step.c src/fft/occupancy.c src/fft/operands.c \
     src/fft/parameters.c src/fft/pass.h src/fft/passes.c src/fft/plan.c src/fft/planner.h src/fft/problem.c \
     src/fft/problem.h src/fft/quick.c src/fft/rader.c src/fft/real_folded.c src/fft/real_pairs.c \
-    src/fft/settings.c src/fft/settings.h src/fft/source.c src/fft/stages.c \
+    src/fft/settings.c src/fft/settings.h src/fft/shared_axis.c src/fft/source.c src/fft/stages.c \
     src/fft/steps.c src/fft/tables.c src/fft/tables.h src/fft/tile.c
 
 TEMPLATES += \

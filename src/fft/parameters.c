@@ -11,7 +11,7 @@ static void offer_to_tuner(const cn_fft_planner *planner) {
         "tile=2048\ntile=512\ntile=1024\nthreads=0\nthreads=128\nthreads=256\nthreads=512\n"
         "threads=64\nradix=16 largest_radix=16\nradix=32 largest_radix=32\nradix=8 largest_radix=8\n"
         "chain=0\nlag=3072\nlag=12288\nchained_tile=2048\nchained_tile=8192\nplanes=0\nrader=0\n"
-        "run=64\nrun=16\nlargest_tile=4500\nlargest_tile=9000\ntile=4096\nprime=61\nfold=1\n";
+        "planes=1\nrun=64\nrun=16\nlargest_tile=4500\nlargest_tile=9000\ntile=4096\nprime=61\nfold=1\n";
     static const char cpu[] =
         "vector=16\nvector=8\nvector=4\nvector=2\nradix=8 largest_radix=10\n"
         "radix=4 largest_radix=5\nradix=16 largest_radix=16\nprefetch=1\nprefetch=0\nstream=1\n"
@@ -78,7 +78,9 @@ clnum_status cn_fft_choose_tuning(cn_fft_planner *planner, const clnum_plan_opti
                               .vector = vector,
                               .prefetch = vector > 1 && output_bytes > target->cache_bytes / 2,
                               .stream = vector > 1 && output_bytes > target->cache_bytes,
-                              .planes = !quick,
+                              .planes = quick    ? 0
+                                        : chains ? 1
+                                                 : 2,
                               .rader = !quick,
                               .fold = quick ? 0 : least_folded,
                               .chain = !chains ? 0
@@ -97,7 +99,7 @@ clnum_status cn_fft_choose_tuning(cn_fft_planner *planner, const clnum_plan_opti
         {"radix", &planner->radix_rules.usual, 4, 32, false},
         {"largest_radix", &planner->radix_rules.largest, 4, 32, false},
         {"run", &tuning->run, 0, 4096, false},
-        {"planes", &tuning->planes, 0, !quick, false},
+        {"planes", &tuning->planes, 0, quick ? 0 : 2, false},
         {"rader", &tuning->rader, 0, !quick, false},
         {"fold", &tuning->fold, 0, quick ? 0 : CN_KIB, false},
         {"prime", &planner->radix_rules.largest_prime, 13, quick ? 13 : 61, false},

@@ -70,7 +70,8 @@ typedef struct cn_journey {
     cn_fft_planner *planner;
     cn_side at;
     size_t lengths[CN_MAX_DIMENSIONS];
-    cn_stage pending; /* held back, since the next stage may join its tile */
+    size_t pending_count;
+    cn_stage pending[3]; /* held back, since later stages may join their tiles */
 } cn_journey;
 
 /* The stage that takes `axis` from where the data is to `to`, where `kept` of its elements are stored. */
@@ -79,6 +80,9 @@ cn_stage cn_next_stage(const cn_journey *data, size_t axis, clnum_fft_kind kind,
 [[nodiscard]] clnum_status cn_add_stage(cn_journey *data, cn_stage stage, size_t kept);
 [[nodiscard]] clnum_status cn_transform_axis(cn_journey *data, size_t axis, clnum_fft_kind kind, bool inverse,
                                              cn_side to, size_t kept);
+
+/* Whether the stage is a whole smooth transform, which may share a tile with another. */
+bool cn_stage_is_plain(const cn_fft_planner *planner, const cn_stage *stage);
 
 /* Lists the axes that need a stage, those that are closest in memory first, but a real one before all. */
 size_t cn_order_axes(const cn_fft_problem *problem, const cn_side *side, size_t *axes);
@@ -124,6 +128,8 @@ typedef struct cn_pass_shape {
 } cn_pass_shape;
 double cn_fft_pass_cost(const cn_fft_planner *planner, cn_pass_shape shape, size_t *lanes);
 double cn_fft_one_pass_cost(const cn_fft_planner *planner, const cn_stage *stage, size_t core_length);
+double cn_fft_factor_cost(const cn_fft_planner *planner, const cn_stage *stage, size_t factor);
+double cn_stage_cost(const cn_fft_planner *planner, const cn_stage *stage);
 double cn_fft_following_cost(const cn_fft_planner *planner, double cost, size_t passes);
 bool cn_stage_is_strided(const cn_fft_planner *planner, const cn_stage *stage);
 size_t cn_stage_points(const cn_fft_planner *planner, const cn_stage *stage);

@@ -49,7 +49,7 @@ cn_stage cn_next_stage(const cn_journey *data, size_t axis, clnum_fft_kind kind,
     return stage;
 }
 
-static bool is_plain(const cn_fft_planner *planner, const cn_stage *stage) {
+bool cn_stage_is_plain(const cn_fft_planner *planner, const cn_stage *stage) {
     const cn_line_format *in = &stage->in.format, *out = &stage->out.format;
     const size_t n = stage->lengths[stage->axes[0]];
     return !stage->work.filter && !in->stored && !out->stored && !in->symmetry && n > 1 &&
@@ -59,8 +59,9 @@ static bool is_plain(const cn_fft_planner *planner, const cn_stage *stage) {
 
 /* Makes `first` do the work of `second` too, in the same tile, if that is cheaper. */
 static bool join(const cn_fft_planner *planner, cn_stage *first, const cn_stage *second) {
-    if (!planner->tuning.planes || first->axis_count == CN_MAX_TILE_AXES || !is_plain(planner, first) ||
-        !is_plain(planner, second) || first->work.c2r_pre || second->work.r2c_post)
+    if (!planner->tuning.planes || first->axis_count == CN_MAX_TILE_AXES ||
+        !cn_stage_is_plain(planner, first) || !cn_stage_is_plain(planner, second) || first->work.c2r_pre ||
+        second->work.r2c_post)
         return false;
     /* The real axis, if there is one, stays the first. */
     cn_stage both = second->work.c2r_pre ? *second : *first;
@@ -74,31 +75,33 @@ static bool join(const cn_fft_planner *planner, cn_stage *first, const cn_stage 
     side->format.period = line.period;
     side->format.stride = side->strides[both.axes[0]];
     both.work.conjugate_in = first->work.conjugate_in;
-    double apart[2];
-    const cn_stage *const stages[] = {first, second};
-    for (size_t i = 0; i < 2; i++)
-        cn_fft_choose_passes(planner, stages[i], stages[i]->lengths[stages[i]->axes[0]], false, &apart[i]);
     if (!(cn_fft_one_pass_cost(planner, &both, both.lengths[both.axes[0]]) <
-          apart[0] + cn_fft_following_cost(planner, apart[1], 1)))
+          cn_stage_cost(planner, first) + cn_fft_following_cost(planner, cn_stage_cost(planner, second), 1)))
         return false;
     *first = both;
     return true;
 }
 
-static clnum_status flush(cn_journey *data) {
-    const clnum_status status =
-        data->pending.axis_count ? cn_fft_add_passes(data->planner, &data->pending) : CLNUM_OK;
-    data->pending.axis_count = 0;
-    return status;
+/* Appends the passes of the oldest pending stages, until at most `kept` are left. */
+static clnum_status flush(cn_journey *data, size_t kept) {
+    while (data->pending_count > kept) {
+        size_t taken;
+        CN_TRY(cn_shared_axis_add_passes(data->planner, data->pending, data->pending_count, &taken));
+        if (!taken)
+            CN_TRY(cn_fft_add_passes(data->planner, &data->pending[taken++]));
+        data->pending_count -= taken;
+        memmove(data->pending, data->pending + taken, data->pending_count * sizeof *data->pending);
+    }
+    return CLNUM_OK;
 }
 
 clnum_status cn_add_stage(cn_journey *data, cn_stage stage, size_t kept) {
     data->at = cn_interim_side(stage.out);
     data->lengths[stage.axes[0]] = kept;
-    if (data->pending.axis_count && join(data->planner, &data->pending, &stage))
+    if (data->pending_count && join(data->planner, &data->pending[data->pending_count - 1], &stage))
         return CLNUM_OK;
-    CN_TRY(flush(data));
-    data->pending = stage;
+    CN_TRY(flush(data, CN_COUNT(data->pending) - 1));
+    data->pending[data->pending_count++] = stage;
     return CLNUM_OK;
 }
 
@@ -174,5 +177,5 @@ clnum_status cn_fft_add_stages(cn_fft_planner *planner) {
     cn_journey data = {.planner = planner, .at = planner->problem.input};
     memcpy(data.lengths, planner->problem.input_lengths, sizeof data.lengths);
     CN_TRY(planner->problem.filtering ? cn_convolution_add_stages(&data) : add_transform(&data));
-    return flush(&data);
+    return flush(&data, 0);
 }
