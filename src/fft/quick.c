@@ -52,19 +52,27 @@ static ptrdiff_t store_pass(cn_fft_tables *tables, const cn_pass *pass) {
     return cn_table_words(tables, out.words, out.end);
 }
 
+static bool is_among(const char *name, const char *const *names) {
+    while (*names && strcmp(name, *names) != 0)
+        names++;
+    return *names;
+}
+
+/* Settings that no quick plan has are constants, which spares registers. */
 static void define_word(cn_text *text, const char *prefix, const char *name, const char *words,
                         size_t *index) {
-    cn_text_printf(text, "#define %s%s job->%s[%zu]\n", prefix, name, words, (*index)++);
+    static const char *const unused[] = {"FOLD",       "STREAMING", "PRIME",   "RADER_ORDER", "SWIZZLE",
+                                         "SPARE_SLOT", "INPUTS",    "OUTPUTS", "PERMUTED",    nullptr};
+    if (is_among(name, unused))
+        cn_text_printf(text, "#define %s%s 0L\n", prefix, name);
+    else
+        cn_text_printf(text, "#define %s%s job->%s[%zu]\n", prefix, name, words, *index);
+    ++*index;
 }
 
 /* Butterfly steps touch no array and only use these settings, which keeps the kernel small. */
-static bool is_used_by_butterflies(const char *name) {
-    static const char *const used[] = {"ITEMS", "TWIDDLE", "TWIDDLES", "SPAN", "CONVOLVE"};
-    for (size_t i = 0; i < CN_COUNT(used); i++)
-        if (strcmp(name, used[i]) == 0)
-            return true;
-    return false;
-}
+static const char *const used_by_butterflies[] = {"ITEMS", "TWIDDLE",  "TWIDDLES",
+                                                  "SPAN",  "CONVOLVE", nullptr};
 
 static void add_step(cn_source *source, size_t radix) {
     cn_text *text = &source->text;
@@ -73,7 +81,7 @@ static void add_step(cn_source *source, size_t radix) {
                    radix);
     size_t index = 1;
     for (const cn_setting *setting = cn_step_names + 1; setting->name; setting++)
-        if (radix <= 1 || is_used_by_butterflies(setting->name)) {
+        if (radix <= 1 || is_among(setting->name, used_by_butterflies)) {
             define_word(text, "", setting->name, "step", &index);
         } else {
             cn_define(source, setting->name, 0);
