@@ -1,4 +1,5 @@
 /* Specialised transforms in each family, and what planning refuses. */
+#include "fft/planner.h"
 #include "fft_case.h"
 
 START_TEST(each_route) {
@@ -42,6 +43,46 @@ START_TEST(random_sample) {
         random_below(2);
     for (long i = 0; i < count; i++)
         check_fft_case(context_of(_i), random_fft_case(i % 2 ? 2000 : 40000, i % 3 == 2));
+}
+END_TEST
+
+enum { HALVED, HALVED_PAIRS, SWIZZLED, SHARED_AXIS, TILE_KINDS };
+
+static bool has_tile(const fft_case *job, int kind) {
+    cn_schedule schedule;
+    cn_schedule_init(&schedule);
+    cn_fft_planner planner = cn_fft_planner_for(&context_of(PORTABLE)->target, &schedule);
+    OK(cn_fft_plan_passes(&planner, &job->desc.fft, job->convolution ? &job->desc : nullptr));
+    bool found = false;
+    for (const cn_pass *pass = planner.passes; pass < planner.passes + planner.pass_count; pass++) {
+        const bool pairs = pass->work.r2c_post || pass->work.c2r_pre;
+        const bool is[TILE_KINDS] = {[HALVED] = pass->halved && !pairs,
+                                     [HALVED_PAIRS] = pass->halved && pairs,
+                                     [SWIZZLED] = pass->settings.swizzle,
+                                     [SHARED_AXIS] = pass->outer_twiddle && cn_pass_planes(pass) > 1};
+        found |= is[kind];
+    }
+    cn_fft_planner_free(&planner);
+    cn_schedule_free(&schedule);
+    return found;
+}
+
+START_TEST(random_cases_with_each_kind_of_tile) {
+    static const char *const parameters[TILE_KINDS] = {[HALVED] = "whole_tile=1",
+                                                       [HALVED_PAIRS] = "whole_tile=1",
+                                                       [SWIZZLED] = "tile=128 largest_tile=128",
+                                                       [SHARED_AXIS] = "tile=64 largest_tile=100"};
+    const char *given = getenv("TEST_COUNT");
+    for (long left = given ? strtol(given, nullptr, 10) : 1, tries = 0; left > 0; tries++) {
+        ck_assert_msg(tries < 5000, "no plan has tiles of kind %d", _i);
+        fft_case job = random_fft_case(3000, one_in(4));
+        job.desc.fft.options.parameters = parameters[_i];
+        if (has_tile(&job, _i)) {
+            check_fft_case(context_of(PORTABLE), job);
+            left--;
+            tries = 0;
+        }
+    }
 }
 END_TEST
 
@@ -153,6 +194,7 @@ void add_tests(TCase *tests) {
     ADD_FOR_FAMILIES(tests, each_route);
     ADD_FOR_FAMILIES(tests, awkward_lengths);
     ADD_FOR_FAMILIES(tests, random_sample);
+    tcase_add_loop_test(tests, random_cases_with_each_kind_of_tile, 0, TILE_KINDS);
     tcase_add_loop_test(tests, inputs_that_other_libraries_get_wrong, NATIVE,
                         is_long_run() ? FAMILIES : NVIDIA);
     tcase_add_test(tests, contiguous_lines_that_run_backwards);

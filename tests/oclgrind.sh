@@ -7,6 +7,7 @@ command -v oclgrind >/dev/null || skip "oclgrind is not installed"
 expect 0 ' 0 failed' env -u CLNUM_DEVICE CLNUM_KERNELS=portable oclgrind --data-races --check-api --log "$work/log" \
     ./clnum check fft:f32:c2c:1024:batch=2 fft:f64:c2c:256:inplace:largest_tile=64 fft:f32:r2c:6x10:batch=3 \
     fft:f32:c2c:37:batch=3 fft:f32:c2r:94:quick fft:f32:dct2:12x5 conv:f32:r2c:64 \
+    fft:f32:c2r:12x40:batch=3:whole_tile=1 fft:f32:c2c:512:largest_tile=512 fft:f32:c2c:6x20x12:largest_tile=100 \
     fft:f32:r2c:111:batch=3 fft:f32:c2r:148 fft:f32:c2r:1245:largest_tile=200 fft:f32:c2c:15:batch=40 trmm:f32:100x3 \
     gemm:f32:33x35x17 gemm:cf64:9x20x11:op=CT scan:i32:sum:9000 scan:f64:max:700:exclusive reduce:f32:sum:30001 \
     scan:f32:sum:5000:segment=9 scan:i32:max:70:batch=90 select:i32:5000 select:i16:4500:partition \
