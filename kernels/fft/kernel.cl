@@ -1,7 +1,7 @@
 /* The entry of every FFT kernel. With one pass, a group takes the tile of its index. A chain of PASSES passes
  * works through independent units of data, each pass LAG tiles behind the one before, whose output is then
  * still cached. A pass has MEMBERS tiles in a unit, at most MOST_MEMBERS. Also reads TILE_POINTS, QUICK,
- * USES_SCRATCH and USES_FURTHER_ARRAYS. */
+ * TABLES_QUALIFIER, USES_SCRATCH and USES_FURTHER_ARRAYS. */
 #if PASSES > 1 && CLNUM_CPU
 /* One core does all the tiles of a unit. */
 INLINE void run_chain(fft_job *job, global uint *counters, uint units, local uint *shared) {
@@ -56,7 +56,7 @@ KERNEL void fft(global real *input, long input_offset, global real *output, long
 #elif QUICK
                 long settings,
 #endif
-                global const real2 *restrict tables, real scale) {
+                global const real2 *TABLES_QUALIFIER tables, real scale) {
     local tile_slot tile[TILE_POINTS] ALIGNED;
     local uint ticket;
     if (!tables && !IDLES_IN_STEPS)

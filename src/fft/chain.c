@@ -119,8 +119,8 @@ cn_chain cn_fft_take_chain(cn_fft_planner *planner, cn_pass *passes, size_t coun
     }
     const cn_radix_rules rules = planner->radix_rules;
     /* With its data in the cache, a chain is bound by local memory, which fewer steps spare. */
-    const bool spares_steps =
-        chain.count > 1 && rules.usual == 16 && rules.largest == 32 && planner->target->unit.local_bytes;
+    const bool spares_steps = chain.count > 1 && rules.usual == 16 && rules.largest == 32 &&
+                              planner->target->unit.local_bytes && !cn_chain_is_cramped(planner, &chain);
     for (size_t i = 0; i < chain.count; i++) {
         planner->radix_rules.usual =
             spares_steps && passes[i].axes[0].length % 256 == 0 ? rules.largest : rules.usual;

@@ -145,14 +145,21 @@ static bool is_too_small(const cn_fft_planner *planner, const cn_chain *chain) {
     return local_bytes_of(planner, chain) > local_share(planner->target, chain->threads);
 }
 
+/* Where a unit holds few tiles, such a chain spills unless its butterflies and its groups are small. */
+bool cn_chain_is_cramped(const cn_fft_planner *planner, const cn_chain *chain) {
+    return cn_is_bluestein_chain(chain) &&
+           planner->target->unit.local_bytes < 4 * planner->tuning.chained_tile * planner->point_bytes;
+}
+
 /* A limit on registers keeps them from costing a resident tile; for that, groups may have to be smaller. */
 static void limit_registers(const cn_fft_planner *planner, cn_chain *chain) {
     const cn_target *target = planner->target;
     size_t radix = 1;
     for (size_t i = 0; i < chain->count; i++)
         radix = cn_max(radix, (size_t)widest_step(&chain->passes[i])->radix);
+    const size_t beside = cn_chain_is_cramped(planner, chain) ? 48 : 32;
     const size_t needed =
-        cn_min(MOST_REGISTERS, cn_max(64, cn_round_up(32 + radix * planner->point_bytes * 3 / 8, 8)));
+        cn_min(MOST_REGISTERS, cn_max(64, cn_round_up(beside + radix * planner->point_bytes * 3 / 8, 8)));
     const size_t bytes = local_bytes_of(planner, chain), overhead = group_overhead(target);
     const size_t resident = cn_max(1, (target->unit.local_bytes + overhead) / (bytes + overhead));
     const size_t enough = cn_min(resident, cn_divide_up(BYTES_IN_FLIGHT, bytes));

@@ -134,4 +134,12 @@ typedef struct cn_chain {
     bool prefetching;
 } cn_chain;
 
+/* Of all kernels, these need the most registers beside their points. */
+static inline bool cn_is_bluestein_chain(const cn_chain *chain) {
+    for (size_t i = 0; i < chain->count; i++)
+        if (chain->passes[i].settings.filter == FILTER_BLUESTEIN)
+            return chain->count > 1;
+    return false;
+}
+
 #endif

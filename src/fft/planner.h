@@ -119,6 +119,7 @@ size_t cn_fft_tile_limit(const cn_fft_planner *planner, bool rader);
 double cn_fft_occupancy_penalty(const cn_fft_planner *planner, size_t points, bool rader);
 bool cn_pass_should_halve(const cn_fft_planner *planner, const cn_pass *pass);
 size_t cn_pass_room_for_padding(const cn_fft_planner *planner, const cn_pass *pass);
+bool cn_chain_is_cramped(const cn_fft_planner *planner, const cn_chain *chain);
 void cn_chain_choose_threads(const cn_fft_planner *planner, cn_chain *chain);
 
 /* cost.c: times in a common, rough unit; infinite for what does not fit. */

@@ -40,6 +40,9 @@ cn_source cn_fft_source_begin(const cn_fft_planner *planner, const cn_chain *cha
     cn_define(&source, "VECTOR_LANES", cn_vector_lanes(chain->passes));
     cn_define(&source, "PASSES", chain->count);
     cn_define(&source, "QUICK", planner->quick);
+    /* Loads through a restricted pointer may cross barriers, and so take more registers. */
+    cn_source_name(&source, "TABLES_QUALIFIER",
+                   chain->registers && cn_is_bluestein_chain(chain) ? "" : "restrict");
     cn_define(&source, "USES_SCRATCH", cn_fft_uses_scratch(planner));
     cn_define(&source, "USES_FURTHER_ARRAYS", cn_fft_uses_further_arrays(planner));
     cn_include(&source, "fft/common.cl");
