@@ -135,11 +135,9 @@ static clnum_status add_routine(const cn_solver *solver, const clnum_solve_desc 
     case CLNUM_POTRF: return cn_schedule_potrf(solver, upper ? cn_transposed(a) : a, info);
     case CLNUM_POTRS: return cn_schedule_potrs(solver, upper ? cn_adjoint(a) : a, b);
     case CLNUM_POTRI: return cn_schedule_potri(solver, upper ? cn_transposed(a) : a, info);
-#if WITH_LU
     case CLNUM_GETRF: return cn_schedule_getrf(solver, a, pivots, info);
     case CLNUM_GETRS: return cn_schedule_getrs(solver, desc->op, a, pivots, b);
     case CLNUM_GETRI: return cn_schedule_getri(solver, a, pivots, info);
-#endif
 
 #if WITH_QR
     case CLNUM_GEQRF: return cn_schedule_geqrf(solver, a, tau, info);
