@@ -1,5 +1,6 @@
 /* Writes each item's `info`: the first bad element of its diagonal, from 1, or 0. `job` has the diagonal's
- * length, the work-items that share an item, and a rule of solve/codes.h. */
+ * length, the work-items that share an item, a rule of solve/codes.h, and the columns beyond the diagonal. A NaN
+ * in those spreads to the last row, and counts as one at the diagonal's end. */
 #include "blas/arithmetic.cl"
 #include "solve/codes.h"
 
@@ -18,6 +19,9 @@ KERNEL void find_bad_diagonal(global const element *a, long a_offset, long4 stri
     for (int i = lane; i < length; i += lanes)
         if (is_bad(a[a_offset + item * strides.z + i * (strides.x + strides.y)], job.z))
             first = min(first, i + 1);
+    for (int j = length + lane; length > 0 && j < length + job.w; j += lanes)
+        if (has_nan(a[a_offset + item * strides.z + (length - 1) * strides.x + j * strides.y]))
+            first = min(first, length);
     firsts[thread] = first;
     sync_local();
     if (lane == 0 && item < items) {

@@ -14,7 +14,7 @@ clnum_status cn_schedule_info(const cn_blas *blas, cn_matrix factor, int rule, c
     const size_t threads = cn_usual_threads(blas->target),
                  length = cn_min(cn_rows(&factor), cn_columns(&factor));
     /* Short diagonals share a group. */
-    const size_t lanes = cn_min(threads, cn_power_above(cn_divide_up(length + 1, 8)));
+    const size_t lanes = cn_min(threads, cn_power_above(cn_divide_up(cn_columns(&factor) + 1, 8)));
     cn_source source = cn_blas_source(blas, "find_bad_diagonal", threads);
     cn_include(&source, "solve/diagonal.cl");
     cn_step *step = nullptr;
@@ -23,7 +23,8 @@ clnum_status cn_schedule_info(const cn_blas *blas, cn_matrix factor, int rule, c
     cn_pass_matrix(step, factor);
     cn_pass_place(step, info);
     cn_pass_size(step, cn_items(&factor));
-    cn_pass_constant(step, (cl_int[4]){(cl_int)length, (cl_int)lanes, rule}, sizeof(cl_int4));
+    const cl_int job[] = {(cl_int)length, (cl_int)lanes, rule, (cl_int)(cn_columns(&factor) - length)};
+    cn_pass_constant(step, job, sizeof job);
     return CLNUM_OK;
 }
 
