@@ -19,6 +19,7 @@ TEMPLATES += kernels/solve/exchanges.cl kernels/solve/move_rows.cl kernels/solve
 	kernels/solve/team.cl kernels/solve/pivot.cl kernels/solve/pivot_team.cl kernels/solve/pivot_groups.cl \
 	kernels/solve/lu_leaf.cl kernels/solve/lu_leaf_cpu.cl kernels/solve/lu_tall.cl kernels/solve/lu_beside.cl \
 	kernels/solve/lu_solve.cl
+SUITES += tests/lu
 
 ## QR and least squares
 
