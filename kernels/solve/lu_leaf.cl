@@ -36,10 +36,8 @@ INLINE void store_rows(const held_row *rows, global element *a, long leading, in
     }
 }
 
-/* For each register c from `first`, in whole steps, of which `live` columns are not yet rotated out. */
-#define FOR_LIVE(c, first, live) \
-    UNROLL for (int step = 0; step < COLUMNS; step += STEP) if (step == 0 || step < (live)) \
-        UNROLL for (int c = step; c < step + STEP; c++) if (c >= (first))
+/* For the first register of each step whose columns are not yet rotated out, if `live` of them are not. */
+#define FOR_LIVE(step, live) UNROLL for (int step = 0; step < COLUMNS; step += STEP) if (step == 0 || step < (live))
 
 /* Finds the best row from place j on by its register s, and copies it to `pivot_row`. */
 INLINE candidate offer_pivot(const held_row *rows, int j, int s, int live, local element *pivot_row, local ballot *votes) {
@@ -50,7 +48,12 @@ INLINE candidate offer_pivot(const held_row *rows, int j, int s, int live, local
     best = best_of_team(best, votes);
     UNROLL for (int r = 0; r < ROWS; r++) {
         if (rows[r].place >= j && rows[r].place == best.row) {
-            FOR_LIVE(c, s, live) pivot_row[c] = rows[r].of[c];
+            FOR_LIVE(step, live) {
+                UNROLL for (int c = step; c < step + STEP; c++) {
+                    if (c >= s)
+                        pivot_row[c] = rows[r].of[c];
+                }
+            }
         }
     }
     sync_team();
@@ -66,14 +69,20 @@ INLINE void eliminate(held_row *rows, int j, int chosen, int s, int live, local 
         if (rows[r].place > j)
             rows[r].of[s] = multiplier_for(rows[r].of[s], pivot, inverse);
     }
-    if (ROWS > 1 || rows[0].place > j)
-        FOR_LIVE(c, s + 1, live) {
-            const element u = pivot_row[c];
-            UNROLL for (int r = 0; r < ROWS; r++) {
-                if (rows[r].place > j)
-                    rows[r].of[c] = multiply_add(-rows[r].of[s], u, rows[r].of[c]);
+    FOR_LIVE(step, live) {
+        element u[STEP];
+        UNROLL for (int c = 0; c < STEP; c++) {
+            u[c] = pivot_row[step + c];
+        }
+        UNROLL for (int r = 0; r < ROWS; r++) {
+            if (rows[r].place <= j)
+                continue;
+            UNROLL for (int c = step; c < step + STEP; c++) {
+                if (c > s)
+                    rows[r].of[c] = multiply_add(-rows[r].of[s], u[c - step], rows[r].of[c]);
             }
         }
+    }
 }
 
 INLINE void rotate_rows(held_row *rows) {

@@ -33,7 +33,14 @@ INLINE candidate better_of(candidate a, candidate b) {
 
 /* An element of L. A zero pivot leaves the zeros below it. */
 INLINE element multiplier_for(element value, element pivot, element inverse) {
-    return equals(pivot, 0) ? value : quotient(value, pivot, inverse);
+    const element estimated = estimate(value, pivot, inverse);
+    if (is_sound(value, estimated))
+        return estimated;
+#if CLNUM_PTX
+    /* Keeps the division off the usual path. */
+    asm volatile("");
+#endif
+    return equals(pivot, 0) ? value : divide(value, pivot);
 }
 
 /* What `info` becomes after the pivot of a column. */
