@@ -39,15 +39,18 @@ INLINE void store_rows(const held_row *rows, global element *a, long leading, in
 /* For the first register of each step whose columns are not yet rotated out, if `live` of them are not. */
 #define FOR_LIVE(step, live) UNROLL for (int step = 0; step < COLUMNS; step += STEP) if (step == 0 || step < (live))
 
-/* Finds the best row from place j on by its register s, and copies it to `pivot_row`. */
-INLINE candidate offer_pivot(const held_row *rows, int j, int s, int live, local element *pivot_row, local ballot *votes) {
+/* Of the rows from place j on, by their register s. */
+INLINE candidate best_row(const held_row *rows, int j, int s, local ballot *votes) {
     candidate best = NO_CANDIDATE;
     UNROLL for (int r = 0; r < ROWS; r++) {
         best = better_of(best, rows[r].place >= j ? candidate_of(rows[r].of[s], rows[r].place) : NO_CANDIDATE);
     }
-    best = best_of_team(best, votes);
+    return best_of_team(best, votes);
+}
+
+INLINE void share_row(const held_row *rows, int j, int chosen, int s, int live, local element *pivot_row) {
     UNROLL for (int r = 0; r < ROWS; r++) {
-        if (rows[r].place >= j && rows[r].place == best.row) {
+        if (rows[r].place >= j && rows[r].place == chosen) {
             FOR_LIVE(step, live) {
                 UNROLL for (int c = step; c < step + STEP; c++) {
                     if (c >= s)
@@ -57,7 +60,6 @@ INLINE candidate offer_pivot(const held_row *rows, int j, int s, int live, local
         }
     }
     sync_team();
-    return best;
 }
 
 /* Exchanges places j and `chosen`, and updates the rows below j. */
@@ -98,15 +100,19 @@ INLINE void rotate_rows(held_row *rows) {
 }
 
 /* Returns `info`. Only one work-item has `pivots`. */
-INLINE int factor_rows(held_row *rows, int width, global int *pivots, int first, local element *pivot_row, local ballot *votes, global ulong *board) {
+INLINE int factor_rows(held_row *rows, int width, global int *pivots, int first, local element *pivot_row, local ballot *votes, global ulong *board, local uint *shared) {
     int info = 0;
     for (int done = 0; done < width; done += STEP) {
         UNROLL for (int s = 0; s < STEP; s++) {
             /* No row takes part in a column beyond the last. */
             const int j = done + s < width ? done + s : INT_MAX;
-            candidate best = offer_pivot(rows, j, s, width - done, pivot_row, votes);
+            candidate best = best_row(rows, j, s, votes);
 #if SPREAD
-            best.row = best_of_groups(best, pivot_row, done + s, board, votes);
+            post_candidate(best, done + s + 1, board);
+#endif
+            share_row(rows, j, best.row, s, width - done, pivot_row);
+#if SPREAD
+            best.row = best_of_groups(pivot_row, done + s + 1, board, votes, shared);
 #endif
             if (pivots && j < width) {
                 pivots[j] = first + best.row + 1;
@@ -146,7 +152,7 @@ KERNEL void lu_leaf(LEAF_ARGUMENTS, global ulong *board, long board_offset, glob
 #elif !CLNUM_PTX
     barrier(CLK_GLOBAL_MEM_FENCE);
 #endif
-    found = factor_rows(rows, width, reports ? own_pivots : 0, sizes.first, pivot_row, &votes, board + board_offset);
+    found = factor_rows(rows, width, reports ? own_pivots : 0, sizes.first, pivot_row, &votes, board + board_offset, shared);
     store_rows(rows, leaf, strides.y, width);
 #endif
 #if SPREAD
@@ -157,8 +163,5 @@ KERNEL void lu_leaf(LEAF_ARGUMENTS, global ulong *board, long board_offset, glob
 #endif
     if (reports && sizes.count == sizes.columns)
         info[info_offset + item] = found;
-#if SPREAD
-    dismiss(roll, shared);
-#endif
     end_group();
 }

@@ -4,16 +4,19 @@
 #include "arch/progress.cl"
 
 enum { UNDECIDED, TOGETHER, APART, ALONE };
-enum { ARRIVED, VERDICT, LEFT };
+enum { ARRIVED, VERDICT, INFORMED };
 
-/* Each group has two slots on a board, for even and odd columns, since it can be one column ahead of another. A
- * slot has the group's candidate and that row. Each word is posted together with the column's number, so it needs
- * no fence. */
+/* A board has each group's candidate, in two words, and then the row of each. It has them twice, for even and odd
+ * columns, since a group can be one column ahead of another. Every word is stamped with the column, and so needs no
+ * fence. */
 #define ROW_WORDS (COLUMNS * (uint)sizeof(element) / 4)
-#define SLOT_WORDS (4 + ROW_WORDS)
 
-INLINE volatile global ulong *slot_of(volatile global ulong *board, uint group, uint column) {
-    return board + (2 * group + column % 2) * SLOT_WORDS;
+INLINE volatile global ulong2 *candidate_slot(global ulong *board, uint group, uint stamp) {
+    return (global ulong2 *)board + stamp % 2 * (uint)get_num_groups(0) + group;
+}
+
+INLINE volatile global ulong *row_slot(global ulong *board, uint group, uint stamp) {
+    return board + 4 * (uint)get_num_groups(0) + (2 * group + stamp % 2) * ROW_WORDS;
 }
 
 /* Sets the verdict unless there is one, and returns what it was. */
@@ -30,9 +33,11 @@ INLINE uint propose(global uint *verdict, uint proposal) {
 
 /* Returns TOGETHER to all groups, if all started before any lost its patience. Otherwise that one gets ALONE and
  * the others APART. */
-INLINE uint call_roll(global uint *roll, volatile global ulong *board, local uint shared[2]) {
-    for (uint i = thread_index(); i < 2 * SLOT_WORDS; i += THREADS)
-        slot_of(board, get_group_id(0), 0)[i] = 0;
+INLINE uint call_roll(global uint *roll, global ulong *board, local uint shared[2]) {
+    for (uint i = thread_index(); i < 2 * ROW_WORDS; i += THREADS)
+        row_slot(board, get_group_id(0), 0)[i] = 0;
+    if (thread_index() < 2)
+        *candidate_slot(board, get_group_id(0), thread_index()) = 0;
     barrier(CLK_GLOBAL_MEM_FENCE);
     const bool is_last = finishes_last(roll + ARRIVED, shared);
     if (thread_index() == 0) {
@@ -44,49 +49,65 @@ INLINE uint call_roll(global uint *roll, volatile global ulong *board, local uin
         shared[1] = verdict != UNDECIDED ? verdict : is_last ? TOGETHER : ALONE;
     }
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    /* The last to learn the verdict leaves the roll at zero again. */
+    if (thread_index() == 0 && atomic_inc(roll + INFORMED) == get_num_groups(0) - 1) {
+        atomic_xchg(roll + INFORMED, 0);
+        atomic_xchg(roll + VERDICT, UNDECIDED);
+    }
     return shared[1];
 }
 
-/* Leaves the roll at zero again. */
-INLINE void dismiss(global uint *roll, local uint shared[2]) {
-    if (finishes_last(roll + LEFT, shared) && thread_index() == 0)
-        roll[VERDICT] = UNDECIDED;
+/* The group's number goes below the row's. */
+INLINE void post_candidate(candidate own, uint stamp, global ulong *board) {
+    const ulong size = own.size, row = own.row << 8 | (uint)get_group_id(0);
+    if (thread_index() == 0)
+        *candidate_slot(board, get_group_id(0), stamp) = (ulong2)(size & ~0xffffUL, size << 48 | row << 16) | stamp;
 }
 
-INLINE candidate posted_candidate(volatile global const ulong *slot, uint stamp) {
-    ulong high, low, row;
-    do {
-        high = slot[0];
-        low = slot[1];
-        row = slot[2];
-    } while ((high >> 32 != stamp) | (low >> 32 != stamp) | (row >> 32 != stamp));
-    return (candidate){upsample((uint)high, (uint)low), row};
+INLINE candidate posted_candidate(volatile global const ulong2 *slot, uint stamp) {
+    ulong2 words;
+    do
+        words = *slot;
+    while (((ushort)words.x != stamp) | ((ushort)words.y != stamp));
+    return (candidate){(words.x & ~0xffffUL) | words.y >> 48, words.y >> 16};
 }
 
-/* Takes this group's candidate and its row, and returns the row number of the best, whose row replaces that. */
-INLINE uint best_of_groups(candidate own, local element *row, uint column, volatile global ulong *board, local ballot *votes) {
+/* Where a warp can compare by itself, each that has words of the row to fetch does so. */
+#define POLLERS (CLNUM_PTX ? 32 : THREADS)
+
+INLINE candidate best_posted(uint stamp, global ulong *board, local ballot *votes) {
+    candidate best = NO_CANDIDATE;
+    for (uint group = thread_index() % POLLERS; group < get_num_groups(0); group += POLLERS)
+        best = better_of(best, posted_candidate(candidate_slot(board, group, stamp), stamp));
+#if CLNUM_PTX
+    return best_in_warp(best);
+#else
+    return best_of_team(best, votes);
+#endif
+}
+
+/* Posts the row of this group's candidate, and replaces it by that of the best. Returns that row's number. */
+INLINE uint best_of_groups(local element *row, uint stamp, global ulong *board, local ballot *votes, local uint *shared) {
     typedef uint __attribute__((may_alias)) word;
     local word *words = (local word *)row;
-    const uint group = get_group_id(0), stamp = column + 1;
-    volatile global ulong *slot = slot_of(board, group, column);
-    for (uint i = thread_index(); i < SLOT_WORDS; i += THREADS)
-        slot[i] = upsample(stamp, i >= 4 ? words[i - 4] : i == 0 ? (uint)((ulong)own.size >> 32) : i == 1 ? (uint)own.size : own.row << 8 | group);
+    for (uint i = thread_index(); i < ROW_WORDS; i += THREADS)
+        row_slot(board, get_group_id(0), stamp)[i] = upsample(stamp, words[i]);
 #if !CLNUM_PTX
-    /* A CPU runs work-items one by one, so all must post before any polls. */
+    /* A CPU runs work-items one by one, so all post before any polls. */
     barrier(CLK_GLOBAL_MEM_FENCE);
 #endif
-    candidate best = NO_CANDIDATE;
-    for (uint other = thread_index(); other < get_num_groups(0); other += THREADS)
-        best = better_of(best, posted_candidate(slot_of(board, other, column), stamp));
-    best = best_of_team(best, votes);
-    slot = slot_of(board, best.row & 255, column) + 4;
-    for (uint i = thread_index(); i < ROW_WORDS; i += THREADS) {
-        ulong posted;
-        do
-            posted = slot[i];
-        while (posted >> 32 != stamp);
-        words[i] = posted;
+    if (POLLERS == THREADS || thread_index() / POLLERS * POLLERS < ROW_WORDS) {
+        const uint best = best_posted(stamp, board, votes).row;
+        for (uint i = thread_index(); i < ROW_WORDS; i += THREADS) {
+            ulong posted;
+            do
+                posted = row_slot(board, best & 255, stamp)[i];
+            while (posted >> 32 != stamp);
+            words[i] = posted;
+        }
+        if (thread_index() == 0)
+            *shared = best >> 8;
     }
     sync_local();
-    return best.row >> 8;
+    return *shared;
 }

@@ -41,8 +41,9 @@ static bool is_small(const cn_lu *lu) {
 
 size_t cn_widest_leaf(const cn_lu *lu) {
     const cn_solver *solver = lu->solver;
+    /* One core factors a CPU's leaf, while the others wait. */
     if (solver->blas.target->vector_cores)
-        return solver->leaf ? solver->leaf : 64;
+        return solver->leaf ? solver->leaf : cn_rows(&lu->a) > 1024 ? 32 : 64;
     if (is_small(lu))
         return cn_columns(&lu->a);
     size_t width = solver->leaf ? cn_min(cn_power_below(solver->leaf), cn_min(64, room_of(lu))) : cn_min(32, room_of(lu) / 2);
@@ -122,7 +123,7 @@ clnum_status cn_schedule_leaf(cn_lu *lu, size_t first, size_t *width) {
     cn_step *step = nullptr;
     CN_TRY(add_step(lu, source_of(blas, shape), groups, shape.threads, first, *width, &step));
     if (spread) {
-        const size_t mark = cn_scratch_mark(schedule), slot = 4 + shape.columns * bytes_of(lu) / 4;
+        const size_t mark = cn_scratch_mark(schedule), slot = 2 + shape.columns * bytes_of(lu) / 4;
         cn_pass_place(step, cn_schedule_scratch(schedule, 2 * groups * slot, sizeof(cl_ulong)));
         cn_pass_table(step, lu->roll);
         cn_scratch_release(schedule, mark);
