@@ -38,8 +38,10 @@ static lu_run begin(lu_case is) {
     if (is.units)
         run.context->target.compute_units = is.units;
     OK(clnum_solve_plan(run.context,
-                        &(clnum_solve_desc){is.type, CLNUM_GETRF, is.n, is.m, .a = {run.leading, (size_t)index_of(&run, 1, 0, 0)},
-                                            .batch = is.batch, .options.parameters = is.parameters}, &run.plan));
+                        &(clnum_solve_desc){is.type, CLNUM_GETRF, is.n, is.m,
+                                            .a = {run.leading, (size_t)index_of(&run, 1, 0, 0)},
+                                            .batch = is.batch, .options.parameters = is.parameters},
+                        &run.plan));
     run.a = guarded_create(run.context, is.type, 0, index_of(&run, is.batch, 0, 0));
     run.pivots = guarded_create(run.context, CLNUM_I32, 0, (ptrdiff_t)(run.steps * is.batch));
     run.info = guarded_create(run.context, CLNUM_I32, 0, (ptrdiff_t)is.batch);
@@ -61,7 +63,9 @@ static void factor(const lu_run *run, cn_complex *all) {
     guarded_upload(&run->a);
     guarded_upload(&run->pivots);
     guarded_upload(&run->info);
-    OK(clnum_solve_run(run->plan, &(clnum_solve_arrays){run->a.array, .pivots = run->pivots.array, .info = run->info.array}, nullptr));
+    OK(clnum_solve_run(
+        run->plan, &(clnum_solve_arrays){run->a.array, .pivots = run->pivots.array, .info = run->info.array},
+        nullptr));
     guarded_download(&run->a);
     guarded_download(&run->pivots);
     guarded_download(&run->info);
@@ -103,15 +107,16 @@ static size_t eliminate(cn_complex *a, size_t m, size_t n, size_t j) {
     return best;
 }
 
-/* Each row is one run of `scale` times a unit. All minors are then zero or units, so the elimination is exact, and
- * full of ties and zero pivots. */
+/* Each row is one run of `scale` times a unit. All minors are then zero or units, so the elimination is
+ * exact, and full of ties and zero pivots. */
 static void fill_with_runs(const lu_case *is, cn_complex *all, long double scale) {
     const cn_complex units[] = {{scale, 0}, {-scale, 0}, {0, scale}, {0, -scale}};
     for (size_t row = 0; row < is->m * is->batch; row++) {
         const cn_complex unit = units[random_below(cn_types[is->type].complex_valued ? 4 : 2)];
         const size_t first = random_below(is->n), last = first + random_below(is->n - first);
         for (size_t c = 0; c < is->n; c++)
-            all[(row / is->m * is->n + c) * is->m + row % is->m] = c >= first && c <= last ? unit : (cn_complex){};
+            all[(row / is->m * is->n + c) * is->m + row % is->m] =
+                c >= first && c <= last ? unit : (cn_complex){};
     }
 }
 
@@ -198,7 +203,8 @@ END_TEST
 static void check_exchanges(clnum_context *context, size_t n, size_t batch, clnum_transposition op) {
     constexpr size_t K = 3;
     const cl_int bad[] = {0, -1, (cl_int)n + 1, INT32_MIN, INT32_MAX};
-    float *a = calloc(n * (n + 2 * K) * batch, sizeof *a), *b = a + n * n * batch, *expected = b + n * K * batch;
+    float *a = calloc(n * (n + 2 * K) * batch, sizeof *a), *b = a + n * n * batch,
+          *expected = b + n * K * batch;
     cl_int *pivots = malloc(n * batch * sizeof *pivots);
     for (size_t i = 0; i < n * batch; i++) {
         a[i * n + i % n] = 1;
@@ -207,14 +213,16 @@ static void check_exchanges(clnum_context *context, size_t n, size_t batch, clnu
     for (size_t i = 0; i < n * K * batch; i++)
         b[i] = expected[i] = (float)i;
     for (size_t turn = 0; turn < n * K * batch; turn++) {
-        const size_t row = op == CLNUM_AS_IS ? turn % n : n - 1 - turn % n, partner = (size_t)pivots[turn / n / K * n + row] - 1;
+        const size_t row = op == CLNUM_AS_IS ? turn % n : n - 1 - turn % n,
+                     partner = (size_t)pivots[turn / n / K * n + row] - 1;
         float *column = expected + turn / n * n;
         const float kept = column[row];
         column[row] = column[partner < n ? partner : row];
         column[partner < n ? partner : row] = kept;
     }
     clnum_plan *plan = nullptr;
-    OK(clnum_solve_plan(context, &(clnum_solve_desc){CLNUM_F32, CLNUM_GETRS, n, .k = K, .op = op, .batch = batch}, &plan));
+    OK(clnum_solve_plan(
+        context, &(clnum_solve_desc){CLNUM_F32, CLNUM_GETRS, n, .k = K, .op = op, .batch = batch}, &plan));
     OK(clnum_solve_run_host(plan, &(clnum_solve_host_arrays){a, b, .pivots = pivots}));
     ck_assert_mem_eq(b, expected, n * K * batch * sizeof *b);
     clnum_plan_release(plan);
@@ -233,12 +241,16 @@ START_TEST(solves_follow_any_pivots_and_skip_those_out_of_range) {
 END_TEST
 
 START_TEST(residuals_are_small) {
-    static const char *const problems[][2] = {{"getri", "7:batch=21"}, {"getrs", "6:k=5:batch=21:op=C"}, {"getrs", "33:k=1:batch=3:op=T"},
-        {"getrf", "23:batch=5"}, {"getrf", "64:batch=2"}, {"getrf", "300"}, {"getrs", "300:k=9:op=C"}, {"getri", "530"}};
+    static const char *const problems[][2] = {
+        {"getri", "7:batch=21"},          {"getrs", "6:k=5:batch=21:op=C"},
+        {"getrs", "33:k=1:batch=3:op=T"}, {"getrf", "23:batch=5"},
+        {"getrf", "64:batch=2"},          {"getrf", "300"},
+        {"getrs", "300:k=9:op=C"},        {"getri", "530"}};
     const size_t count = is_long_run() ? CN_COUNT(problems) : 2;
     for (size_t turn = 0; turn < count * (is_long_run() ? CN_COUNT(types) : 1); turn++) {
         char text[80];
-        snprintf(text, sizeof text, "%s:%s:%s", problems[turn % count][0], cn_types[types[3 - turn / count]].name, problems[turn % count][1]);
+        snprintf(text, sizeof text, "%s:%s:%s", problems[turn % count][0],
+                 cn_types[types[3 - turn / count]].name, problems[turn % count][1]);
         check_problem(context_of(_i), text);
     }
 }
@@ -246,7 +258,9 @@ END_TEST
 
 void add_tests(TCase *tests) {
     /* Before any context poses as a small device. */
-    tcase_add_loop_test(tests, residuals_are_small, is_long_run() ? NATIVE : PORTABLE, is_long_run() ? FAMILIES : NVIDIA);
-    tcase_add_loop_test(tests, factors_and_pivots_are_the_textbooks, 0, is_long_run() ? CN_COUNT(cases) : QUICK_CASES);
+    tcase_add_loop_test(tests, residuals_are_small, is_long_run() ? NATIVE : PORTABLE,
+                        is_long_run() ? FAMILIES : NVIDIA);
+    tcase_add_loop_test(tests, factors_and_pivots_are_the_textbooks, 0,
+                        is_long_run() ? CN_COUNT(cases) : QUICK_CASES);
     tcase_add_loop_test(tests, solves_follow_any_pivots_and_skip_those_out_of_range, NATIVE, NVIDIA);
 }

@@ -83,3 +83,18 @@ INLINE bool finishes_last(global uint *counter, local uint *shared) {
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     return *shared;
 }
+
+/* Sets a verdict that is still zero, and returns what it was. It orders memory as the counters do. */
+INLINE uint propose(global uint *verdict, uint proposal) {
+#if CLNUM_PTX
+    uint found;
+    asm volatile("atom.acq_rel.gpu.global.cas.b32 %0, [%1], 0, %2;"
+                 : "=r"(found)
+                 : "l"(verdict), "r"(proposal)
+                 : "memory");
+    return found;
+#else
+    mem_fence(CLK_GLOBAL_MEM_FENCE);
+    return atomic_cmpxchg(verdict, 0, proposal);
+#endif
+}

@@ -1,6 +1,6 @@
 /* Writes each item's `info`: the first bad element of its diagonal, from 1, or 0. `job` has the diagonal's
- * length, the work-items that share an item, a rule of solve/codes.h, and the columns beyond the diagonal. A NaN
- * in those spreads to the last row, and counts as one at the diagonal's end. */
+ * length, the work-items that share an item, a rule of solve/codes.h, and the columns beyond the diagonal. A
+ * NaN in those spreads to the last row, and counts as one at the diagonal's end. */
 #include "blas/arithmetic.cl"
 #include "solve/codes.h"
 

@@ -4,8 +4,9 @@ typedef struct exchange_sizes {
     int pivots_stride, first, count, rows, columns, unused[3];
 } exchange_sizes;
 
-#define EXCHANGE_ARGUMENTS \
-    global element *a, long a_offset, long4 strides, global int *pivots, long pivots_offset, exchange_sizes sizes, long items
+#define EXCHANGE_ARGUMENTS                                                                                   \
+    global element *a, long a_offset, long4 strides, global int *pivots, long pivots_offset,                 \
+        exchange_sizes sizes, long items
 #define MATRIX_OF(item) (a + a_offset + (item) * strides.z)
 #define PIVOTS_OF(item) (pivots + pivots_offset + (item) * sizes.pivots_stride)
 
@@ -19,11 +20,13 @@ INLINE int after_exchange(int at, int row, int partner) {
     return at == row ? partner : at == partner ? row : at;
 }
 
-/* Together, `count` exchanges make up to twice as many moves: of their own rows, and of their partners. Returns
- * the rows from and to which one goes. They are equal if nothing moves, or if another move does that. */
+/* Together, `count` exchanges make up to twice as many moves: of their own rows, and of their partners.
+ * Returns the rows from and to which one goes. They are equal if nothing moves, or if another move does that.
+ */
 INLINE int2 move_of(global const int *pivots, int first, int count, int rows, int number) {
     const bool is_partner = number >= count;
-    const int own = first + number - (is_partner ? count : 0), from = is_partner ? partner_of(own, pivots[own], rows) : own;
+    const int own = first + number - (is_partner ? count : 0),
+              from = is_partner ? partner_of(own, pivots[own], rows) : own;
     bool repeats = is_partner && (uint)(from - first) < (uint)count;
     int to = from;
 #pragma unroll 8

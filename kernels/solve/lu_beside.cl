@@ -1,6 +1,6 @@
 /* Follows a leaf of up to COLUMNS columns through the other columns of its panel, which starts at column
- * `panel_first` and ends with `a`. Rows are exchanged on both sides; on the right, the leaf's rows of U are then
- * solved for, by a work-item for each column. A group takes SHARE columns. */
+ * `panel_first` and ends with `a`. Rows are exchanged on both sides; on the right, the leaf's rows of U are
+ * then solved for, by a work-item for each column. A group takes SHARE columns. */
 #include "blas/arithmetic.cl"
 #include "solve/exchanges.cl"
 

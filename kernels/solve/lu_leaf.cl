@@ -1,6 +1,7 @@
-/* LU of a leaf of up to COLUMNS columns. A team holds it in registers, ROWS rows a work-item; or all groups do, if
- * it is SPREAD. With no ROWS it stays in global memory. Rows are not exchanged: each knows its place, and is stored
- * there at the end. The code is unrolled for STEP columns, after which the registers rotate by as many. */
+/* LU of a leaf of up to COLUMNS columns. A team holds it in registers, ROWS rows a work-item; or all groups
+ * do, if it is SPREAD. With no ROWS it stays in global memory. Rows are not exchanged: each knows its place,
+ * and is stored there at the end. The code is unrolled for STEP columns, after which the registers rotate by
+ * as many. */
 #include "solve/pivot_team.cl"
 #if SPREAD
 #include "solve/pivot_groups.cl"
@@ -37,13 +38,15 @@ INLINE void store_rows(const held_row *rows, global element *a, long leading, in
 }
 
 /* For the first register of each step whose columns are not yet rotated out, if `live` of them are not. */
-#define FOR_LIVE(step, live) UNROLL for (int step = 0; step < COLUMNS; step += STEP) if (step == 0 || step < (live))
+#define FOR_LIVE(step, live)                                                                                 \
+    UNROLL for (int step = 0; step < COLUMNS; step += STEP) if (step == 0 || step < (live))
 
 /* Of the rows from place j on, by their register s. */
 INLINE candidate best_row(const held_row *rows, int j, int s, local ballot *votes) {
     candidate best = NO_CANDIDATE;
     UNROLL for (int r = 0; r < ROWS; r++) {
-        best = better_of(best, rows[r].place >= j ? candidate_of(rows[r].of[s], rows[r].place) : NO_CANDIDATE);
+        best =
+            better_of(best, rows[r].place >= j ? candidate_of(rows[r].of[s], rows[r].place) : NO_CANDIDATE);
     }
     return best_of_team(best, votes);
 }
@@ -100,7 +103,8 @@ INLINE void rotate_rows(held_row *rows) {
 }
 
 /* Returns `info`. Only one work-item has `pivots`. */
-INLINE int factor_rows(held_row *rows, int width, global int *pivots, int first, local element *pivot_row, local ballot *votes, global ulong *board, local uint *shared) {
+INLINE int factor_rows(held_row *rows, int width, global int *pivots, int first, local element *pivot_row,
+                       local ballot *votes, global ulong *board, local uint *shared) {
     int info = 0;
     for (int done = 0; done < width; done += STEP) {
         UNROLL for (int s = 0; s < STEP; s++) {
@@ -152,7 +156,8 @@ KERNEL void lu_leaf(LEAF_ARGUMENTS, global ulong *board, long board_offset, glob
 #elif !CLNUM_PTX
     barrier(CLK_GLOBAL_MEM_FENCE);
 #endif
-    found = factor_rows(rows, width, reports ? own_pivots : 0, sizes.first, pivot_row, &votes, board + board_offset, shared);
+    found = factor_rows(rows, width, reports ? own_pivots : 0, sizes.first, pivot_row, &votes,
+                        board + board_offset, shared);
     store_rows(rows, leaf, strides.y, width);
 #endif
 #if SPREAD

@@ -1,5 +1,5 @@
-/* LU of a leaf on a CPU, for `share` items a group. Columns are factored in blocks of BLOCK, and each block then
- * updates the later columns in one pass. */
+/* LU of a leaf on a CPU, for `share` items a group. Columns are factored in blocks of BLOCK, and each block
+ * then updates the later columns in one pass. */
 #include "solve/pivot.cl"
 #include "blas/run_cpu.cl"
 
@@ -79,8 +79,10 @@ INLINE int factor(global element *a, long leading, int height, int width, global
 }
 
 KERNEL void lu_leaf(LEAF_ARGUMENTS, long share) {
-    for (long item = get_group_id(0) * share; item < min(items, (long)(get_group_id(0) + 1) * share); item++) {
-        const int found = factor(LEAF_OF(item), strides.y, sizes.rows - sizes.first, sizes.count, PIVOTS_OF(item) + sizes.first, sizes.first);
+    for (long item = get_group_id(0) * share; item < min(items, (long)(get_group_id(0) + 1) * share);
+         item++) {
+        const int found = factor(LEAF_OF(item), strides.y, sizes.rows - sizes.first, sizes.count,
+                                 PIVOTS_OF(item) + sizes.first, sizes.first);
         if (sizes.count == sizes.columns)
             info[info_offset + item] = found;
     }

@@ -1,7 +1,7 @@
 /* Solves with the LU factors of small matrices, or replaces them by the inverse. A team keeps op(LU) in local
  * memory, and a work-item has one row of EACH columns of B at a time. */
 #include "solve/pivot.cl"
-#include "solve/team.cl"
+#include "arch/team.cl"
 
 typedef struct solve_job {
     int columns, transposed, conjugated, inverting;
@@ -20,7 +20,8 @@ INLINE int source_of(int row, global const int *pivots, int n) {
 }
 
 /* Row j becomes final, and is taken out of this work-item's if that `follows` it. */
-INLINE void substitute(element *x, int j, bool follows, bool divides, element inverse, local team_memory *own) {
+INLINE void substitute(element *x, int j, bool follows, bool divides, element inverse,
+                       local team_memory *own) {
     if (lane_index() == j) {
         UNROLL for (int e = 0; e < EACH; e++) {
             own->known[j][e] = x[e] = divides ? quotient(x[e], own->columns[j][j], inverse) : x[e];
@@ -34,7 +35,8 @@ INLINE void substitute(element *x, int j, bool follows, bool divides, element in
     }
 }
 
-KERNEL void lu_solve(EXCHANGE_ARGUMENTS, global element *b, long b_offset, long4 b_strides, global int *info, long info_offset, solve_job job) {
+KERNEL void lu_solve(EXCHANGE_ARGUMENTS, global element *b, long b_offset, long4 b_strides, global int *info,
+                     long info_offset, solve_job job) {
     local team_memory memories[TEAMS];
     local team_memory *own = memories + team_index();
     const long item = get_group_id(0) * TEAMS + team_index();
@@ -70,7 +72,8 @@ KERNEL void lu_solve(EXCHANGE_ARGUMENTS, global element *b, long b_offset, long4
         for (int turn = job.inverting ? first : 0; turn < 2 * n; turn++) {
             const bool down = turn < n;
             const int j = down ? turn : 2 * n - 1 - turn;
-            substitute(x, j, exists && (down ? row > j : row < j), exists && down == job.transposed, inverse, own);
+            substitute(x, j, exists && (down ? row > j : row < j), exists && down == job.transposed, inverse,
+                       own);
         }
         UNROLL for (int e = 0; e < EACH; e++) {
             if (exists && first + e < job.columns)

@@ -4,8 +4,10 @@
 /* The rows whose loads a work-item has under way at once. */
 #define BUNCH (32 / (int)sizeof(element))
 
-/* Below row j, finishes column j and updates the later ones, in the rows from `first` that are THREADS apart. */
-INLINE void eliminate_bunch(global element *a, long leading, int first, int height, int j, int width, local const element *pivot_row) {
+/* Below row j, finishes column j and updates the later ones, in the rows from `first` that are THREADS apart.
+ */
+INLINE void eliminate_bunch(global element *a, long leading, int first, int height, int j, int width,
+                            local const element *pivot_row) {
     const element pivot = pivot_row[j], inverse = reciprocal(pivot);
     element l[BUNCH], held[BUNCH];
     for (int column = j; column < width; column++) {
@@ -25,7 +27,8 @@ INLINE void eliminate_bunch(global element *a, long leading, int first, int heig
 }
 
 /* Returns `info`. */
-INLINE int factor_in_memory(global element *a, long leading, int height, int width, global int *pivots, int first, local element *pivot_row, local ballot *votes) {
+INLINE int factor_in_memory(global element *a, long leading, int height, int width, global int *pivots,
+                            int first, local element *pivot_row, local ballot *votes) {
     int info = 0;
     for (int j = 0; j < width; j++) {
         candidate best = NO_CANDIDATE;

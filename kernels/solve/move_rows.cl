@@ -1,6 +1,6 @@
 /* Exchanges of rows in two launches: compose_moves lists where rows end up, and move_rows takes them there.
- * `job` has the work-items that share a column, and whether the exchanges are undone. Each holds HELD elements,
- * so a longer list is made of several runs, which are applied in turn. */
+ * `job` has the work-items that share a column, and whether the exchanges are undone. Each holds HELD
+ * elements, so a longer list is made of several runs, which are applied in turn. */
 #include "solve/exchanges.cl"
 
 KERNEL void compose_moves(EXCHANGE_ARGUMENTS, global int2 *moves, long moves_offset, int2 job) {
@@ -8,12 +8,14 @@ KERNEL void compose_moves(EXCHANGE_ARGUMENTS, global int2 *moves, long moves_off
     if (index >= 2 * items * sizes.count)
         return;
     const int number = index % (2 * sizes.count), run = HELD * job.x, done = number / run * run / 2;
-    const int2 move = move_of(PIVOTS_OF(index / (2 * sizes.count)), sizes.first + done, min(run / 2, sizes.count - done), sizes.rows, number % run);
+    const int2 move = move_of(PIVOTS_OF(index / (2 * sizes.count)), sizes.first + done,
+                              min(run / 2, sizes.count - done), sizes.rows, number % run);
     moves[moves_offset + index] = job.y ? move.yx : move;
 }
 
 KERNEL void move_rows(EXCHANGE_ARGUMENTS, global const int2 *moves, long moves_offset, int2 job) {
-    const uint lanes = max(job.x, 1), lane = thread_index() % lanes, count = 2 * sizes.count, runs = DIVIDE_UP(count, HELD * lanes);
+    const uint lanes = max(job.x, 1), lane = thread_index() % lanes, count = 2 * sizes.count,
+               runs = DIVIDE_UP(count, HELD * lanes);
     const long line = get_global_id(0) / lanes, item = line / max(sizes.columns, 1);
     global element *column = MATRIX_OF(item) + (line - item * sizes.columns) * strides.y;
     moves += moves_offset + item * count;

@@ -1,5 +1,5 @@
-/* The choice of a pivot: the largest |Re| + |Im|, and the first among equals. Sizes are compared by their bits,
- * so a NaN wins and comes to lie on the diagonal, where it is reported. */
+/* The choice of a pivot: the largest |Re| + |Im|, and the first among equals. Sizes are compared by their
+ * bits, so a NaN wins and comes to lie on the diagonal, where it is reported. */
 #include "blas/arithmetic.cl"
 #include "blas/division.cl"
 #include "solve/exchanges.cl"
@@ -48,7 +48,7 @@ INLINE int info_after(int info, int column, element pivot) {
     return info == 0 && (equals(pivot, 0) || has_nan(pivot)) ? column + 1 : info;
 }
 
-/* A leaf is the `count` columns of `a` from the diagonal's element `first` down. If that is all of the matrix, its
- * kernel writes `info`. */
+/* A leaf is the `count` columns of `a` from the diagonal's element `first` down. If that is all of the
+ * matrix, its kernel writes `info`. */
 #define LEAF_ARGUMENTS EXCHANGE_ARGUMENTS, global int *info, long info_offset
 #define LEAF_OF(item) (MATRIX_OF(item) + sizes.first * (1 + strides.y))

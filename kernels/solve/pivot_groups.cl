@@ -1,14 +1,14 @@
-/* Lets the groups of a launch, at most 256, agree on each pivot of a leaf of fewer than 2^24 rows. That needs all
- * of them to run at once, which nothing promises, so they first hold a roll call. Reads COLUMNS, and PATIENCE,
- * the polls for which a group waits there. */
+/* Lets the groups of a launch, at most 256, agree on each pivot of a leaf of fewer than 2^24 rows. That needs
+ * all of them to run at once, which nothing promises, so they first hold a roll call. Reads COLUMNS, and
+ * PATIENCE, the polls for which a group waits there. */
 #include "arch/progress.cl"
 
 enum { UNDECIDED, TOGETHER, APART, ALONE };
 enum { ARRIVED, VERDICT, INFORMED };
 
-/* A board has each group's candidate, in two words, and then the row of each. It has them twice, for even and odd
- * columns, since a group can be one column ahead of another. Every word is stamped with the column, and so needs no
- * fence. */
+/* A board has each group's candidate, in two words, and then the row of each. It has them twice, for even and
+ * odd columns, since a group can be one column ahead of another. Every word is stamped with the column, and
+ * so needs no fence. */
 #define ROW_WORDS (COLUMNS * (uint)sizeof(element) / 4)
 
 INLINE volatile global ulong2 *candidate_slot(global ulong *board, uint group, uint stamp) {
@@ -19,20 +19,8 @@ INLINE volatile global ulong *row_slot(global ulong *board, uint group, uint sta
     return board + 4 * (uint)get_num_groups(0) + (2 * group + stamp % 2) * ROW_WORDS;
 }
 
-/* Sets the verdict unless there is one, and returns what it was. */
-INLINE uint propose(global uint *verdict, uint proposal) {
-#if CLNUM_PTX
-    uint found;
-    asm volatile("atom.acq_rel.gpu.global.cas.b32 %0, [%1], 0, %2;" : "=r"(found) : "l"(verdict), "r"(proposal) : "memory");
-    return found;
-#else
-    mem_fence(CLK_GLOBAL_MEM_FENCE);
-    return atomic_cmpxchg(verdict, UNDECIDED, proposal);
-#endif
-}
-
-/* Returns TOGETHER to all groups, if all started before any lost its patience. Otherwise that one gets ALONE and
- * the others APART. */
+/* Returns TOGETHER to all groups, if all started before any lost its patience. Otherwise that one gets ALONE
+ * and the others APART. */
 INLINE uint call_roll(global uint *roll, global ulong *board, local uint shared[2]) {
     for (uint i = thread_index(); i < 2 * ROW_WORDS; i += THREADS)
         row_slot(board, get_group_id(0), 0)[i] = 0;
@@ -61,7 +49,8 @@ INLINE uint call_roll(global uint *roll, global ulong *board, local uint shared[
 INLINE void post_candidate(candidate own, uint stamp, global ulong *board) {
     const ulong size = own.size, row = own.row << 8 | (uint)get_group_id(0);
     if (thread_index() == 0)
-        *candidate_slot(board, get_group_id(0), stamp) = (ulong2)(size & ~0xffffUL, size << 48 | row << 16) | stamp;
+        *candidate_slot(board, get_group_id(0), stamp) =
+            (ulong2)(size & ~0xffffUL, size << 48 | row << 16) | stamp;
 }
 
 INLINE candidate posted_candidate(volatile global const ulong2 *slot, uint stamp) {
@@ -87,7 +76,8 @@ INLINE candidate best_posted(uint stamp, global ulong *board, local ballot *vote
 }
 
 /* Posts the row of this group's candidate, and replaces it by that of the best. Returns that row's number. */
-INLINE uint best_of_groups(local element *row, uint stamp, global ulong *board, local ballot *votes, local uint *shared) {
+INLINE uint best_of_groups(local element *row, uint stamp, global ulong *board, local ballot *votes,
+                           local uint *shared) {
     typedef uint __attribute__((may_alias)) word;
     local word *words = (local word *)row;
     for (uint i = thread_index(); i < ROW_WORDS; i += THREADS)

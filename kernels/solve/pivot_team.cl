@@ -1,7 +1,7 @@
-/* best_of_team() gives all of a team the best of its candidates. It orders local memory as sync_team() does, and
- * one of those must lie between two calls. */
+/* best_of_team() gives all of a team the best of its candidates. It orders local memory as sync_team() does,
+ * and one of those must lie between two calls. */
 #include "solve/pivot.cl"
-#include "solve/team.cl"
+#include "arch/team.cl"
 
 #if CLNUM_PTX
 #include "arch/lanes.cl"
@@ -9,11 +9,6 @@
 typedef struct ballot {
     candidate of_warps[DIVIDE_UP(LANES, 32) * TEAMS];
 } ballot;
-
-INLINE uint most_in_warp(uint own) {
-    asm volatile("redux.sync.max.u32 %0, %0, -1;" : "+r"(own));
-    return own;
-}
 
 INLINE candidate best_in_warp(candidate own) {
     SIZE_BITS size = 0;
@@ -29,7 +24,8 @@ INLINE candidate best_in_warp(candidate own) {
 INLINE candidate best_of_team(candidate own, local ballot *votes) {
     UNROLL for (uint mask = 1; mask < (LANES < 32 ? LANES : 0); mask *= 2) {
         const uint high = CLNUM_DOUBLE ? from_partner((ulong)own.size >> 32, mask, 0) : 0;
-        own = better_of(own, (candidate){upsample(high, from_partner(own.size, mask, 0)), from_partner(own.row, mask, 0)});
+        own = better_of(own, (candidate){upsample(high, from_partner(own.size, mask, 0)),
+                                         from_partner(own.row, mask, 0)});
     }
     if (LANES >= 32)
         own = best_in_warp(own);

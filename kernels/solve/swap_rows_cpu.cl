@@ -10,7 +10,9 @@ KERNEL void swap_rows(EXCHANGE_ARGUMENTS, int2 job) {
         count = min(min(end - line, sizes.columns - column), strides.y == 1 ? 64L : 4L);
         for (int turn = 0; turn < sizes.count; turn++) {
             const int row = sizes.first + (job.y ? sizes.count - 1 - turn : turn);
-            swap_lines(block + row * strides.x, block + partner_of(row, PIVOTS_OF(item)[row], sizes.rows) * strides.x, strides.y, count);
+            swap_lines(block + row * strides.x,
+                       block + partner_of(row, PIVOTS_OF(item)[row], sizes.rows) * strides.x, strides.y,
+                       count);
         }
     }
 }

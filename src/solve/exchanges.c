@@ -18,7 +18,8 @@ static clnum_status add_swaps(const cn_blas *blas, cn_exchanges exchanges, bool 
     cn_source source = cn_blas_source(blas, "swap_rows", 1);
     cn_include(&source, "solve/swap_rows_cpu.cl");
     cn_step *step = nullptr;
-    CN_TRY(cn_schedule_step(blas->schedule, source, cn_divide_up(cn_columns(&b) * cn_items(&b), share), 1, &step));
+    CN_TRY(cn_schedule_step(blas->schedule, source, cn_divide_up(cn_columns(&b) * cn_items(&b), share), 1,
+                            &step));
     cn_pass_exchanges(step, exchanges, b);
     cn_pass_constant(step, (cl_int[]){(cl_int)share, undoing}, sizeof(cl_int2));
     return CLNUM_OK;
@@ -30,8 +31,8 @@ static size_t held_by(const cn_blas *blas) {
 }
 
 /* Either launch of solve/move_rows.cl. */
-static clnum_status add_moves(const cn_blas *blas, const char *kernel, size_t work_items, cn_exchanges exchanges,
-                              cn_matrix b, cn_place moves, const cl_int job[2]) {
+static clnum_status add_moves(const cn_blas *blas, const char *kernel, size_t work_items,
+                              cn_exchanges exchanges, cn_matrix b, cn_place moves, const cl_int job[2]) {
     const size_t threads = cn_usual_threads(blas->target);
     cn_source source = cn_blas_source(blas, kernel, threads);
     cn_define(&source, "HELD", held_by(blas));
@@ -48,7 +49,8 @@ clnum_status cn_schedule_exchanges(const cn_blas *blas, cn_exchanges exchanges, 
     if (blas->target->vector_cores)
         return add_swaps(blas, exchanges, undoing, b);
     const size_t count = 2 * exchanges.count, items = cn_items(&b), mark = cn_scratch_mark(blas->schedule);
-    const size_t lanes = cn_min(cn_usual_threads(blas->target), cn_power_above(cn_divide_up(count, held_by(blas))));
+    const size_t lanes =
+        cn_min(cn_usual_threads(blas->target), cn_power_above(cn_divide_up(count, held_by(blas))));
     const cn_place moves = cn_schedule_scratch(blas->schedule, count * items, sizeof(cl_int2));
     const cl_int job[] = {(cl_int)lanes, undoing};
     CN_TRY(add_moves(blas, "compose_moves", count * items, exchanges, b, moves, job));

@@ -16,7 +16,7 @@ TEMPLATES += kernels/solve/cholesky.h kernels/solve/cholesky_rows.cl kernels/sol
 
 libcore_la_SOURCES += src/solve/exchanges.c src/solve/lu.c src/solve/lu.h src/solve/lu_leaf.c src/solve/lu_solve.c
 TEMPLATES += kernels/solve/exchanges.cl kernels/solve/move_rows.cl kernels/solve/swap_rows_cpu.cl \
-	kernels/solve/team.cl kernels/solve/pivot.cl kernels/solve/pivot_team.cl kernels/solve/pivot_groups.cl \
+	kernels/arch/team.cl kernels/solve/pivot.cl kernels/solve/pivot_team.cl kernels/solve/pivot_groups.cl \
 	kernels/solve/lu_leaf.cl kernels/solve/lu_leaf_cpu.cl kernels/solve/lu_tall.cl kernels/solve/lu_beside.cl \
 	kernels/solve/lu_solve.cl
 SUITES += tests/lu

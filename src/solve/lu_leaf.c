@@ -1,5 +1,5 @@
-/* The leaves of LU: columns that one launch factors from the diagonal down. A GPU holds them in registers, so the
- * taller they are, the narrower; unless several groups can share them. */
+/* The leaves of LU: columns that one launch factors from the diagonal down. A GPU holds them in registers, so
+ * the taller they are, the narrower; unless several groups can share them. */
 #include "solve/lu.h"
 
 /* The multiply-adds that make a group worth a CPU's while. */
@@ -36,7 +36,8 @@ static size_t room_of(const cn_lu *lu) {
 /* Whether a team takes each item of a batch whole, in a kernel for about that size. */
 static bool is_small(const cn_lu *lu) {
     const size_t m = cn_rows(&lu->a), n = cn_columns(&lu->a);
-    return cn_items(&lu->a) > 1 && !lu->solver->leaf && n <= m && m <= threads_of(lu) && n <= cn_min(64, room_of(lu));
+    return cn_items(&lu->a) > 1 && !lu->solver->leaf && n <= m && m <= threads_of(lu) &&
+           n <= cn_min(64, room_of(lu));
 }
 
 size_t cn_widest_leaf(const cn_lu *lu) {
@@ -46,7 +47,8 @@ size_t cn_widest_leaf(const cn_lu *lu) {
         return solver->leaf ? solver->leaf : cn_rows(&lu->a) > 1024 ? 32 : 64;
     if (is_small(lu))
         return cn_columns(&lu->a);
-    size_t width = solver->leaf ? cn_min(cn_power_below(solver->leaf), cn_min(64, room_of(lu))) : cn_min(32, room_of(lu) / 2);
+    size_t width = solver->leaf ? cn_min(cn_power_below(solver->leaf), cn_min(64, room_of(lu)))
+                                : cn_min(32, room_of(lu) / 2);
     /* solve/lu_beside.cl keeps a triangle and some columns of that order. */
     while (width * (width + 40) * bytes_of(lu) > solver->blas.target->local_bytes)
         width /= 2;
@@ -59,7 +61,8 @@ static leaf_shape choose_shape(const cn_lu *lu, size_t height) {
     const bool batched = cn_items(&lu->a) > 1;
     if (batched && height <= threads) {
         const size_t lanes = cn_min(threads, cn_power_above(is_small(lu) ? height : cn_max(height, 32)));
-        const size_t columns = widest <= 8 ? cn_max(2, cn_power_above(widest)) : cn_round_up(widest, widest <= 32 ? 8 : 16);
+        const size_t columns =
+            widest <= 8 ? cn_max(2, cn_power_above(widest)) : cn_round_up(widest, widest <= 32 ? 8 : 16);
         return (leaf_shape){cn_max(lanes, cn_min(threads, 64)), lanes, 1, columns, 1};
     }
     const size_t rows = cn_power_above(cn_divide_up(height, threads));
@@ -75,7 +78,8 @@ static leaf_shape choose_shape(const cn_lu *lu, size_t height) {
     return (leaf_shape){threads, threads, 0, cn_min(widest, TALL_COLUMNS), 1};
 }
 
-static clnum_status add_step(cn_lu *lu, cn_source source, size_t groups, size_t threads, size_t first, size_t width, cn_step **step) {
+static clnum_status add_step(cn_lu *lu, cn_source source, size_t groups, size_t threads, size_t first,
+                             size_t width, cn_step **step) {
     CN_TRY(cn_schedule_step(lu->solver->blas.schedule, source, groups, threads, step));
     cn_pass_exchanges(*step, cn_exchanges_of(&lu->a, lu->pivots, first, width), lu->a);
     cn_pass_place(*step, lu->info);
@@ -135,10 +139,12 @@ clnum_status cn_schedule_leaf(cn_lu *lu, size_t first, size_t *width) {
     return CLNUM_OK;
 }
 
-clnum_status cn_schedule_beside_leaf(const cn_lu *lu, size_t first, size_t width, size_t panel_first, size_t panel_end) {
+clnum_status cn_schedule_beside_leaf(const cn_lu *lu, size_t first, size_t width, size_t panel_first,
+                                     size_t panel_end) {
     const cn_blas *blas = &lu->solver->blas;
     const size_t count = panel_end - panel_first - width, columns = cn_widest_leaf(lu);
-    const size_t threads = cn_min(cn_usual_threads(blas->target), 8 * columns), share = cn_max(1, cn_min(32, threads / 8));
+    const size_t threads = cn_min(cn_usual_threads(blas->target), 8 * columns),
+                 share = cn_max(1, cn_min(32, threads / 8));
     if (count == 0)
         return CLNUM_OK;
     cn_source source = cn_blas_source(blas, "lu_beside", threads);
@@ -146,8 +152,10 @@ clnum_status cn_schedule_beside_leaf(const cn_lu *lu, size_t first, size_t width
     cn_define(&source, "SHARE", share);
     cn_include(&source, "solve/lu_beside.cl");
     cn_step *step = nullptr;
-    CN_TRY(cn_schedule_step(blas->schedule, source, cn_divide_up(count, share) * cn_items(&lu->a), threads, &step));
-    cn_pass_exchanges(step, cn_exchanges_of(&lu->a, lu->pivots, first, width), cn_block(lu->a, 0, 0, cn_rows(&lu->a), panel_end));
+    CN_TRY(cn_schedule_step(blas->schedule, source, cn_divide_up(count, share) * cn_items(&lu->a), threads,
+                            &step));
+    cn_pass_exchanges(step, cn_exchanges_of(&lu->a, lu->pivots, first, width),
+                      cn_block(lu->a, 0, 0, cn_rows(&lu->a), panel_end));
     cn_pass_size(step, panel_first);
     return CLNUM_OK;
 }

@@ -15,21 +15,24 @@ static size_t each_of(const cn_matrix *b) {
 
 /* The work-items of a group of solve/lu_solve.cl, or 0 if that does not suit. */
 static size_t small_threads(const cn_blas *blas, const cn_matrix *b) {
-    const size_t lanes = cn_power_above(cn_rows(b)), threads = cn_min(MOST_SMALL, cn_usual_threads(blas->target));
+    const size_t lanes = cn_power_above(cn_rows(b)),
+                 threads = cn_min(MOST_SMALL, cn_usual_threads(blas->target));
     const size_t bytes = threads * (lanes + 1 + each_of(b)) * cn_types[blas->schedule->type].bytes;
     const bool is_small = cn_items(b) > 1 && lanes <= threads && cn_columns(b) <= MOST_SMALL;
     return is_small && !blas->target->vector_cores && bytes <= blas->target->local_bytes ? threads : 0;
 }
 
 /* With `info`, B is taken to be the identity, and may be the factors' own place. */
-static clnum_status add_small(const cn_blas *blas, clnum_transposition op, cn_matrix lu, cn_place pivots, cn_matrix b, const cn_place *info) {
+static clnum_status add_small(const cn_blas *blas, clnum_transposition op, cn_matrix lu, cn_place pivots,
+                              cn_matrix b, const cn_place *info) {
     const size_t n = cn_rows(&lu), lanes = cn_power_above(n), threads = small_threads(blas, &b);
     cn_source source = cn_blas_source(blas, "lu_solve", threads);
     cn_define(&source, "LANES", lanes);
     cn_define(&source, "EACH", each_of(&b));
     cn_include(&source, "solve/lu_solve.cl");
     cn_step *step = nullptr;
-    CN_TRY(cn_schedule_step(blas->schedule, source, cn_divide_up(cn_items(&b), threads / lanes), threads, &step));
+    CN_TRY(cn_schedule_step(blas->schedule, source, cn_divide_up(cn_items(&b), threads / lanes), threads,
+                            &step));
     cn_pass_exchanges(step, cn_exchanges_of(&lu, pivots, 0, n), lu);
     cn_pass_matrix(step, b);
     cn_pass_place(step, info ? *info : pivots);
@@ -46,7 +49,8 @@ static cn_matrix upper_of(cn_matrix lu) {
     return cn_structured(lu, CLNUM_TRIANGULAR, CLNUM_UPPER);
 }
 
-clnum_status cn_schedule_getrs(const cn_solver *solver, clnum_transposition op, cn_matrix lu, cn_place pivots, cn_matrix b) {
+clnum_status cn_schedule_getrs(const cn_solver *solver, clnum_transposition op, cn_matrix lu, cn_place pivots,
+                               cn_matrix b) {
     const cn_blas *blas = &solver->blas;
     const cn_exchanges exchanges = cn_exchanges_of(&lu, pivots, 0, cn_rows(&lu));
     if (small_threads(blas, &b))
@@ -75,7 +79,8 @@ clnum_status cn_schedule_getri(const cn_solver *solver, cn_matrix a, cn_place pi
     CN_TRY(cn_schedule_identity(blas, 1, a));
     const size_t strip = cn_round_up(cn_divide_up(n, STRIPS), LEAST_STRIP);
     for (size_t at = 0; at < n; at += strip)
-        CN_TRY(cn_schedule_trsm(blas, CLNUM_RIGHT, cn_number(1), upper_of(cn_block(lu, at, at, n - at, n - at)),
+        CN_TRY(cn_schedule_trsm(blas, CLNUM_RIGHT, cn_number(1),
+                                upper_of(cn_block(lu, at, at, n - at, n - at)),
                                 cn_block(a, at, at, cn_min(strip, n - at), n - at)));
     CN_TRY(cn_schedule_trsm(blas, CLNUM_RIGHT, cn_number(1), lower_of(lu), a));
     cn_scratch_release(blas->schedule, mark);

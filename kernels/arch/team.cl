@@ -18,3 +18,10 @@ INLINE void sync_team(void) {
     sync_local();
 #endif
 }
+
+#if CLNUM_PTX
+INLINE uint most_in_warp(uint own) {
+    asm volatile("redux.sync.max.u32 %0, %0, -1;" : "+r"(own));
+    return own;
+}
+#endif
