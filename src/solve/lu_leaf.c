@@ -73,8 +73,10 @@ static leaf_shape choose_shape(const cn_lu *lu, size_t height) {
             if (groups <= cn_min(target->compute_units, MOST_GROUPS))
                 return (leaf_shape){threads, threads, own, cn_min(widest, room / own), groups};
         }
-    if (room / rows >= LEAST_COLUMNS)
-        return (leaf_shape){threads, threads, rows, cn_min(widest, room / rows), 1};
+    /* Each row also has a place and an address, which count where registers are few. */
+    const size_t columns = room / rows / (rows >= 8 && target->registers < 256 ? 2 : 1);
+    if (columns >= LEAST_COLUMNS)
+        return (leaf_shape){threads, threads, rows, cn_min(widest, columns), 1};
     return (leaf_shape){threads, threads, 0, cn_min(widest, TALL_COLUMNS), 1};
 }
 
@@ -97,17 +99,26 @@ static clnum_status add_cpu_leaf(cn_lu *lu, size_t first, size_t width) {
     return CLNUM_OK;
 }
 
+/* The columns to unroll: barriers in such code are slow to compile, and long code that runs once is slow to
+ * fetch. */
+static size_t step_of(const cn_blas *blas, leaf_shape shape) {
+    const size_t bytes = cn_types[blas->schedule->type].bytes;
+    if (!blas->target->inline_ptx)
+        return shape.columns > 32 ? 4 : 2;
+    if (shape.lanes <= 32 && shape.columns <= (cn_types[blas->schedule->type].complex_valued ? 16 : 32))
+        return shape.columns;
+    return cn_min(shape.columns, bytes < 16 ? 8 : shape.rows > 1 ? 2 : 4);
+}
+
 static cn_source source_of(const cn_blas *blas, leaf_shape shape) {
-    const bool shuffles = blas->target->inline_ptx;
     cn_source source = cn_blas_source(blas, "lu_leaf", shape.threads);
     cn_define(&source, "LANES", shape.lanes);
     cn_define(&source, "ROWS", shape.rows);
     cn_define(&source, "COLUMNS", shape.columns);
-    /* Barriers in unrolled code are slow to compile, and long code that runs once is slow to fetch. */
-    cn_define(&source, "STEP", !shuffles ? 2 : shape.lanes <= 32 ? shape.columns : cn_min(shape.columns, 8));
+    cn_define(&source, "STEP", step_of(blas, shape));
     cn_define(&source, "SPREAD", shape.groups > 1);
     /* Some milliseconds. */
-    cn_define(&source, "PATIENCE", shuffles ? 1 << 12 : 1 << 22);
+    cn_define(&source, "PATIENCE", blas->target->inline_ptx ? 1 << 12 : 1 << 22);
     cn_include(&source, "solve/lu_leaf.cl");
     return source;
 }
