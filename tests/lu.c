@@ -180,6 +180,7 @@ static const lu_case cases[] = {
     {NATIVE, CLNUM_CF32, 41, 37, .batch = 50},
     /* Several teams in a group; a leaf in global memory. */
     {PORTABLE, CLNUM_CF32, 7, 7, .batch = 21},
+    {PORTABLE, CLNUM_F32, 2, 2, .batch = 50},
     {PORTABLE, CLNUM_F32, 700, 4, .batch = 2},
     /* Two groups share a leaf. No CPU runs forty at once, so there one of them does it alone. */
     {NVIDIA, CLNUM_F64, 250, 3, .batch = 1, "leaf=8", 2},
@@ -188,7 +189,7 @@ static const lu_case cases[] = {
     {PORTABLE, CLNUM_F32, 300, 45, .batch = 1, "block=16 leaf=8"},
     {NVIDIA, CLNUM_F32, 260, 250, .batch = 1, "leaf=8", 2},
     {PORTABLE, CLNUM_F32, 37, 50, .batch = 3, "block=16"}};
-enum { QUICK_CASES = 7 };
+enum { QUICK_CASES = 8 };
 
 START_TEST(factors_and_pivots_are_the_textbooks) {
     lu_case is = cases[_i];

@@ -13,7 +13,8 @@ expect 0 ' 0 failed' env -u CLNUM_DEVICE CLNUM_KERNELS=portable oclgrind --data-
     scan:f32:sum:5000:segment=9 scan:i32:max:70:batch=90 select:i32:5000 select:i16:4500:partition \
     reduce:f32:argmin:300:batch=3 gemm:f32:5x7x3:batch=40 gemm:f32:9x5x600:slices=17 gemv:f32:70x300 spmv:f32:40 \
     trsm:f32:70x3 tbsv:f32:300:band=5 syr2:f32:20 omatcopy:f32:40x35:op=T rot:f32:1100 nrm2:f32:20000 \
-    symv:f32:530 getrf:f32:40:block=16:leaf=8:threads=32 getri:cf32:6:batch=11 scan:f32:sum:9000:threads=64:chunks=1:patience=0 select:i32:3000:threads=32:chunks=1:patience=0
+    symv:f32:530 getrf:f32:40:block=16:leaf=8:threads=32 getri:cf32:6:batch=11 \
+    scan:f32:sum:9000:threads=64:chunks=1:patience=0 select:i32:3000:threads=32:chunks=1:patience=0
 if [ -n "${TEST_COUNT:-}" ]; then
     [ ! -s "$work/log" ] || fail "$(head -n 40 "$work/log")"
     # Oclgrind cannot load what inlining makes of these kernels' structures.

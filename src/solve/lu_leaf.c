@@ -103,8 +103,9 @@ static clnum_status add_cpu_leaf(cn_lu *lu, size_t first, size_t width) {
  * fetch. */
 static size_t step_of(const cn_blas *blas, leaf_shape shape) {
     const size_t bytes = cn_types[blas->schedule->type].bytes;
+    /* PoCL 3 drops stores from this kernel unless its loop over the columns remains. */
     if (!blas->target->inline_ptx)
-        return shape.columns > 32 ? 4 : 2;
+        return shape.columns > 32 ? 4 : cn_min(2, shape.columns / 2);
     if (shape.lanes <= 32 && shape.columns <= (cn_types[blas->schedule->type].complex_valued ? 16 : 32))
         return shape.columns;
     return cn_min(shape.columns, bytes < 16 ? 8 : shape.rows > 1 ? 2 : 4);
