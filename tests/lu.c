@@ -188,6 +188,7 @@ static const lu_case cases[] = {
     /* The rest only in long runs: panels of several leaves, which widen; a wide batch. */
     {PORTABLE, CLNUM_F32, 300, 45, .batch = 1, "block=16 leaf=8"},
     {NVIDIA, CLNUM_F32, 260, 250, .batch = 1, "leaf=8", 2},
+    {PORTABLE, CLNUM_F32, 9, 7, .batch = 1, "leaf=2"},
     {PORTABLE, CLNUM_F32, 37, 50, .batch = 3, "block=16"}};
 enum { QUICK_CASES = 8 };
 

@@ -156,7 +156,7 @@ clnum_status cn_schedule_beside_leaf(const cn_lu *lu, size_t first, size_t width
     const cn_blas *blas = &lu->solver->blas;
     const size_t count = panel_end - panel_first - width, columns = cn_widest_leaf(lu);
     const size_t threads = cn_min(cn_usual_threads(blas->target), 8 * columns),
-                 share = cn_max(1, cn_min(32, threads / 8));
+                 share = cn_max(1, threads / cn_min(8, 2 * columns));
     if (count == 0)
         return CLNUM_OK;
     cn_source source = cn_blas_source(blas, "lu_beside", threads);
