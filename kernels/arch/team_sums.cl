@@ -1,0 +1,52 @@
+/* Sums over a team of LANES neighbouring work-items, a power of two up to 32, for up to MOST_SUMS numbers at
+ * once. The whole group must call it. */
+typedef struct team_room {
+    real terms[CLNUM_PTX || LANES == 1 ? 1 : MOST_SUMS][THREADS + 1];
+    real sums[CLNUM_PTX || LANES == 1 ? 1 : MOST_SUMS][THREADS / LANES];
+} team_room;
+
+#if CLNUM_PTX
+INLINE uint word_of_partner(uint word, uint mask) {
+    asm volatile("shfl.sync.bfly.b32 %0, %0, %1, 31, -1;" : "+r"(word) : "r"(mask));
+    return word;
+}
+
+INLINE real real_of_partner(real value, uint mask) {
+#if CLNUM_DOUBLE
+    return as_double(
+        (uint2)(word_of_partner(as_uint2(value).x, mask), word_of_partner(as_uint2(value).y, mask)));
+#else
+    return as_float(word_of_partner(as_uint(value), mask));
+#endif
+}
+#endif
+
+/* Replaces the values from `first` up to `end` by their sums, the same in each lane. */
+INLINE void sum_in_team(real *values, int first, int end, local team_room *room) {
+#if CLNUM_PTX
+    UNROLL for (uint mask = 1; mask < LANES; mask *= 2) {
+        UNROLL for (int i = 0; i < MOST_SUMS; i++) {
+            if (i >= first && i < end)
+                values[i] += real_of_partner(values[i], mask);
+        }
+    }
+#elif LANES > 1
+    const uint team = thread_index() / LANES;
+    UNROLL for (int i = 0; i < MOST_SUMS; i++) {
+        if (i >= first && i < end)
+            room->terms[i][thread_index()] = values[i];
+    }
+    sync_local();
+    for (int i = first + thread_index() % LANES; i < end; i += LANES) {
+        real sum = 0;
+        for (uint lane = 0; lane < LANES; lane++)
+            sum += room->terms[i][team * LANES + lane];
+        room->sums[i][team] = sum;
+    }
+    sync_local();
+    UNROLL for (int i = 0; i < MOST_SUMS; i++) {
+        if (i >= first && i < end)
+            values[i] = room->sums[i][team];
+    }
+#endif
+}

@@ -1,0 +1,160 @@
+/* A tile in registers, and reflections of it. A team of LANES neighbouring work-items has every TEAMS-th
+ * column, SLOTS of them, and each lane has every LANES-th row, DEPTH of them. A group has TOGETHER tiles. */
+#include "solve/householder.cl"
+
+#define SLOTS (COLUMNS / TEAMS)
+#define HEIGHT (LANES * DEPTH)
+#define MEMBERS (LANES * TEAMS)
+#define PARTS (1 + CLNUM_COMPLEX)
+#define MOST_SUMS (SLOTS * PARTS > 3 + PARTS ? SLOTS * PARTS : 3 + PARTS)
+#include "arch/team_sums.cl"
+
+typedef struct tile_room {
+    /* One reflector is written while the last may still be read. Tiles start in different banks. */
+    element v[TOGETHER][2 * HEIGHT + (TOGETHER > 1 ? LANES : 0)];
+    team_room sums;
+} tile_room;
+
+typedef struct tile {
+    element held[SLOTS][DEPTH];
+    local tile_room *room;
+} tile;
+
+INLINE tile begin_tile(local tile_room *room, int height) {
+    return (tile){.room = room};
+}
+
+INLINE int row_of(int i) {
+    return i * LANES + thread_index() % LANES;
+}
+
+INLINE int column_of(int slot) {
+    return slot * TEAMS + thread_index() / LANES % TEAMS;
+}
+
+/* Runs a statement for each element HELD, at `row` and `column`: at least those of the first `columns`. */
+#define HELD(own) (own).held[slot][i]
+#define FOR_HELD(own, columns, ...)                                                                          \
+    UNROLL for (int slot = 0; slot < SLOTS; slot++) {                                                        \
+        UNROLL for (int i = 0; i < DEPTH; i++) {                                                             \
+            const int row = row_of(i), column = column_of(slot);                                             \
+            __VA_ARGS__;                                                                                     \
+        }                                                                                                    \
+    }
+
+INLINE local element *published(const tile *own, int step) {
+    return own->room->v[thread_index() / MEMBERS] + step % 2 * HEIGHT;
+}
+
+/* Applies I - tau v v^H to the columns from `first`, none of which is in a slot before `first_slot`. Gives
+ * v^H times each column, in those slots or with FORMS_T in all. */
+INLINE void reflect(tile *own, local const element *shared_v, element tau, int first, int first_slot,
+                    element dots[SLOTS]) {
+    const int first_dot = FORMS_T ? 0 : first_slot;
+    element v[DEPTH];
+    UNROLL for (int i = 0; i < DEPTH; i++) {
+        v[i] = shared_v[row_of(i)];
+    }
+    UNROLL for (int slot = 0; slot < SLOTS; slot++) {
+        dots[slot] = 0;
+        UNROLL for (int i = 0; i < DEPTH; i++) {
+            if (slot >= first_dot)
+                dots[slot] = multiply_add(conjugate_if(true, v[i]), own->held[slot][i], dots[slot]);
+        }
+    }
+    sum_in_team((real *)dots, first_dot * PARTS, SLOTS * PARTS, &own->room->sums);
+    UNROLL for (int slot = 0; slot < SLOTS; slot++) {
+        if (slot < first_slot || column_of(slot) < first)
+            continue;
+        const element factor = -multiply(tau, dots[slot]);
+        UNROLL for (int i = 0; i < DEPTH; i++) {
+            own->held[slot][i] = multiply_add(factor, v[i], own->held[slot][i]);
+        }
+    }
+}
+
+/* The team that has column j, in this slot, turns it into beta and a reflector, which it publishes. */
+INLINE void make_reflector(tile *own, int slot, int j, local findings *found) {
+    const bool owns = column_of(slot) == j;
+    squares sums = {0, 0, 0};
+    element alpha = 0;
+    if (owns) {
+        UNROLL for (int i = 0; i < DEPTH; i++) {
+            add_squares(&sums, row_of(i) > j ? own->held[slot][i] : 0);
+            alpha = row_of(i) == j ? own->held[slot][i] : alpha;
+        }
+    }
+#if CLNUM_COMPLEX
+    real all[] = {sums.plain, sums.scaled_up, sums.scaled_down, alpha.x, alpha.y};
+#else
+    real all[] = {sums.plain, sums.scaled_up, sums.scaled_down, alpha};
+#endif
+    sum_in_team(all, 0, 3 + PARTS, &own->room->sums);
+    if (owns) {
+#if CLNUM_COMPLEX
+        alpha = (element)(all[3], all[4]);
+#else
+        alpha = all[3];
+#endif
+        const reflector h = reflector_of(alpha, (squares){all[0], all[1], all[2]});
+        UNROLL for (int i = 0; i < DEPTH; i++) {
+            const int row = row_of(i);
+            const element x = own->held[slot][i], v = multiply(h.inverse, x * h.scale);
+            published(own, j)[row] = row > j ? v : row == j ? ONE : 0;
+            own->held[slot][i] = row > j ? v : row == j ? h.beta : x;
+        }
+        if (row_of(0) == 0)
+            found->tau[j] = h.tau;
+    }
+    sync_local();
+}
+
+INLINE void factor_tile(tile *own, int reflectors, int columns, local findings *found) {
+    UNROLL for (int slot = 0; slot < SLOTS; slot++) {
+        for (int j = slot * TEAMS; j < min(reflectors, (slot + 1) * TEAMS); j++) {
+            make_reflector(own, slot, j, found);
+            const element tau = found->tau[j];
+            element dots[SLOTS];
+            reflect(own, published(own, j), conjugate_if(true, tau), j + 1, slot, dots);
+            UNROLL for (int before = 0; before < SLOTS; before++) {
+                if (FORMS_T && before <= slot && column_of(before) < j && row_of(0) == 0)
+                    note_overlap(found, column_of(before), j, tau, dots[before]);
+            }
+        }
+    }
+}
+
+#define SHARE DIVIDE_UP(HEIGHT, MEMBERS)
+
+typedef struct fetched {
+    element v[SHARE], tau;
+} fetched;
+
+INLINE fetched fetch(const sequence *all, int step) {
+    fetched own = {};
+    if (step < all->count) {
+        const int j = reflector_at(all, step);
+        UNROLL for (int i = 0; i < SHARE; i++) {
+            own.v[i] = v_of(all, i * MEMBERS + thread_index() % MEMBERS, j);
+        }
+        own.tau = tau_of(all, j);
+    }
+    return own;
+}
+
+/* Each reflector is on its way from memory while the last is applied. */
+INLINE void apply_to_tile(tile *own, const sequence *all, int columns) {
+    fetched next = fetch(all, 0);
+    for (int step = 0; step < all->count; step++) {
+        UNROLL for (int i = 0; i < SHARE; i++) {
+            const int row = i * MEMBERS + thread_index() % MEMBERS;
+            if (row < HEIGHT)
+                published(own, step)[row] = next.v[i];
+        }
+        const element tau = next.tau;
+        next = fetch(all, step + 1);
+        sync_local();
+        element dots[SLOTS];
+        reflect(own, published(own, step), tau, first_changed(all, reflector_at(all, step)), 0, dots);
+    }
+}
