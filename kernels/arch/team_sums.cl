@@ -21,31 +21,32 @@ INLINE real real_of_partner(real value, uint mask) {
 }
 #endif
 
-/* Replaces the values from `first` up to `end` by their sums, the same in each lane. */
-INLINE void sum_in_team(real *values, int first, int end, local team_room *room) {
+/* Replaces the first `count` values by their sums, the same in each lane. */
+INLINE void sum_in_team(real *values, int count, local team_room *room) {
 #if CLNUM_PTX
     UNROLL for (uint mask = 1; mask < LANES; mask *= 2) {
         UNROLL for (int i = 0; i < MOST_SUMS; i++) {
-            if (i >= first && i < end)
+            if (i < count)
                 values[i] += real_of_partner(values[i], mask);
         }
     }
 #elif LANES > 1
     const uint team = thread_index() / LANES;
     UNROLL for (int i = 0; i < MOST_SUMS; i++) {
-        if (i >= first && i < end)
+        if (i < count)
             room->terms[i][thread_index()] = values[i];
     }
     sync_local();
-    for (int i = first + thread_index() % LANES; i < end; i += LANES) {
+    for (int i = thread_index() % LANES; i < count; i += LANES) {
         real sum = 0;
-        for (uint lane = 0; lane < LANES; lane++)
+        UNROLL for (uint lane = 0; lane < LANES; lane++) {
             sum += room->terms[i][team * LANES + lane];
+        }
         room->sums[i][team] = sum;
     }
     sync_local();
     UNROLL for (int i = 0; i < MOST_SUMS; i++) {
-        if (i >= first && i < end)
+        if (i < count)
             values[i] = room->sums[i][team];
     }
 #endif

@@ -28,6 +28,15 @@ INLINE int row_of(int i) {
     return i * LANES + thread_index() % LANES;
 }
 
+/* Whether row_of(i) is below, or on, the diagonal of column j. For most i the compiler knows. */
+INLINE bool is_below(int i, int j) {
+    return i * LANES >= COLUMNS || row_of(i) > j;
+}
+
+INLINE bool is_on(int i, int j) {
+    return i * LANES < COLUMNS && row_of(i) == j;
+}
+
 INLINE int column_of(int slot) {
     return slot * TEAMS + thread_index() / LANES % TEAMS;
 }
@@ -46,25 +55,24 @@ INLINE local element *published(const tile *own, int step) {
     return own->room->v[thread_index() / MEMBERS] + step % 2 * HEIGHT;
 }
 
-/* Applies I - tau v v^H to the columns from `first`, none of which is in a slot before `first_slot`. Gives
- * v^H times each column, in those slots or with FORMS_T in all. */
-INLINE void reflect(tile *own, local const element *shared_v, element tau, int first, int first_slot,
-                    element dots[SLOTS]) {
-    const int first_dot = FORMS_T ? 0 : first_slot;
+/* Applies I - tau v v^H to the columns from `first`. Gives v^H times each, and with FORMS_T times the others. */
+INLINE void reflect(tile *own, local const element *shared_v, element tau, int first, element dots[SLOTS]) {
+    const int first_slot = FORMS_T ? 0 : first / TEAMS;
     element v[DEPTH];
     UNROLL for (int i = 0; i < DEPTH; i++) {
         v[i] = shared_v[row_of(i)];
     }
     UNROLL for (int slot = 0; slot < SLOTS; slot++) {
         dots[slot] = 0;
+        if (slot < first_slot)
+            continue;
         UNROLL for (int i = 0; i < DEPTH; i++) {
-            if (slot >= first_dot)
-                dots[slot] = multiply_add(conjugate_if(true, v[i]), own->held[slot][i], dots[slot]);
+            dots[slot] = multiply_add(conjugate_if(true, v[i]), own->held[slot][i], dots[slot]);
         }
     }
-    sum_in_team((real *)dots, first_dot * PARTS, SLOTS * PARTS, &own->room->sums);
+    sum_in_team((real *)dots, SLOTS * PARTS, &own->room->sums);
     UNROLL for (int slot = 0; slot < SLOTS; slot++) {
-        if (slot < first_slot || column_of(slot) < first)
+        if (column_of(slot) < first)
             continue;
         const element factor = -multiply(tau, dots[slot]);
         UNROLL for (int i = 0; i < DEPTH; i++) {
@@ -73,35 +81,31 @@ INLINE void reflect(tile *own, local const element *shared_v, element tau, int f
     }
 }
 
-/* The team that has column j, in this slot, turns it into beta and a reflector, which it publishes. */
-INLINE void make_reflector(tile *own, int slot, int j, local findings *found) {
-    const bool owns = column_of(slot) == j;
-    squares sums = {0, 0, 0};
-    element alpha = 0;
-    if (owns) {
+/* The team that has column j turns it into beta and a reflector, which it publishes. Registers take no index
+ * that is known only at run time, so each slot has its own code. */
+INLINE void make_reflector(tile *own, int j, local findings *found) {
+    struct {
+        element alpha;
+        squares sums;
+    } column = {};
+    UNROLL for (int slot = 0; slot < SLOTS; slot++) {
+        if (column_of(slot) != j)
+            continue;
         UNROLL for (int i = 0; i < DEPTH; i++) {
-            add_squares(&sums, row_of(i) > j ? own->held[slot][i] : 0);
-            alpha = row_of(i) == j ? own->held[slot][i] : alpha;
+            const element x = own->held[slot][i];
+            add_squares(&column.sums, is_below(i, j) ? x : 0);
+            column.alpha = is_on(i, j) ? x : column.alpha;
         }
     }
-#if CLNUM_COMPLEX
-    real all[] = {sums.plain, sums.scaled_up, sums.scaled_down, alpha.x, alpha.y};
-#else
-    real all[] = {sums.plain, sums.scaled_up, sums.scaled_down, alpha};
-#endif
-    sum_in_team(all, 0, 3 + PARTS, &own->room->sums);
-    if (owns) {
-#if CLNUM_COMPLEX
-        alpha = (element)(all[3], all[4]);
-#else
-        alpha = all[3];
-#endif
-        const reflector h = reflector_of(alpha, (squares){all[0], all[1], all[2]});
+    sum_in_team((real *)&column, PARTS + 3, &own->room->sums);
+    UNROLL for (int slot = 0; slot < SLOTS; slot++) {
+        if (column_of(slot) != j)
+            continue;
+        const reflector h = reflector_of(column.alpha, column.sums);
         UNROLL for (int i = 0; i < DEPTH; i++) {
-            const int row = row_of(i);
             const element x = own->held[slot][i], v = multiply(h.inverse, x * h.scale);
-            published(own, j)[row] = row > j ? v : row == j ? ONE : 0;
-            own->held[slot][i] = row > j ? v : row == j ? h.beta : x;
+            published(own, j)[row_of(i)] = is_below(i, j) ? v : is_on(i, j) ? ONE : 0;
+            own->held[slot][i] = is_below(i, j) ? v : is_on(i, j) ? h.beta : x;
         }
         if (row_of(0) == 0)
             found->tau[j] = h.tau;
@@ -110,17 +114,16 @@ INLINE void make_reflector(tile *own, int slot, int j, local findings *found) {
 }
 
 INLINE void factor_tile(tile *own, int reflectors, int columns, local findings *found) {
-    UNROLL for (int slot = 0; slot < SLOTS; slot++) {
-        for (int j = slot * TEAMS; j < min(reflectors, (slot + 1) * TEAMS); j++) {
-            make_reflector(own, slot, j, found);
-            const element tau = found->tau[j];
-            element dots[SLOTS];
-            reflect(own, published(own, j), conjugate_if(true, tau), j + 1, slot, dots);
-            UNROLL for (int before = 0; before < SLOTS; before++) {
-                if (FORMS_T && before <= slot && column_of(before) < j && row_of(0) == 0)
-                    note_overlap(found, column_of(before), j, tau, dots[before]);
-            }
+    for (int j = 0; j < reflectors; j++) {
+        make_reflector(own, j, found);
+        const element tau = found->tau[j];
+        element dots[SLOTS];
+        reflect(own, published(own, j), conjugate_if(true, tau), j + 1, dots);
+        UNROLL for (int slot = 0; slot < SLOTS; slot++) {
+            if (FORMS_T && column_of(slot) < j && row_of(0) == 0)
+                note_overlap(found, column_of(slot), j, tau, dots[slot]);
         }
+        end_group();
     }
 }
 
@@ -155,6 +158,7 @@ INLINE void apply_to_tile(tile *own, const sequence *all, int columns) {
         next = fetch(all, step + 1);
         sync_local();
         element dots[SLOTS];
-        reflect(own, published(own, step), tau, first_changed(all, reflector_at(all, step)), 0, dots);
+        reflect(own, published(own, step), tau, first_changed(all, reflector_at(all, step)), dots);
+        end_group();
     }
 }
