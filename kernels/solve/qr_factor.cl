@@ -31,7 +31,7 @@ KERNEL void qr_factor(global element *a, long a_offset, long4 a_strides, global 
                body = view_of(a + a_offset, a_strides, at.item, at.row - top_rows, 0),
                triangle = view_of(side + side_offset, side_strides, at.item, at.leaf * reflectors, 0);
 #define IS_STORED (row < top_rows + at.rows && column < at.columns)
-#define STORED *(row < top_rows ? &AT(head, row, column) : &AT(body, row, column))
+#define STORED *(row < COLUMNS && row < top_rows ? &AT(head, row, column) : &AT(body, row, column))
 
     tile own = begin_tile(&room, top_rows + job.leaf_rows);
     FOR_HELD(own, at.columns, HELD(own) = IS_STORED ? STORED : 0)

@@ -7,6 +7,7 @@
 #define MEMBERS (LANES * TEAMS)
 #define PARTS (1 + CLNUM_COMPLEX)
 #define MOST_SUMS (SLOTS * PARTS > 3 + PARTS ? SLOTS * PARTS : 3 + PARTS)
+#include "arch/fresh_index.cl"
 #include "arch/team_sums.cl"
 
 typedef struct tile_room {
@@ -41,14 +42,33 @@ INLINE int column_of(int slot) {
     return slot * TEAMS + thread_index() / LANES % TEAMS;
 }
 
-/* Runs a statement for each element HELD, at `row` and `column`: at least those of the first `columns`. */
-#define HELD(own) (own).held[slot][i]
-#define FOR_HELD(own, columns, ...)                                                                          \
-    UNROLL for (int slot = 0; slot < SLOTS; slot++) {                                                        \
-        UNROLL for (int i = 0; i < DEPTH; i++) {                                                             \
-            const int row = row_of(i), column = column_of(slot);                                             \
-            __VA_ARGS__;                                                                                     \
-        }                                                                                                    \
+INLINE void turn_slots(tile *own) {
+    UNROLL for (int i = 0; i < DEPTH; i++) {
+        const element first = own->held[0][i];
+        UNROLL for (int slot = 0; slot < SLOTS; slot++) {
+            own->held[slot][i] = slot + 1 < SLOTS ? own->held[(slot + 1) % SLOTS][i] : first;
+        }
+    }
+}
+
+/* Unrolled, all of a tile's loads are under way at once, but PoCL's compiler takes several times as long. */
+#if CLNUM_PTX
+#define OVER_SLOTS UNROLL
+#else
+#define OVER_SLOTS ROLLED
+#endif
+
+/* Runs a statement for each element HELD, at `row` and `column`: at least those of the first `columns`. The
+ * fresh index keeps the addresses of loads from waiting in registers for the stores. */
+#define HELD(own) (own).held[0][i]
+#define FOR_HELD(own, columns, ...) \
+    OVER_SLOTS for (int slot = 0; slot < SLOTS; slot++) { \
+        const uint thread = fresh_thread_index(); \
+        UNROLL for (int i = 0; i < DEPTH; i++) { \
+            const int row = i * LANES + thread % LANES, column = slot * TEAMS + thread / LANES % TEAMS; \
+            __VA_ARGS__; \
+        } \
+        turn_slots(&(own)); \
     }
 
 INLINE local element *published(const tile *own, int step) {
@@ -81,34 +101,44 @@ INLINE void reflect(tile *own, local const element *shared_v, element tau, int f
     }
 }
 
-/* The team that has column j turns it into beta and a reflector, which it publishes. Registers take no index
- * that is known only at run time, so each slot has its own code. */
+/* The team that has column j turns it into beta and a reflector, which it publishes. */
 INLINE void make_reflector(tile *own, int j, local findings *found) {
+    const bool owns = column_of(j / TEAMS) == j;
+    element x[DEPTH];
+    UNROLL for (int slot = 0; slot < SLOTS; slot++) {
+        if (slot == 0 || slot == j / TEAMS) {
+            UNROLL for (int i = 0; i < DEPTH; i++) {
+                x[i] = own->held[slot][i];
+            }
+        }
+    }
     struct {
         element alpha;
         squares sums;
     } column = {};
-    UNROLL for (int slot = 0; slot < SLOTS; slot++) {
-        if (column_of(slot) != j)
-            continue;
+    if (owns) {
         UNROLL for (int i = 0; i < DEPTH; i++) {
-            const element x = own->held[slot][i];
-            add_squares(&column.sums, is_below(i, j) ? x : 0);
-            column.alpha = is_on(i, j) ? x : column.alpha;
+            add_squares(&column.sums, is_below(i, j) ? x[i] : 0);
+            column.alpha = is_on(i, j) ? x[i] : column.alpha;
         }
     }
     sum_in_team((real *)&column, PARTS + 3, &own->room->sums);
-    UNROLL for (int slot = 0; slot < SLOTS; slot++) {
-        if (column_of(slot) != j)
-            continue;
+    if (owns) {
         const reflector h = reflector_of(column.alpha, column.sums);
         UNROLL for (int i = 0; i < DEPTH; i++) {
-            const element x = own->held[slot][i], v = multiply(h.inverse, x * h.scale);
+            const element v = multiply(h.inverse, x[i] * h.scale);
             published(own, j)[row_of(i)] = is_below(i, j) ? v : is_on(i, j) ? ONE : 0;
-            own->held[slot][i] = is_below(i, j) ? v : is_on(i, j) ? h.beta : x;
+            x[i] = is_below(i, j) ? v : is_on(i, j) ? h.beta : x[i];
         }
         if (row_of(0) == 0)
             found->tau[j] = h.tau;
+        UNROLL for (int slot = 0; slot < SLOTS; slot++) {
+            if (slot == j / TEAMS) {
+                UNROLL for (int i = 0; i < DEPTH; i++) {
+                    own->held[slot][i] = x[i];
+                }
+            }
+        }
     }
     sync_local();
 }

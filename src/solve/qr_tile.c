@@ -7,7 +7,6 @@
 #include "solve/qr.h"
 
 static constexpr size_t MOST_LANES = 32;
-static constexpr size_t MOST_SLOTS = 4;
 static constexpr size_t MOST_COLUMNS = 128;
 
 /* A level of a tree divides the rows by at least this. */
@@ -35,12 +34,22 @@ static cn_qr_tile tile_in_cache(const cn_solver *solver, size_t columns, bool fo
     return tile;
 }
 
+/* A work-item's columns. Where a unit's registers are unknown, a tile takes a quarter of the usual. */
+static size_t most_slots(const cn_target *target) {
+    return target->unit.registers ? 4 : 2;
+}
+
+static size_t most_depth(const cn_solver *solver) {
+    const cn_target *target = solver->blas.target;
+    return cn_min(target->inline_ptx ? 32 : target->unit.registers ? 16 : 8, target->registers / 2 / element_bytes(solver));
+}
+
 static size_t threads_of(const cn_qr_tile *tile) {
     return tile->together * tile->teams * tile->lanes;
 }
 
 static size_t local_bytes_of(const cn_solver *solver, const cn_qr_tile *tile) {
-    const size_t sums = solver->blas.target->inline_ptx ? 1 : MOST_SLOTS;
+    const size_t sums = solver->blas.target->inline_ptx ? 1 : 4;
     return tile->together *
                (findings_bytes(solver, tile) + (2 * tile->rows + tile->lanes) * element_bytes(solver)) +
            sums * (threads_of(tile) + 1 + threads_of(tile) / tile->lanes) * element_bytes(solver) + 64;
@@ -54,14 +63,12 @@ static cn_qr_tile tile_in_registers(const cn_solver *solver, size_t rows, size_t
                  threads = solver->threads
                                ? cn_min(usual, cn_power_below(cn_max(solver->threads, target->sub_group)))
                                : usual;
-    const size_t most_depth =
-        cn_min(target->inline_ptx ? 32 : 16, target->registers / 2 / element_bytes(solver));
     cn_qr_tile tile = {0, cn_power_above(columns), .forms_t = forms_t};
-    if (tile.columns > cn_min(MOST_COLUMNS, MOST_SLOTS * threads))
+    if (tile.columns > cn_min(MOST_COLUMNS, most_slots(target) * threads))
         return tile;
-    const size_t most_lanes = cn_min(MOST_LANES, threads / cn_divide_up(tile.columns, MOST_SLOTS));
-    tile.lanes = cn_min(most_lanes, cn_power_above(cn_divide_up(rows, most_depth)));
-    tile.depth = cn_min(most_depth, cn_round_up(cn_divide_up(rows, tile.lanes), 4));
+    const size_t most_lanes = cn_min(MOST_LANES, threads / cn_divide_up(tile.columns, most_slots(target)));
+    tile.lanes = cn_min(most_lanes, cn_power_above(cn_divide_up(rows, most_depth(solver))));
+    tile.depth = cn_min(most_depth(solver), cn_round_up(cn_divide_up(rows, tile.lanes), 4));
     tile.rows = tile.lanes * tile.depth;
     tile.teams = cn_min(tile.columns, threads / tile.lanes);
     tile.together =
