@@ -1,8 +1,14 @@
 /* Sums over a team of LANES neighbouring work-items, a power of two up to 32, for up to MOST_SUMS numbers at
  * once. The whole group must call it. */
+#if CLNUM_PTX || LANES == 1
+#define SHARED_SUMS 1
+#else
+#define SHARED_SUMS MOST_SUMS
+#endif
+
 typedef struct team_room {
-    real terms[CLNUM_PTX || LANES == 1 ? 1 : MOST_SUMS][THREADS + 1];
-    real sums[CLNUM_PTX || LANES == 1 ? 1 : MOST_SUMS][THREADS / LANES];
+    real terms[SHARED_SUMS][THREADS + 1];
+    real sums[SHARED_SUMS][THREADS / LANES];
 } team_room;
 
 #if CLNUM_PTX

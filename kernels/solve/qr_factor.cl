@@ -9,14 +9,15 @@ INLINE void form_t(local findings *found, int reflectors, int member) {
             found->t[i][j] = i == j ? found->tau[j] : 0;
     }
     sync_local();
-    for (int l = 0; l + 1 < reflectors; l++) {
+    int l = 0;
+    do {
         for (int at = member; at < COLUMNS * COLUMNS; at += MEMBERS) {
             const int i = at % COLUMNS, j = at / COLUMNS;
             if (i <= l && l < j && j < reflectors)
                 found->t[i][j] = multiply_add(found->t[i][l], found->t[j][l], found->t[i][j]);
         }
         sync_local();
-    }
+    } while (++l < reflectors - 1);
 }
 
 KERNEL void qr_factor(global element *a, long a_offset, long4 a_strides, global element *top, long top_offset,

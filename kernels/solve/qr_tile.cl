@@ -61,21 +61,22 @@ INLINE void turn_slots(tile *own) {
 /* Runs a statement for each element HELD, at `row` and `column`: at least those of the first `columns`. The
  * fresh index keeps the addresses of loads from waiting in registers for the stores. */
 #define HELD(own) (own).held[0][i]
-#define FOR_HELD(own, columns, ...) \
-    OVER_SLOTS for (int slot = 0; slot < SLOTS; slot++) { \
-        const uint thread = fresh_thread_index(); \
-        UNROLL for (int i = 0; i < DEPTH; i++) { \
-            const int row = i * LANES + thread % LANES, column = slot * TEAMS + thread / LANES % TEAMS; \
-            __VA_ARGS__; \
-        } \
-        turn_slots(&(own)); \
+#define FOR_HELD(own, columns, ...)                                                                          \
+    OVER_SLOTS for (int slot = 0; slot < SLOTS; slot++) {                                                    \
+        const uint thread = fresh_thread_index();                                                            \
+        UNROLL for (int i = 0; i < DEPTH; i++) {                                                             \
+            const int row = i * LANES + thread % LANES, column = slot * TEAMS + thread / LANES % TEAMS;      \
+            __VA_ARGS__;                                                                                     \
+        }                                                                                                    \
+        turn_slots(&(own));                                                                                  \
     }
 
 INLINE local element *published(const tile *own, int step) {
     return own->room->v[thread_index() / MEMBERS] + step % 2 * HEIGHT;
 }
 
-/* Applies I - tau v v^H to the columns from `first`. Gives v^H times each, and with FORMS_T times the others. */
+/* Applies I - tau v v^H to the columns from `first`. Gives v^H times each, and with FORMS_T times the others.
+ */
 INLINE void reflect(tile *own, local const element *shared_v, element tau, int first, element dots[SLOTS]) {
     const int first_slot = FORMS_T ? 0 : first / TEAMS;
     element v[DEPTH];
@@ -143,8 +144,10 @@ INLINE void make_reflector(tile *own, int j, local findings *found) {
     sync_local();
 }
 
+/* PoCL 3 mistakes branches around barriers, so loops that have them run at least once. */
 INLINE void factor_tile(tile *own, int reflectors, int columns, local findings *found) {
-    for (int j = 0; j < reflectors; j++) {
+    int j = 0;
+    do {
         make_reflector(own, j, found);
         const element tau = found->tau[j];
         element dots[SLOTS];
@@ -154,7 +157,7 @@ INLINE void factor_tile(tile *own, int reflectors, int columns, local findings *
                 note_overlap(found, column_of(slot), j, tau, dots[slot]);
         }
         end_group();
-    }
+    } while (++j < reflectors);
 }
 
 #define SHARE DIVIDE_UP(HEIGHT, MEMBERS)
@@ -178,7 +181,8 @@ INLINE fetched fetch(const sequence *all, int step) {
 /* Each reflector is on its way from memory while the last is applied. */
 INLINE void apply_to_tile(tile *own, const sequence *all, int columns) {
     fetched next = fetch(all, 0);
-    for (int step = 0; step < all->count; step++) {
+    int step = 0;
+    do {
         UNROLL for (int i = 0; i < SHARE; i++) {
             const int row = i * MEMBERS + thread_index() % MEMBERS;
             if (row < HEIGHT)
@@ -190,5 +194,5 @@ INLINE void apply_to_tile(tile *own, const sequence *all, int columns) {
         element dots[SLOTS];
         reflect(own, published(own, step), tau, first_changed(all, reflector_at(all, step)), dots);
         end_group();
-    }
+    } while (++step < all->count);
 }

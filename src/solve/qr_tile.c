@@ -41,7 +41,10 @@ static size_t most_slots(const cn_target *target) {
 
 static size_t most_depth(const cn_solver *solver) {
     const cn_target *target = solver->blas.target;
-    return cn_min(target->inline_ptx ? 32 : target->unit.registers ? 16 : 8, target->registers / 2 / element_bytes(solver));
+    return cn_min(target->inline_ptx       ? 32
+                  : target->unit.registers ? 16
+                                           : 8,
+                  target->registers / 2 / element_bytes(solver));
 }
 
 static size_t threads_of(const cn_qr_tile *tile) {
