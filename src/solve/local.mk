@@ -27,5 +27,6 @@ libcore_la_SOURCES += src/solve/qr.c src/solve/qr_apply.c src/solve/qr_tile.c sr
 TEMPLATES += kernels/arch/team_sums.cl kernels/solve/householder.cl kernels/solve/qr_apply.cl \
     kernels/solve/qr_factor.cl kernels/solve/qr_job.h kernels/solve/qr_overlaps.cl kernels/solve/qr_tile.cl \
     kernels/solve/qr_tile_cpu.cl
+SUITES += tests/qr
 
 ## Eigenproblems
