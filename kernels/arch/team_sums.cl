@@ -27,9 +27,11 @@ INLINE real real_of_partner(real value, uint mask) {
 }
 #endif
 
-/* Replaces the first `count` values by their sums, the same in each lane. */
-INLINE void sum_in_team(real *values, int count, local team_room *room) {
+/* Replaces the first `count` values by their sums, the same in each lane, in teams where that is `wanted`. */
+INLINE void sum_in_team(real *values, int count, bool wanted, local team_room *room) {
 #if CLNUM_PTX
+    if (LANES == 32 && !wanted)
+        return;
     UNROLL for (uint mask = 1; mask < LANES; mask *= 2) {
         UNROLL for (int i = 0; i < MOST_SUMS; i++) {
             if (i < count)

@@ -1,5 +1,5 @@
 /* Householder reflectors H = I - tau v v^H as LAPACK's larfg makes them, and where a tile of a qr_job lies.
- * Reads COLUMNS, the most that a tile has. */
+ * Reads COLUMNS, the most that a tile has, and FORMS_T. */
 #include "blas/arithmetic.cl"
 #include "solve/qr_job.h"
 
@@ -117,7 +117,8 @@ INLINE int first_changed(const sequence *all, int j) {
     return all->flags & (QR_FROM_IDENTITY | QR_FROM_STACK) ? j : 0;
 }
 
-/* What factoring leaves beside the tile. With FORMS_T, row j of `t` has -tau_j v_i^H v_j for each i < j. */
+/* What factoring leaves beside the tile. Where T is wanted, row j of `t` has -tau_j v_i^H v_j for each i < j.
+ */
 typedef struct findings {
     element tau[COLUMNS];
     element t[FORMS_T ? COLUMNS : 1][FORMS_T ? COLUMNS + 1 : 1];

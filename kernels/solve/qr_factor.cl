@@ -28,6 +28,7 @@ KERNEL void qr_factor(global element *a, long a_offset, long4 a_strides, global 
     local findings *found = &all_found[thread_index() / MEMBERS];
     const tile_place at = place_of(get_group_id(0) * TOGETHER + thread_index() / MEMBERS, &job);
     const int member = thread_index() % MEMBERS, reflectors = job.reflectors, top_rows = job.top_rows;
+    const bool gives_t = FORMS_T && job.flags & QR_GIVES_T;
     const view head = view_of(top + top_offset, top_strides, at.item, 0, 0),
                body = view_of(a + a_offset, a_strides, at.item, at.row - top_rows, 0),
                triangle = view_of(side + side_offset, side_strides, at.item, at.leaf * reflectors, 0);
@@ -36,7 +37,7 @@ KERNEL void qr_factor(global element *a, long a_offset, long4 a_strides, global 
 
     tile own = begin_tile(&room, top_rows + job.leaf_rows);
     FOR_HELD(own, at.columns, HELD(own) = IS_STORED ? STORED : 0)
-    factor_tile(&own, reflectors, at.columns, found);
+    factor_tile(&own, reflectors, at.columns, gives_t, found);
     FOR_HELD(own, at.columns, if (IS_STORED) STORED = HELD(own))
     if (job.flags & QR_GIVES_R)
         FOR_HELD(own, at.columns,
@@ -45,7 +46,7 @@ KERNEL void qr_factor(global element *a, long a_offset, long4 a_strides, global 
     sync_local();
 
 #if FORMS_T
-    const int order = job.flags & QR_GIVES_T ? reflectors : 0;
+    const int order = gives_t ? reflectors : 0;
     form_t(found, order, member);
     for (int place = member; place < COLUMNS * min(order, at.columns); place += MEMBERS) {
         const int i = place % COLUMNS, j = place / COLUMNS;

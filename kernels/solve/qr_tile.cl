@@ -75,10 +75,11 @@ INLINE local element *published(const tile *own, int step) {
     return own->room->v[thread_index() / MEMBERS] + step % 2 * HEIGHT;
 }
 
-/* Applies I - tau v v^H to the columns from `first`. Gives v^H times each, and with FORMS_T times the others.
+/* Applies I - tau v v^H to the columns from `first`. Gives v^H times each, or with `all_dots` times all.
  */
-INLINE void reflect(tile *own, local const element *shared_v, element tau, int first, element dots[SLOTS]) {
-    const int first_slot = FORMS_T ? 0 : first / TEAMS;
+INLINE void reflect(tile *own, local const element *shared_v, element tau, int first, bool all_dots,
+                    element dots[SLOTS]) {
+    const int first_slot = all_dots ? 0 : first / TEAMS;
     element v[DEPTH];
     UNROLL for (int i = 0; i < DEPTH; i++) {
         v[i] = shared_v[row_of(i)];
@@ -91,7 +92,7 @@ INLINE void reflect(tile *own, local const element *shared_v, element tau, int f
             dots[slot] = multiply_add(conjugate_if(true, v[i]), own->held[slot][i], dots[slot]);
         }
     }
-    sum_in_team((real *)dots, SLOTS * PARTS, &own->room->sums);
+    sum_in_team((real *)dots, SLOTS * PARTS, true, &own->room->sums);
     UNROLL for (int slot = 0; slot < SLOTS; slot++) {
         if (column_of(slot) < first)
             continue;
@@ -123,7 +124,7 @@ INLINE void make_reflector(tile *own, int j, local findings *found) {
             column.alpha = is_on(i, j) ? x[i] : column.alpha;
         }
     }
-    sum_in_team((real *)&column, PARTS + 3, &own->room->sums);
+    sum_in_team((real *)&column, PARTS + 3, owns, &own->room->sums);
     if (owns) {
         const reflector h = reflector_of(column.alpha, column.sums);
         UNROLL for (int i = 0; i < DEPTH; i++) {
@@ -145,15 +146,15 @@ INLINE void make_reflector(tile *own, int j, local findings *found) {
 }
 
 /* PoCL 3 mistakes branches around barriers, so loops that have them run at least once. */
-INLINE void factor_tile(tile *own, int reflectors, int columns, local findings *found) {
+INLINE void factor_tile(tile *own, int reflectors, int columns, bool for_t, local findings *found) {
     int j = 0;
     do {
         make_reflector(own, j, found);
         const element tau = found->tau[j];
         element dots[SLOTS];
-        reflect(own, published(own, j), conjugate_if(true, tau), j + 1, dots);
+        reflect(own, published(own, j), conjugate_if(true, tau), j + 1, for_t, dots);
         UNROLL for (int slot = 0; slot < SLOTS; slot++) {
-            if (FORMS_T && column_of(slot) < j && row_of(0) == 0)
+            if (for_t && column_of(slot) < j && row_of(0) == 0)
                 note_overlap(found, column_of(slot), j, tau, dots[slot]);
         }
         end_group();
@@ -192,7 +193,7 @@ INLINE void apply_to_tile(tile *own, const sequence *all, int columns) {
         next = fetch(all, step + 1);
         sync_local();
         element dots[SLOTS];
-        reflect(own, published(own, step), tau, first_changed(all, reflector_at(all, step)), dots);
+        reflect(own, published(own, step), tau, first_changed(all, reflector_at(all, step)), false, dots);
         end_group();
     } while (++step < all->count);
 }

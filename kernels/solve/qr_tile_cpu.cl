@@ -112,11 +112,11 @@ INLINE element make_reflector(const tile *own, int j) {
     return h.tau;
 }
 
-INLINE void factor_tile(tile *own, int reflectors, int columns, local findings *found) {
+INLINE void factor_tile(tile *own, int reflectors, int columns, bool for_t, local findings *found) {
     for (int j = 0; j < reflectors; j++) {
         const element tau = found->tau[j] = make_reflector(own, j);
         reflect(own, j, conjugate_if(true, tau), j + 1, columns);
-        for (int first = 0; FORMS_T && first < j; first += ABREAST) {
+        for (int first = 0; for_t && first < j; first += ABREAST) {
             element dots[ABREAST];
             take_dots(own, j, first, j, dots);
             for (int k = 0; k < min(ABREAST, j - first); k++)

@@ -165,8 +165,12 @@ static clnum_status add_tree(const cn_solver *solver, const cn_qr_tile *tile, co
     const size_t width = cn_columns(&body), rows = cn_rows(&body), items = cn_items(&body);
     qr_job job = job_on(&body, top, t ? QR_GIVES_T : 0);
     if (width + rows <= tile->rows) {
+        /* A deep tile's steps are shorter without rows that stay empty. */
+        cn_qr_tile root = *tile;
+        root.depth /=
+            root.depth == most_depth(solver) && root.depth > 8 && 2 * (width + rows) <= root.rows ? 2 : 1;
         job.top_rows = (long)width;
-        return add_step(solver, tile, true, &job, (cn_matrix[]){body, top->v, t ? *t : body}, top->tau,
+        return add_step(solver, &root, true, &job, (cn_matrix[]){body, top->v, t ? *t : body}, top->tau,
                         top->tau);
     }
     /* With whole triangles in each leaf of the next level, the stack is still one of triangles afterwards. */
