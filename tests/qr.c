@@ -202,10 +202,16 @@ START_TEST(trees_give_lapacks_reflectors) {
 }
 END_TEST
 
+START_TEST(panels_give_lapacks_reflectors) {
+    for (size_t turn = 0; turn < count_types(); turn++)
+        check_factors(context_of(_i), type_of(_i, turn), 21, 140, "leaf=8");
+}
+END_TEST
+
 START_TEST(blocks_give_lapacks_reflectors) {
     for (size_t turn = 0; turn < count_types(); turn++) {
         check_factors(context_of(_i), type_of(_i, turn), 150, 101, "leaf=2 block=40");
-        check_factors(context_of(_i), type_of(_i, turn), 45, 140, nullptr);
+        check_factors(context_of(_i), type_of(_i, turn), 600, 140, nullptr);
     }
 }
 END_TEST
@@ -298,6 +304,7 @@ void add_tests(TCase *tests) {
     const int two_families = is_long_run() ? FAMILIES : 2, one_family = is_long_run() ? FAMILIES : 1;
     ADD_FOR_FAMILIES(tests, small_matrices_get_lapacks_reflectors);
     tcase_add_loop_test(tests, trees_give_lapacks_reflectors, 0, two_families);
+    tcase_add_loop_test(tests, panels_give_lapacks_reflectors, 0, two_families);
     tcase_add_loop_test(tests, blocks_give_lapacks_reflectors, 0, one_family);
     tcase_add_loop_test(tests, least_squares_have_least_norm_and_report_a_lack_of_rank, 0, one_family);
     tcase_add_loop_test(tests, q_is_formed_and_applied_on_the_chip, 0, two_families);

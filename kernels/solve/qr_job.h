@@ -18,7 +18,8 @@ enum {
 };
 
 /* Each of `items` matrices is cut into `leaves` runs of `leaf_rows`, and each leaf into `tiles_across` tiles.
- * A leaf has `reflectors` factors in tau, and an item's first is `tau_stride` after the last item's. */
+ * A leaf has `reflectors` factors in tau, and an item's first is `tau_stride` after the last item's. In a
+ * stack of triangles, it has as many rows. */
 typedef struct qr_job {
     int64_t items, tau_stride;
     int64_t rows, columns, reflectors;
@@ -26,7 +27,5 @@ typedef struct qr_job {
     int64_t top_rows; /* that come first, from another matrix; only with one leaf */
     int64_t flags;
 } qr_job;
-
-/* A leaf's block in a stack of triangles starts at row leaf * reflectors. */
 
 #endif

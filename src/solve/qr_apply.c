@@ -7,9 +7,14 @@ static constexpr size_t MOST_HELD = 64;
 size_t cn_qr_block(const cn_solver *solver, size_t lines) {
     if (solver->block)
         return solver->block;
-    /* A block's own work grows with its square, while a GPU needs deep products and few launches. */
-    const bool cpu = solver->blas.target->vector_cores;
-    return cn_min(cpu ? 128 : 1024, cn_max(32, cn_power_below(lines / (cpu ? 12 : 8))));
+    /* A block's own work grows with its square. A CPU's products gain nothing from more depth. */
+    return cn_min(solver->blas.target->vector_cores ? 256 : 1024, cn_max(32, cn_power_below(lines / 16)));
+}
+
+/* Of reflectors that are there already. A GPU pays more for launches than for a larger T. */
+static size_t block_of_known(const cn_solver *solver, size_t rows, size_t columns) {
+    return cn_qr_block(solver, solver->blas.target->vector_cores ? cn_min(rows, 4 * columns)
+                                                                 : cn_min(3 * rows, 64 * columns));
 }
 
 /* Solves for T; see solve/qr_overlaps.cl. Unlike its inverse, T exists where a factor in tau is zero. */
@@ -47,15 +52,21 @@ static clnum_status add_explicit_v(const cn_blas *blas, const cn_reflectors *q, 
 /* Leaves its scratch held. */
 static clnum_status add_products(const cn_blas *blas, bool adjoint, const cn_reflectors *q, cn_matrix v,
                                  const cn_matrix *known_t, cn_matrix c) {
-    const size_t order = cn_columns(&v), columns = cn_columns(&c), items = cn_items(&c);
+    const size_t order = cn_columns(&v), rows = cn_rows(&c), columns = cn_columns(&c), items = cn_items(&c);
     const cn_matrix t = known_t ? *known_t : cn_scratch_matrix(blas, order, order, items);
     if (!known_t)
         CN_TRY(add_t(blas, q, v, t));
     const cn_matrix dots = cn_scratch_matrix(blas, order, columns, items);
     CN_TRY(cn_schedule_gemm(blas, cn_number(1), cn_adjoint(v), c, cn_number(0), dots));
-    const cn_matrix factors = cn_scratch_matrix(blas, order, columns, items);
-    CN_TRY(cn_schedule_gemm(blas, cn_number(1), adjoint ? cn_adjoint(t) : t, dots, cn_number(0), factors));
-    return cn_schedule_gemm(blas, cn_number(-1), v, factors, cn_number(1), c);
+    /* T joins the smaller of its neighbours, unless they are about the same. */
+    const bool joins_v = 2 * rows < columns;
+    const cn_matrix middle = adjoint ? cn_adjoint(t) : t,
+                    joined =
+                        cn_scratch_matrix(blas, joins_v ? rows : order, joins_v ? order : columns, items);
+    CN_TRY(cn_schedule_gemm(blas, cn_number(1), joins_v ? v : middle, joins_v ? middle : dots, cn_number(0),
+                            joined));
+    return cn_schedule_gemm(blas, cn_number(-1), joins_v ? joined : v, joins_v ? dots : joined, cn_number(1),
+                            c);
 }
 
 clnum_status cn_schedule_block_reflection(const cn_blas *blas, bool adjoint, cn_reflectors q,
@@ -74,8 +85,7 @@ clnum_status cn_schedule_reflections(const cn_solver *solver, bool adjoint, cn_r
     const cn_qr_tile tile = cn_qr_tile_for(solver, rows, cn_min(columns, cpu ? 128 : 32), false);
     if (rows <= tile.rows && count <= MOST_HELD && !solver->block)
         return cn_schedule_held_reflections(solver, tile, adjoint ? QR_ADJOINT : 0, q, c);
-    const size_t block = cn_qr_block(solver, cn_min(rows, (cpu ? 4 : 16) * columns)),
-                 blocks = cn_divide_up(count, block);
+    const size_t block = block_of_known(solver, rows, columns), blocks = cn_divide_up(count, block);
     for (size_t i = 0; i < blocks; i++) {
         const size_t first = (adjoint ? i : blocks - 1 - i) * block;
         CN_TRY(cn_schedule_block_reflection(&solver->blas, adjoint,
@@ -102,7 +112,7 @@ static clnum_status add_unit_columns(const cn_blas *blas, cn_matrix a, size_t fi
 
 clnum_status cn_schedule_orgqr(const cn_solver *solver, cn_matrix a, size_t reflectors, cn_place tau) {
     const cn_blas *blas = &solver->blas;
-    const size_t m = cn_rows(&a), n = cn_columns(&a), block = cn_qr_block(solver, n);
+    const size_t m = cn_rows(&a), n = cn_columns(&a), block = block_of_known(solver, n, n);
     const cn_reflectors q = {cn_block(a, 0, 0, m, reflectors), tau, reflectors, false};
     const cn_qr_tile tile = cn_qr_tile_for(solver, m, n, false);
     if (m <= tile.rows && reflectors > 0 && !solver->block)

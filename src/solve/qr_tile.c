@@ -173,6 +173,8 @@ static clnum_status add_tree(const cn_solver *solver, const cn_qr_tile *tile, co
         return add_step(solver, &root, true, &job, (cn_matrix[]){body, top->v, t ? *t : body}, top->tau,
                         top->tau);
     }
+    if (tile->rows < 2 * width)
+        return CN_FAIL(CLNUM_ERROR_UNSUPPORTED, "the device has too little local memory for QR");
     /* With whole triangles in each leaf of the next level, the stack is still one of triangles afterwards. */
     const size_t blocks = cn_divide_up(rows, width), wished = cn_divide_up(blocks, tile->rows / width);
     const size_t leaf_rows = cn_divide_up(blocks, wished) * width, leaves = cn_divide_up(rows, leaf_rows);
