@@ -47,9 +47,10 @@ INLINE void sum_in_team(real *values, int count, bool wanted, local team_room *r
     sync_local();
     for (int i = thread_index() % LANES; i < count; i += LANES) {
         real sum = 0;
-        UNROLL for (uint lane = 0; lane < LANES; lane++) {
+
+#pragma unroll 8
+        for (uint lane = 0; lane < LANES; lane++)
             sum += room->terms[i][team * LANES + lane];
-        }
         room->sums[i][team] = sum;
     }
     sync_local();

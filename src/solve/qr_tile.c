@@ -34,17 +34,17 @@ static cn_qr_tile tile_in_cache(const cn_solver *solver, size_t columns, bool fo
     return tile;
 }
 
-/* A work-item's columns. Where a unit's registers are unknown, a tile takes a quarter of the usual. */
+/* A work-item's columns; fewer where a unit's registers are unknown. */
 static size_t most_slots(const cn_target *target) {
     return target->unit.registers ? 4 : 2;
 }
 
+/* Its rows. Four columns take half of its registers with shuffles, and otherwise a quarter: sums through
+ * local memory need more beside them, and a second group to fill their barriers. */
 static size_t most_depth(const cn_solver *solver) {
     const cn_target *target = solver->blas.target;
-    return cn_min(target->inline_ptx       ? 32
-                  : target->unit.registers ? 16
-                                           : 8,
-                  target->registers / 2 / element_bytes(solver));
+    const size_t depth = target->registers / (target->inline_ptx ? 2 : 4) / element_bytes(solver);
+    return cn_min(target->unit.registers ? 32 : 8, depth);
 }
 
 static size_t threads_of(const cn_qr_tile *tile) {
@@ -58,8 +58,7 @@ static size_t local_bytes_of(const cn_solver *solver, const cn_qr_tile *tile) {
            sums * (threads_of(tile) + 1 + threads_of(tile) / tile->lanes) * element_bytes(solver) + 64;
 }
 
-/* A work-item's columns take half of its registers, and the reflector an eighth. Few lanes make short sums.
- */
+/* As few lanes as will hold the rows, since each column costs a sum over them. */
 static cn_qr_tile tile_in_registers(const cn_solver *solver, size_t rows, size_t columns, bool forms_t) {
     const cn_target *target = solver->blas.target;
     const size_t usual = cn_usual_threads(target),
