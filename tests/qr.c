@@ -295,7 +295,8 @@ START_TEST(no_reflectors_form_the_identity) {
     OK(clnum_solve_plan(context_of(NATIVE), &(clnum_solve_desc){CLNUM_F32, CLNUM_ORGQR, .n = 2, .m = 3},
                         &plan));
     OK(clnum_solve_run_host(plan, &(clnum_solve_host_arrays){.a = a}));
-    ck_assert_mem_eq(a, ((float[]){1, 0, 0, 0, 1, 0}), sizeof a);
+    for (size_t i = 0; i < CN_COUNT(a); i++)
+        ck_assert(a[i] == (i % 3 == i / 3 ? 1 : 0));
     clnum_plan_release(plan);
 }
 END_TEST
