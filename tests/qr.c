@@ -2,9 +2,9 @@
 #include "solve/solve.h"
 #include "support.h"
 
-static const clnum_type types[] = {CLNUM_F64, CLNUM_CF32, CLNUM_F32, CLNUM_CF64};
+static const clnum_type types[] = {CLNUM_CF32, CLNUM_CF64, CLNUM_F32, CLNUM_F64};
 
-/* Each family has one type, or in a long run all. */
+/* Each family has one type, or in a long run all. Complex ones come first, for the sake of conjugates. */
 static size_t count_types(void) {
     return is_long_run() ? CN_COUNT(types) : 1;
 }
@@ -191,7 +191,7 @@ START_TEST(small_matrices_get_lapacks_reflectors) {
 }
 END_TEST
 
-/* On a GPU, the tree has three levels. */
+/* With a GPU's small tiles, the tree has three levels. */
 START_TEST(trees_give_lapacks_reflectors) {
     for (size_t turn = 0; turn < count_types(); turn++) {
         check_factors(context_of(_i), type_of(_i, turn), 12001, 7,
@@ -204,14 +204,15 @@ END_TEST
 
 START_TEST(panels_give_lapacks_reflectors) {
     for (size_t turn = 0; turn < count_types(); turn++)
-        check_factors(context_of(_i), type_of(_i, turn), 21, 140, "leaf=8");
+        check_factors(context_of(_i), type_of(_i, turn), 21, 140, "leaf=8 block=8");
 }
 END_TEST
 
 START_TEST(blocks_give_lapacks_reflectors) {
     for (size_t turn = 0; turn < count_types(); turn++) {
-        check_factors(context_of(_i), type_of(_i, turn), 150, 101, "leaf=2 block=40");
-        check_factors(context_of(_i), type_of(_i, turn), 600, 140, nullptr);
+        check_factors(context_of(_i), type_of(_i, turn), 170, 150, "leaf=8 block=136");
+        if (is_long_run())
+            check_factors(context_of(_i), type_of(_i, turn), 600, 140, nullptr);
     }
 }
 END_TEST
@@ -255,7 +256,7 @@ static void check_least_squares(clnum_context *context, clnum_type type, size_t 
 
 START_TEST(least_squares_have_least_norm_and_report_a_lack_of_rank) {
     for (size_t turn = 0; turn < count_types(); turn++) {
-        const clnum_type type = type_of(PORTABLE, turn); /* complex at first, for the sake of conjugates */
+        const clnum_type type = type_of(_i, turn);
         check_least_squares(context_of(_i), type, 19, 11);
         check_least_squares(context_of(_i), type, 11, 19);
         if (is_long_run())
@@ -267,14 +268,15 @@ END_TEST
 static void check_in_types(int family, const char *routine, const char *sizes) {
     for (size_t turn = 0; turn < count_types(); turn++) {
         char text[64];
-        snprintf(text, sizeof text, "%s:%s:%s", routine, cn_types[type_of(PORTABLE, turn)].name, sizes);
+        snprintf(text, sizeof text, "%s:%s:%s", routine, cn_types[type_of(family, turn)].name, sizes);
         check_problem(context_of(family), text);
     }
 }
 
 START_TEST(q_is_formed_and_applied_on_the_chip) {
     check_in_types(_i, "ormqr", "19x14:k=9:batch=3");
-    check_in_types(_i, "ormqr", "13x20:right:op=C");
+    if (_i == NATIVE || is_long_run())
+        check_in_types(_i, "ormqr", "13x20:right:op=C");
     check_in_types(_i, "orgqr", "19x13:k=9:batch=3");
 }
 END_TEST
@@ -283,29 +285,32 @@ START_TEST(q_is_formed_and_applied_by_blocks) {
     check_in_types(_i, "ormqr", "19x200:op=C");
     check_in_types(_i, "ormqr", "150x9:k=70:batch=2");
     check_in_types(_i, "ormqr", "150x90:op=C");
-    check_in_types(_i, "ormqr", "20x150:k=70:right");
-    check_in_types(_i, "ormqr", "20x150:k=70:right:op=C");
+    if (is_long_run()) {
+        check_in_types(_i, "ormqr", "20x150:k=70:right");
+        check_in_types(_i, "ormqr", "20x150:k=70:right:op=C");
+    }
     check_in_types(_i, "orgqr", "170x150:k=70:batch=2");
 }
 END_TEST
 
 START_TEST(no_reflectors_form_the_identity) {
-    float a[] = {2, 3, 4, 5, 6, 7};
+    cl_float2 a[6];
+    memset(a, 0xff, sizeof a);
     clnum_plan *plan = nullptr;
-    OK(clnum_solve_plan(context_of(NATIVE), &(clnum_solve_desc){CLNUM_F32, CLNUM_ORGQR, .n = 2, .m = 3},
+    OK(clnum_solve_plan(context_of(NATIVE), &(clnum_solve_desc){CLNUM_CF32, CLNUM_ORGQR, .n = 2, .m = 3},
                         &plan));
     OK(clnum_solve_run_host(plan, &(clnum_solve_host_arrays){.a = a}));
     for (size_t i = 0; i < CN_COUNT(a); i++)
-        ck_assert(a[i] == (i % 3 == i / 3 ? 1 : 0));
+        ck_assert(a[i].s[0] == (i % 3 == i / 3 ? 1 : 0) && a[i].s[1] == 0);
     clnum_plan_release(plan);
 }
 END_TEST
 
 void add_tests(TCase *tests) {
     const int two_families = is_long_run() ? FAMILIES : 2, one_family = is_long_run() ? FAMILIES : 1;
-    ADD_FOR_FAMILIES(tests, small_matrices_get_lapacks_reflectors);
+    tcase_add_loop_test(tests, small_matrices_get_lapacks_reflectors, 0, two_families);
     tcase_add_loop_test(tests, trees_give_lapacks_reflectors, 0, two_families);
-    tcase_add_loop_test(tests, panels_give_lapacks_reflectors, 0, two_families);
+    tcase_add_loop_test(tests, panels_give_lapacks_reflectors, 0, one_family);
     tcase_add_loop_test(tests, blocks_give_lapacks_reflectors, 0, one_family);
     tcase_add_loop_test(tests, least_squares_have_least_norm_and_report_a_lack_of_rank, 0, one_family);
     tcase_add_loop_test(tests, q_is_formed_and_applied_on_the_chip, 0, two_families);
