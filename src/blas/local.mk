@@ -23,7 +23,8 @@ TEMPLATES += \
     kernels/blas/residue_common.cl kernels/blas/residue_join.cl kernels/blas/residue_measure.cl \
     kernels/blas/residue_pack.cl kernels/blas/residue_product.cl kernels/blas/residue_screen.cl \
     kernels/blas/residue_shape.h kernels/blas/run_cpu.cl kernels/blas/sums.cl kernels/blas/sums_cpu.cl \
-    kernels/blas/symv.cl kernels/blas/triangle.cl kernels/blas/triangular.cl kernels/blas/triangular_chain.cl \
+    kernels/blas/symv.cl kernels/blas/symv_tile.cl \
+    kernels/blas/triangle.cl kernels/blas/triangular.cl kernels/blas/triangular_chain.cl \
     kernels/blas/triangular_cpu.cl kernels/blas/vector.cl kernels/blas/vector_cpu.cl
 
 SUITES += tests/blas tests/gemm tests/split tests/blas_special tests/blas_structure tests/gemm_batches

@@ -68,6 +68,10 @@ bool cn_suits_symv(const cn_blas *blas, const cn_matrix *a);
 [[nodiscard]] clnum_status cn_schedule_symv(const cn_blas *blas, cn_coefficient alpha, cn_matrix a,
                                             cn_vector x, cn_coefficient beta, cn_vector y);
 
+/* The side of the tiles of blas/symv_tile.cl for a matrix of this order, and that template's settings. */
+size_t cn_symv_tile(const cn_blas *blas, size_t order);
+void cn_define_symv_tile(const cn_blas *blas, cn_source *source, size_t tile);
+
 /* level3.c. C = alpha A B + beta C in full storage, where C may be any block of a structured matrix. Factors
  * that were expanded with zeros come with their `bands`. */
 [[nodiscard]] clnum_status cn_schedule_update(const cn_blas *blas, cn_coefficient alpha, cn_matrix a,

@@ -28,7 +28,9 @@ bool cn_suits_symv(const cn_blas *blas, const cn_matrix *a) {
 }
 
 /* The largest that leaves a few for each compute unit. */
-static size_t choose_tile(const cn_target *target, size_t order, size_t threads, size_t bytes) {
+size_t cn_symv_tile(const cn_blas *blas, size_t order) {
+    const cn_target *target = blas->target;
+    const size_t threads = cn_usual_threads(target), bytes = cn_types[blas->schedule->type].bytes;
     size_t tile = cn_min(cn_min(MOST_TILE, MOST_TILE_BYTES / bytes), threads);
     while (tile > LANES && (local_bytes(tile, threads, bytes) > cn_local_share(target) ||
                             tiles_of(order, tile) < 2 * target->compute_units))
@@ -36,21 +38,25 @@ static size_t choose_tile(const cn_target *target, size_t order, size_t threads,
     return tile;
 }
 
+void cn_define_symv_tile(const cn_blas *blas, cn_source *source, size_t tile) {
+    const size_t threads = cn_usual_threads(blas->target), bytes = cn_types[blas->schedule->type].bytes;
+    cn_define(source, "TILE", tile);
+    cn_define(source, "LANES", LANES);
+    cn_define(source, "TOGETHER", cn_min(tile * LANES / threads, BYTES_IN_FLIGHT * LANES / tile / bytes));
+}
+
 clnum_status cn_schedule_symv(const cn_blas *blas, cn_coefficient alpha, cn_matrix a, cn_vector x,
                               cn_coefficient beta, cn_vector y) {
     cn_schedule *schedule = blas->schedule;
     const size_t n = y.length, bytes = cn_types[schedule->type].bytes,
                  threads = cn_usual_threads(blas->target);
-    const size_t tile = choose_tile(blas->target, n, threads, bytes), slices = cn_divide_up(n, tile);
-    const size_t together = cn_min(tile * LANES / threads, BYTES_IN_FLIGHT * LANES / tile / bytes);
+    const size_t tile = cn_symv_tile(blas, n), slices = cn_divide_up(n, tile);
     const size_t mark = cn_scratch_mark(schedule);
     const cn_place sums = cn_schedule_scratch(schedule, slices * n, bytes);
     /* The rows of a Hermitian matrix are the conjugates of its columns. */
     a.lines.conjugate ^= a.by_rows && a.structure == CLNUM_HERMITIAN;
     cn_source source = cn_blas_source(blas, "symv", threads);
-    cn_define(&source, "TILE", tile);
-    cn_define(&source, "LANES", LANES);
-    cn_define(&source, "TOGETHER", together);
+    cn_define_symv_tile(blas, &source, tile);
     cn_define_ratios(&source, alpha, cn_number(0));
     cn_include(&source, "blas/symv.cl");
     cn_step *step;
