@@ -30,3 +30,11 @@ TEMPLATES += kernels/arch/team_sums.cl kernels/solve/householder.cl kernels/solv
 SUITES += tests/qr
 
 ## Eigenproblems
+
+libcore_la_SOURCES += src/solve/eigen.c src/solve/eigen.h src/solve/eigen_divide.c src/solve/eigen_reduce.c \
+    src/solve/eigen_small.c
+TEMPLATES += kernels/solve/eigen_columns.cl kernels/solve/eigen_common.cl kernels/solve/eigen_info.cl \
+    kernels/solve/eigen_leaves.cl kernels/solve/eigen_load.cl kernels/solve/eigen_merge.cl \
+    kernels/solve/eigen_packs.cl kernels/solve/eigen_panel.cl kernels/solve/eigen_product.cl \
+    kernels/solve/eigen_ql.cl kernels/solve/eigen_secular.cl kernels/solve/eigen_shapes.h \
+    kernels/solve/eigen_small.cl

@@ -144,11 +144,9 @@ static clnum_status add_routine(const cn_solver *solver, const clnum_solve_desc 
     case CLNUM_ORMQR: return cn_schedule_ormqr(solver, desc->side, desc->op != CLNUM_AS_IS, a, tau, b);
     case CLNUM_GELS: return cn_schedule_gels(solver, a, b, info);
 
-#if WITH_EIGEN
     case CLNUM_SYEVD: return cn_schedule_syevd(solver, a, desc->triangle, !desc->values_only, values, info);
     case CLNUM_SYGVD:
         return cn_schedule_sygvd(solver, a, b, desc->triangle, !desc->values_only, values, info);
-#endif
 
     default:
         (void)pivots, (void)tau, (void)values;
