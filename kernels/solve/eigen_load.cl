@@ -9,7 +9,7 @@
 typedef real2 state;
 #define no_state() ((state)0)
 #define join fmax
-#include "arch/warp.cl"
+#include "solve/eigen_total.cl"
 
 /* `job` says whether the triangle is the upper one, whether there is `found`, and whether this is
  * `measuring`. */

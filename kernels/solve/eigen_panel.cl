@@ -8,7 +8,7 @@
 typedef real4 state;
 #define no_state() ((state)0)
 #define join(a, b) ((a) + (b))
-#include "arch/warp.cl"
+#include "solve/eigen_total.cl"
 
 #define PARTS (THREADS / LANES)
 

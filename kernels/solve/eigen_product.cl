@@ -11,7 +11,7 @@
 typedef element state;
 #define no_state() ((state)0)
 #define join(a, b) ((a) + (b))
-#include "arch/warp.cl"
+#include "solve/eigen_total.cl"
 
 /* Writes a tile's partial sums, if it is not negative, and returns this work-item's terms of the quadratic
  * form. */

@@ -8,6 +8,9 @@
  * which the matrix was scaled. */
 #define TRIDIAGONAL_OF(reals, n, item) ((reals) + 2 * (long)(n) * (item))
 
+/* The reduction's columns are aligned to so many rows, and its launches start at such a row. */
+enum { ROW_UNIT = 16 };
+
 /* A launch of the reduction. Each item has `groups` groups, a copy of the matrix with `leading` rows that end
  * in zeros, and `work` elements of vectors. */
 typedef struct reduction_shape {

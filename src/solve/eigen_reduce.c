@@ -4,9 +4,6 @@
  * share a launch. */
 #include "solve/eigen.h"
 
-/* Columns are aligned to so many rows, and launches start at such a row. */
-static constexpr size_t ROW_UNIT = 16;
-
 static constexpr size_t USUAL_BLOCK = 32;
 
 /* The order below which there are no panels: on a CPU, and at most on a GPU. */
@@ -130,12 +127,12 @@ static clnum_status add_panel(const reduction *r, size_t first, size_t end) {
 static clnum_status add_columns(const reduction *r, size_t begin) {
     const size_t pack = cn_pack_rows(r->blas);
     for (size_t column = begin; column < r->n;) {
-        const size_t order = r->n - column;
+        const size_t rows = r->n - column / ROW_UNIT * ROW_UNIT;
         const size_t wish =
-            order * order * r->bytes <= LONE_GROUP_BYTES || r->threads == 1 ? 1 : groups_for_item(r, 1);
+            rows * rows * r->bytes <= LONE_GROUP_BYTES || r->threads == 1 ? 1 : groups_for_item(r, 1);
         const size_t lanes =
-            cn_min(r->threads, cn_power_above(cn_max(SECTOR_BYTES / r->bytes, cn_divide_up(order, wish))));
-        const size_t groups = cn_min(wish, cn_divide_up(order + ROW_UNIT, lanes * pack));
+            cn_min(r->threads, cn_power_above(cn_max(SECTOR_BYTES / r->bytes, cn_divide_up(rows, wish))));
+        const size_t groups = cn_min(wish, cn_divide_up(rows, lanes * pack));
         reduction_shape shape = shape_from(r, column);
         shape.groups = (long)groups;
         shape.lanes = (long)lanes;

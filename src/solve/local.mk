@@ -37,4 +37,5 @@ TEMPLATES += kernels/solve/eigen_columns.cl kernels/solve/eigen_common.cl kernel
     kernels/solve/eigen_leaves.cl kernels/solve/eigen_load.cl kernels/solve/eigen_merge.cl \
     kernels/solve/eigen_packs.cl kernels/solve/eigen_panel.cl kernels/solve/eigen_product.cl \
     kernels/solve/eigen_ql.cl kernels/solve/eigen_secular.cl kernels/solve/eigen_shapes.h \
-    kernels/solve/eigen_small.cl
+    kernels/solve/eigen_small.cl kernels/solve/eigen_total.cl
+SUITES += tests/eigen
