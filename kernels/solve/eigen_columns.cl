@@ -10,7 +10,7 @@ typedef real state;
 #include "solve/eigen_total.cl"
 
 /* What a work-item loads before it waits. */
-#define TOGETHER 4
+#define TOGETHER (CLNUM_CPU ? 4 : 8)
 
 /* Indices count from the launch's corner. The last reflector is v, with its partner w, and the next is
  * `next`. */
@@ -20,20 +20,23 @@ typedef struct column_room {
     group_exchange forms, squares;
 } column_room;
 
-/* Updates a pack of rows in `count` columns that are `parts` apart, and returns their product with the next
+/* Updates a pack of rows in TOGETHER columns that are `parts` apart, and returns their product with the next
  * v. */
-INLINE vector update_packs(global element *a, long leading, int row, int from, int parts, int count,
+INLINE vector update_packs(global element *a, long leading, int row, int from, int parts, int n,
                            local column_room *room) {
     const vector v = PACK(local, room->v + row), w = PACK(local, room->w + row);
     vector held[TOGETHER], sum = 0;
-    UNROLL for (int i = 0; i < count; i++) {
-        held[i] = PACK(global, a + row + (from + i * parts) * leading);
-    }
-    UNROLL for (int i = 0; i < count; i++) {
+    UNROLL for (int i = 0; i < TOGETHER; i++) {
         const int column = from + i * parts;
-        held[i] -= rank_two(v, w, room->v[column], room->w[column]);
-        PACK(global, a + row + column * leading) = held[i];
-        sum = plus_product(sum, held[i], room->next[column]);
+        held[i] = PACK(global, a + row + (column < n ? column : from) * leading);
+    }
+    UNROLL for (int i = 0; i < TOGETHER; i++) {
+        const int column = from + i * parts;
+        if (column < n) {
+            held[i] -= rank_two(v, w, room->v[column], room->w[column]);
+            PACK(global, a + row + column * leading) = held[i];
+            sum = plus_product(sum, held[i], room->next[column]);
+        }
     }
     return sum;
 }
@@ -103,13 +106,8 @@ INLINE void pass_over_rows(column_step own, local column_room *room, int first, 
     const int parts = THREADS / lanes;
     for (int row = first; row < own.n; row += apart) {
         vector sum = 0;
-        int column = own.j + 1 + own.thread / lanes;
-        ROLLED for (; column + (TOGETHER - 1) * parts < own.n; column += TOGETHER * parts) {
-            sum += update_packs(own.a, own.leading, row, column, parts, TOGETHER, room);
-        }
-        ROLLED for (; column < own.n; column += parts) {
-            sum += update_packs(own.a, own.leading, row, column, parts, 1, room);
-        }
+        for (int column = own.j + 1 + own.thread / lanes; column < own.n; column += TOGETHER * parts)
+            sum += update_packs(own.a, own.leading, row, column, parts, own.n, room);
         room->sums[own.thread] = sum;
         if (parts == 1)
             PACK(global, own.coming + own.leading + row) = sum;
@@ -120,7 +118,7 @@ INLINE void add_parts(column_step own, local column_room *room, int row, int lan
     if (lanes == THREADS || own.thread >= lanes || row >= own.n)
         return;
     vector sum = 0;
-    _Pragma("unroll 4") for (int at = own.thread; at < THREADS; at += lanes) sum += room->sums[at];
+    _Pragma("unroll 8") for (int at = own.thread; at < THREADS; at += lanes) sum += room->sums[at];
     PACK(global, own.coming + own.leading + row) = sum;
 }
 

@@ -10,64 +10,48 @@
  * The arrays have, for each index:
  *   VALUE, FIRST, LAST  its eigenvalue, and the first and last element of its vector
  *   END                 of those two, the one that the children's joint does not consume
- *   POLE, Z             scaled by the node's norm; FAR and 0 if z is negligible
- *   WEIGHT, SHARE       of the cluster, or 0 if it deflates; and z over the cluster's norm
- *   ORIGIN, OFFSET      the root, as their sum; or if it deflates, the pole and U's diagonal element
- *   ROW, COLUMN         the factors of U's row and column */
-#include "solve/eigen_common.cl"
-#include "solve/eigen_secular.cl"
-
-typedef struct node {
-    global real *arrays;
-    long pitch;
-    int size;
-    real coupling; /* the element that joins the children */
-} node;
-
-#define ARRAY(name) (own.arrays + TREE_##name * own.pitch)
-#define RUN(name, at, beyond) run_at(ARRAY(name), at, own.size, beyond)
+ *   UNIT, TOTAL         a power of two near the node's norm, and in that unit the most that all weights add
+ * to POLE, Z             in that unit; FAR and 0 if z is negligible WEIGHT, SHARE       of the cluster, or 0
+ * if it deflates; and z over the cluster's norm NEXT                the next pole above, or FAR ORIGIN,
+ * OFFSET      the root, as their sum; or if it deflates, the pole and U's diagonal element ROW, COLUMN the
+ * factors of U's row and column */
+#include "solve/eigen_runs.cl"
 
 /* A power of two near the node's norm. */
-INLINE real unit_of(node own) {
-    run largest = fmax(fabs(own.coupling), LEAST_SQUARES);
+INLINE real unit_of(node own, real coupling) {
+    run largest = fmax(fabs(coupling), LEAST_SQUARES);
     EACH_RUN(at, own.size) largest = max(largest, fabs(RUN(VALUE, at, 0)));
     return ldexp((real)1, ilogb(FOLD(max, largest)));
 }
 
-/* Until the roots are known, COLUMN keeps the unit. */
-INLINE void scale(node own, int i) {
+/* `coupling` is the element that joins the children. */
+INLINE void scale(node own, int i, real coupling) {
     const bool left = i < own.size / 2;
-    const real unit = unit_of(own), rho = fabs(own.coupling) / unit;
-    const real z = left ? ARRAY(LAST)[i] : own.coupling < 0 ? -ARRAY(FIRST)[i] : ARRAY(FIRST)[i];
+    const real unit = unit_of(own, coupling), rho = fabs(coupling) / unit;
+    const real z = left ? ARRAY(LAST)[i] : coupling < 0 ? -ARRAY(FIRST)[i] : ARRAY(FIRST)[i];
     const bool counts = rho * fabs(z) > EPSILON / 2;
     ARRAY(END)[i] = left ? ARRAY(FIRST)[i] : ARRAY(LAST)[i];
     ARRAY(POLE)[i] = counts ? rint(ARRAY(VALUE)[i] / unit / EPSILON) * EPSILON : FAR;
     ARRAY(Z)[i] = counts ? z * sqrt(rho) : 0;
-    ARRAY(COLUMN)[i] = unit;
+    ARRAY(UNIT)[i] = unit;
+    ARRAY(TOTAL)[i] = 2 * rho;
 }
 
 INLINE void deflate(node own, int i) {
     const real pole = ARRAY(POLE)[i], z = ARRAY(Z)[i];
-    run all = 0, earlier = 0;
+    run all = 0, earlier = 0, above = FAR;
     EACH_RUN(at, own.size) {
-        const run others = RUN(POLE, at, FAR) == pole ? RUN(Z, at, 0) : 0;
+        const run poles = RUN(POLE, at, FAR), others = poles == pole ? RUN(Z, at, 0) : 0;
+        above = poles > pole && poles < above ? poles : above;
         all += others * others;
         earlier += STEPS_OF_RUN < (real)(i - at) ? others * others : 0;
     }
     const real weight = FOLD(PLUS, all), before = FOLD(PLUS, earlier);
     ARRAY(WEIGHT)[i] = before == 0 ? weight : 0;
     ARRAY(SHARE)[i] = z == 0 ? 0 : z / sqrt(weight);
+    ARRAY(NEXT)[i] = FOLD(min, above);
     ARRAY(ORIGIN)[i] = pole;
     ARRAY(OFFSET)[i] = z == 0 ? 1 : -before / z;
-}
-
-INLINE void find_root(node own, int i) {
-    if (ARRAY(WEIGHT)[i] == 0)
-        return;
-    const real2 root = secular_root(ARRAY(POLE), ARRAY(WEIGHT), own.size, ARRAY(POLE)[i]);
-    ARRAY(ORIGIN)[i] = root.x;
-    ARRAY(OFFSET)[i] = root.y;
-    ARRAY(VALUE)[i] = (root.x + root.y) * ARRAY(COLUMN)[i];
 }
 
 /* Loewner's formula for z. */
@@ -149,12 +133,11 @@ KERNEL void eigen_merge(global const real *reals, long reals_offset, global real
               joint = start - item * shape.padded + size / 2;
     reals = TRIDIAGONAL_OF(reals + reals_offset, n, item);
     panel += panel_offset + start * width;
-    const node own = {tree + tree_offset + start, shape.pitch, size,
-                      joint > 0 && joint < n ? reals[n + joint - 1] : 0};
+    const node own = {tree + tree_offset + start, shape.pitch, size};
     switch (shape.phase) {
-    case MERGE_SCALE: scale(own, i); break;
+    case MERGE_SCALE: scale(own, i, joint < n ? reals[n + joint - 1] : 0); break;
     case MERGE_DEFLATE: deflate(own, i); break;
-    case MERGE_ROOTS: find_root(own, i); break;
+
     case MERGE_ROWS: weigh_row(own, i); break;
     case MERGE_COLUMNS: normalise_column(own, i); break;
     case MERGE_VECTORS: write_entries(own, at, shape.first + i, panel + i, width); break;

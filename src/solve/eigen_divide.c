@@ -9,6 +9,9 @@ static constexpr size_t USUAL_LEAF = 32;
 /* Tasks are few and long, so small groups spread them over the device. */
 static constexpr size_t MERGE_THREADS = 64;
 
+/* With fewer roots for each compute unit, a sub-group shares one. */
+static constexpr size_t FEW_ROOTS = 256;
+
 /* A level's vectors are formed in panels of a quarter of the root's columns, or of this size if that is more.
  */
 static constexpr size_t LEAST_PANEL_BYTES = 4 * CN_MIB;
@@ -36,6 +39,23 @@ static clnum_status add_phase(const tree *t, tree_shape shape, long phase, size_
     cn_pass_place(step, t->arrays);
     cn_pass_place(step, panel);
     cn_pass_matrix(step, out);
+    cn_pass_constant(step, &shape, sizeof shape);
+    return CLNUM_OK;
+}
+
+static clnum_status add_roots(const tree *t) {
+    const cn_target *target = t->blas->target;
+    const bool shared = !target->vector_cores && t->indices < FEW_ROOTS * target->compute_units;
+    const size_t threads = cn_min(shared ? target->sub_group : MERGE_THREADS, cn_usual_threads(target));
+    tree_shape shape = t->shape;
+    shape.tasks = (long)t->indices;
+    cn_source source = cn_blas_source(t->blas, "eigen_roots", threads);
+    cn_define(&source, "SHARED", shared);
+    cn_include(&source, "solve/eigen_roots.cl");
+    cn_step *step = nullptr;
+    CN_TRY(cn_schedule_step(t->blas->schedule, source, cn_divide_up(t->indices, shared ? 1 : threads),
+                            threads, &step));
+    cn_pass_place(step, t->arrays);
     cn_pass_constant(step, &shape, sizeof shape);
     return CLNUM_OK;
 }
@@ -106,7 +126,8 @@ static clnum_status add_tree(const cn_solver *solver, tree *t, cn_matrix z, bool
         cn_text_printf(&schedule->description, "from launch %zu: merges to order %zu\n",
                        schedule->step_count + 1, (size_t)t->shape.size);
         for (long phase = MERGE_SCALE; phase <= (levels || vectors ? MERGE_COLUMNS : MERGE_ROOTS); phase++)
-            CN_TRY(add_phase(t, t->shape, phase, t->indices, t->arrays, z));
+            CN_TRY(phase == MERGE_ROOTS ? add_roots(t)
+                                        : add_phase(t, t->shape, phase, t->indices, t->arrays, z));
         if (levels == 0)
             CN_TRY(add_phase(t, t->shape, MERGE_SORT, t->indices, t->arrays, cn_dense(values, n, 1, n)));
         const size_t columns = !vectors ? 0 : levels ? (size_t)t->shape.size : n;

@@ -161,9 +161,12 @@ static size_t choose_unblocked(reduction *r, const cn_solver *solver) {
         return cn_min(r->room - ROW_UNIT, 4 * solver->block);
     if (target->vector_cores)
         return CPU_UNBLOCKED;
-    /* Rewriting the matrices is cheaper than a second launch only while they stay in the cache. */
+    /* Rewriting the matrices costs less than a second launch while they are well within the cache, or take
+     * less time to copy. */
+    const size_t cheap =
+        cn_max(target->cache_bytes / 4, (size_t)target->costs.launch_in_bytes * target->compute_units / 2);
     size_t order = r->room - ROW_UNIT;
-    while (order > CPU_UNBLOCKED && order * order * r->bytes * r->items > target->cache_bytes / 2)
+    while (order > CPU_UNBLOCKED && order * order * r->bytes * r->items > cheap)
         order -= ROW_UNIT;
     return order;
 }

@@ -36,6 +36,6 @@ libcore_la_SOURCES += src/solve/eigen.c src/solve/eigen.h src/solve/eigen_divide
 TEMPLATES += kernels/solve/eigen_columns.cl kernels/solve/eigen_common.cl kernels/solve/eigen_info.cl \
     kernels/solve/eigen_leaves.cl kernels/solve/eigen_load.cl kernels/solve/eigen_merge.cl \
     kernels/solve/eigen_packs.cl kernels/solve/eigen_panel.cl kernels/solve/eigen_product.cl \
-    kernels/solve/eigen_ql.cl kernels/solve/eigen_secular.cl kernels/solve/eigen_shapes.h \
+    kernels/solve/eigen_ql.cl kernels/solve/eigen_roots.cl kernels/solve/eigen_runs.cl kernels/solve/eigen_shapes.h \
     kernels/solve/eigen_small.cl kernels/solve/eigen_total.cl
 SUITES += tests/eigen
