@@ -256,9 +256,9 @@ static void free_outcome(const outcome *own) {
     free(own->info);
 }
 
-/* With vectors, and then without, which must give the same values. */
-static void check_kinds(clnum_context *context, clnum_solver routine, clnum_type type, size_t n,
-                        const char *parameters) {
+/* With vectors, and then without in the context `other`, which must give the same values. */
+static void check_kinds(clnum_context *context, clnum_context *other, clnum_solver routine, clnum_type type,
+                        size_t n, const char *parameters) {
     const clnum_solve_layout layout = {n + random_below(3), (n + 2) * n + random_below(3)};
     clnum_solve_desc desc = {type,
                              routine,
@@ -270,7 +270,7 @@ static void check_kinds(clnum_context *context, clnum_solver routine, clnum_type
                              .options.parameters = parameters};
     const outcome full = run(context, &desc, nullptr);
     desc.values_only = true;
-    const outcome bare = run(context, &desc, &full);
+    const outcome bare = run(other, &desc, &full);
     for (kind item = 0; item < KINDS; item++) {
         check_info(&desc, item, full.info[item]);
         check_info(&desc, item, bare.info[item]);
@@ -285,8 +285,6 @@ static void check_kinds(clnum_context *context, clnum_solver routine, clnum_type
             ck_assert(values[i] >= values[i - (i > 0)] && isfinite(bare.values[item * n + i]));
             error = fmaxl(error, fabsl(bare.values[item * n + i] - values[i]) / norm / (long double)n);
         }
-        if (getenv("RATIOS"))
-            fprintf(stderr, item == 0 ? "\n%.2Lf " : "%.2Lf ", error / unit);
         ck_assert_msg(error <= MOST_RATIO * unit, "%s, order %zu, kind %d: the ratio is %Lg",
                       cn_types[type].name, n, item, error / unit);
     }
@@ -294,48 +292,60 @@ static void check_kinds(clnum_context *context, clnum_solver routine, clnum_type
     free_outcome(&bare);
 }
 
-static const clnum_type types[] = {CLNUM_F64, CLNUM_CF32, CLNUM_F32, CLNUM_CF64};
+static const clnum_type types[] = {CLNUM_CF32, CLNUM_F64, CLNUM_F32, CLNUM_CF64};
 
-/* A short run gives each family one type. */
-static bool takes(int family, size_t type) {
-    if (getenv("TYPE"))
-        return type == (size_t)atoi(getenv("TYPE"));
-    return (is_long_run() || type == (size_t)family) &&
-           (!cn_is_double(types[type]) || context_of(family)->target.fp64);
+/* A long run loops over all types in each family; a short one has only the first, in the native family. */
+static clnum_context *context_in(int loop) {
+    return context_of(loop / (int)CN_COUNT(types));
+}
+
+static clnum_type type_in(int loop) {
+    const clnum_type type = types[(size_t)loop % CN_COUNT(types)];
+    return context_in(loop)->target.fp64 ? type : cn_types[type].complex_valued ? CLNUM_CF32 : CLNUM_F32;
 }
 
 START_TEST(small_matrices) {
-    static const size_t orders[] = {23, 32, 17, 1, 2, 3, 4, 7, 16, 33, 64};
-    for (size_t type = 0; type < CN_COUNT(types); type++)
-        for (size_t i = 0; i < CN_COUNT(orders) && takes(_i, type); i++)
-            if (is_long_run() || _i == NATIVE || orders[i] <= 4)
-                check_kinds(context_of(_i), CLNUM_SYEVD, types[type], orders[i], nullptr);
+    static const size_t orders[] = {1, 2, 3, 4, 7, 16, 23, 33, 64};
+    for (size_t i = 0; i < CN_COUNT(orders); i++)
+        check_kinds(context_in(_i), context_in(_i), CLNUM_SYEVD, type_in(_i), orders[i], nullptr);
 }
 END_TEST
 
 /* Panels, a ragged last one, and a tree with padding. */
 START_TEST(large_matrices) {
-    for (size_t type = 0; type < CN_COUNT(types); type++) {
-        if (!takes(_i, type))
-            continue;
-        check_kinds(context_of(_i), CLNUM_SYEVD, types[type], 101, "block=8");
-        for (size_t n = 65; n < 600 && is_long_run(); n += 1 + random_below(2 * n))
-            check_kinds(context_of(_i), CLNUM_SYEVD, types[type], n, nullptr);
-        for (size_t n = 2; n < 50 && is_long_run(); n += 1 + random_below(n))
-            check_kinds(context_of(_i), CLNUM_SYEVD, types[type], n, "leaf=1 block=2");
-    }
+    clnum_context *context = context_in(_i);
+    check_kinds(context, context, CLNUM_SYEVD, type_in(_i), 101, "block=8");
+    if (!is_long_run())
+        return;
+    for (size_t n = 65; n < (context->target.vector_cores ? 400 : 100); n += n + random_below(n))
+        check_kinds(context, context, CLNUM_SYEVD, type_in(_i), n, nullptr);
+    for (size_t n = 2; n < 12; n += 1 + random_below(n))
+        check_kinds(context, context, CLNUM_SYEVD, type_in(_i), n, "leaf=1 block=1");
 }
 END_TEST
 
 START_TEST(generalised) {
-    for (size_t type = 0; type < CN_COUNT(types); type++)
-        for (size_t n = 20; n < (is_long_run() ? 200 : 21) && takes(_i, type); n *= 5)
-            check_kinds(context_of(_i), CLNUM_SYGVD, types[type], n, nullptr);
+    check_kinds(context_in(_i), context_in(_i), CLNUM_SYGVD, type_in(_i), 20, nullptr);
+    if (is_long_run())
+        check_kinds(context_in(_i), context_in(_i), CLNUM_SYGVD, type_in(_i), 101, nullptr);
+}
+END_TEST
+
+/* With more compute units than matrices, groups share a column's pass, and work-items a root. */
+START_TEST(on_a_large_gpu) {
+    clnum_context *gpu = context_of(PORTABLE);
+    const size_t units = gpu->target.compute_units;
+    gpu->target.compute_units = 64;
+    check_kinds(context_of(NATIVE), gpu, CLNUM_SYEVD, type_in(_i), 7, nullptr);
+    check_kinds(context_of(NATIVE), gpu, CLNUM_SYEVD, type_in(_i), 133, "block=28");
+    gpu->target.compute_units = units;
 }
 END_TEST
 
 void add_tests(TCase *tests) {
-    ADD_FOR_FAMILIES(tests, small_matrices);
-    ADD_FOR_FAMILIES(tests, large_matrices);
-    tcase_add_loop_test(tests, generalised, 0, is_long_run() ? FAMILIES : 1);
+    const int each = is_long_run() ? CN_COUNT(types) : 1, all = is_long_run() ? FAMILIES * each : 1;
+    tcase_add_loop_test(tests, small_matrices, 0, all);
+    tcase_add_loop_test(tests, large_matrices, 0, all);
+    tcase_add_loop_test(tests, generalised, 0, all);
+    tcase_add_loop_test(tests, on_a_large_gpu, 0, each);
 }

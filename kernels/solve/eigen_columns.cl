@@ -10,7 +10,7 @@ typedef real state;
 #include "solve/eigen_total.cl"
 
 /* What a work-item loads before it waits. */
-#define TOGETHER (CLNUM_CPU ? 4 : 8)
+#define TOGETHER (CLNUM_PTX ? 8 : 4)
 
 /* Indices count from the launch's corner. The last reflector is v, with its partner w, and the next is
  * `next`. */
@@ -26,17 +26,17 @@ INLINE vector update_packs(global element *a, long leading, int row, int from, i
                            local column_room *room) {
     const vector v = PACK(local, room->v + row), w = PACK(local, room->w + row);
     vector held[TOGETHER], sum = 0;
+    int columns[TOGETHER];
+    /* Past the end it does the first column again, which spares a branch. */
     UNROLL for (int i = 0; i < TOGETHER; i++) {
-        const int column = from + i * parts;
-        held[i] = PACK(global, a + row + (column < n ? column : from) * leading);
+        columns[i] = from + i * parts < n ? from + i * parts : from;
+        held[i] = PACK(global, a + row + columns[i] * leading);
     }
     UNROLL for (int i = 0; i < TOGETHER; i++) {
-        const int column = from + i * parts;
-        if (column < n) {
-            held[i] -= rank_two(v, w, room->v[column], room->w[column]);
-            PACK(global, a + row + column * leading) = held[i];
-            sum = plus_product(sum, held[i], room->next[column]);
-        }
+        const element factor = room->next[columns[i]];
+        held[i] -= rank_two(v, w, room->v[columns[i]], room->w[columns[i]]);
+        PACK(global, a + row + columns[i] * leading) = held[i];
+        sum = plus_product(sum, held[i], from + i * parts < n ? factor : 0);
     }
     return sum;
 }
@@ -106,7 +106,7 @@ INLINE void pass_over_rows(column_step own, local column_room *room, int first, 
     const int parts = THREADS / lanes;
     for (int row = first; row < own.n; row += apart) {
         vector sum = 0;
-        for (int column = own.j + 1 + own.thread / lanes; column < own.n; column += TOGETHER * parts)
+        ROLLED for (int column = own.j + 1 + own.thread / lanes; column < own.n; column += TOGETHER * parts)
             sum += update_packs(own.a, own.leading, row, column, parts, own.n, room);
         room->sums[own.thread] = sum;
         if (parts == 1)
@@ -118,7 +118,8 @@ INLINE void add_parts(column_step own, local column_room *room, int row, int lan
     if (lanes == THREADS || own.thread >= lanes || row >= own.n)
         return;
     vector sum = 0;
-    _Pragma("unroll 8") for (int at = own.thread; at < THREADS; at += lanes) sum += room->sums[at];
+    for (int at = own.thread; at < THREADS; at += lanes)
+        sum += room->sums[at];
     PACK(global, own.coming + own.leading + row) = sum;
 }
 

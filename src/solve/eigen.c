@@ -1,13 +1,16 @@
 /* Eigenvalues and vectors of Hermitian matrices, also against a positive definite second matrix. */
 #include "solve/eigen.h"
 
-/* Up to this order, the QL method in one launch is faster than divide and conquer. */
+/* Up to this order, the QL method in one launch is faster than divide and conquer. It is serial, so a GPU
+ * that has too few matrices to fill it takes half of that. */
 static constexpr size_t MOST_SMALL = 64;
 
 clnum_status cn_schedule_syevd(const cn_solver *solver, cn_matrix a, clnum_triangle triangle, bool vectors,
                                cn_place values, cn_place info) {
     const size_t n = cn_rows(&a), mark = cn_scratch_mark(solver->blas.schedule);
-    if (n <= cn_most_team_order(solver, MOST_SMALL))
+    const cn_target *target = solver->blas.target;
+    const bool idle = !target->vector_cores && cn_items(&a) < target->compute_units;
+    if (n <= cn_most_team_order(solver, idle ? MOST_SMALL / 2 : MOST_SMALL))
         return cn_schedule_small_syevd(&solver->blas, a, triangle, vectors, values, info);
     cn_tridiagonal reduced;
     CN_TRY(cn_schedule_reduction_to_tridiagonal(solver, a, triangle, info, &reduced));

@@ -4,6 +4,7 @@
  */
 #include "solve/eigen.h"
 
+/* A leaf is serial work, so a GPU with units to spare takes halves. */
 static constexpr size_t USUAL_LEAF = 32;
 
 /* Tasks are few and long, so small groups spread them over the device. */
@@ -102,7 +103,10 @@ static clnum_status add_panel(const tree *t, size_t first, size_t width, cn_plac
 static clnum_status add_tree(const cn_solver *solver, tree *t, cn_matrix z, bool vectors, cn_place values,
                              cn_place info) {
     cn_schedule *schedule = t->blas->schedule;
-    const size_t n = cn_rows(&z), most_leaf = cn_most_team_order(solver, USUAL_LEAF),
+    const cn_target *target = t->blas->target;
+    const size_t n = cn_rows(&z);
+    const bool idle = !target->vector_cores && n * cn_items(&z) < USUAL_LEAF / 2 * target->compute_units;
+    const size_t most_leaf = cn_most_team_order(solver, idle ? USUAL_LEAF / 2 : USUAL_LEAF),
                  bytes = cn_types[schedule->type].bytes;
     size_t levels = 1;
     while (most_leaf << levels < n)
