@@ -18,8 +18,8 @@ typedef float8 real8;
 #define LEAST_SQUARES (LEAST / (EPSILON * EPSILON))
 
 #if CLNUM_COMPLEX
-#define RE(a) (a).x
-#define IM(a) (a).y
+#define RE(a) ((a).x)
+#define IM(a) ((a).y)
 #define ELEMENT(re, im) ((element)(re, im))
 #else
 #define RE(a) (a)

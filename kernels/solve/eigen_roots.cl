@@ -58,7 +58,7 @@ KERNEL void eigen_roots(global real *tree, long tree_offset, tree_shape shape) {
     local group_exchange exchange;
 #endif
     const long task = SHARED ? get_group_id(0) : get_group_id(0) * THREADS + thread_index();
-    const int i = task % max(shape.size, 1L);
+    const int i = (uint)task % max((uint)shape.size, 1U);
     const node own = {tree + tree_offset + task - i, shape.pitch, shape.size};
     const bool has_root = task < shape.tasks && ARRAY(WEIGHT)[i] > 0;
     const real pole = has_root ? ARRAY(POLE)[i] : 0, next = has_root ? ARRAY(NEXT)[i] : 0;
