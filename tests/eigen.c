@@ -39,7 +39,7 @@ static long double epsilon_of(clnum_type type) {
 }
 
 static number number_of(cn_complex value) {
-    return CMPLXL(value.re, value.im);
+    return value.re + value.im * (number)I;
 }
 
 static long double size_of(number value) {
