@@ -20,7 +20,7 @@ typedef real4 state;
  * rises, and the distances to all poles are accurate. */
 typedef struct search {
     real origin, sign, gap, x, low, high;
-    bool done;
+    int done; /* Intel's compiler would keep a bool in memory */
 } search;
 
 INLINE state sums_at(node own, search at) {
