@@ -41,7 +41,7 @@ static cn_workload workload_of(const cn_fftw_problem *problem) {
     numbers *= points;
     const bool is_double = problem->precision == CLNUM_F64;
     return (cn_workload){2.5 * numbers * log2(points), 2 * numbers * (is_double ? 8 : 4), 0.25, is_double,
-                         problem->flags & CN_FFTW_ESTIMATE};
+                         .is_quick = problem->flags & CN_FFTW_ESTIMATE};
 }
 
 /* FFTW's planners call each other through the drop-in. Only a plan that the program asked us for will also

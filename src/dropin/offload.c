@@ -13,7 +13,7 @@
 #include <time.h>
 
 /* Estimates favour the host, and the device must promise this much. */
-static const double margin = 1.15, starting_seconds = 0.7, round_trip_seconds = 2e-4,
+static const double margin = 1.15, starting_seconds = 0.7, round_trip_seconds = 2e-4, launch_seconds = 4e-6,
                     host_core_operations = 1.6e11;
 
 /* How much longer the kernel of quick plans takes than a specialised one. */
@@ -26,6 +26,7 @@ static clnum_context *_Atomic context;
 static bool was_started, is_child;
 static atomic_bool has_no_device;
 static double missed_savings;
+static atomic_uint warm_ups; /* calls that started the device, or compiled for it */
 static _Atomic double bytes_a_second = 45e9;
 static char trouble[512];
 static int host_cores = 1;
@@ -84,7 +85,8 @@ static double estimate_on_device(const cn_workload *work) {
     const double peak = device ? 1e6 * device->compute_units * device->clock_mhz *
                                      (cpu ? 2 * device->vector_floats * work->host_efficiency : 128)
                                : 3e13;
-    return round_trip_seconds + (cpu ? 0 : work->bytes / bytes_a_second) +
+    return round_trip_seconds + launch_seconds * (double)work->launches +
+           (cpu ? 0 : work->bytes / bytes_a_second) +
            work->operations / peak * (work->is_quick ? quick_slowdown : 1) *
                (!work->is_double ? 1
                 : cpu            ? 2
@@ -121,7 +123,12 @@ static bool is_cpu(void) {
     return context && clnum_context_device(context)->type & CL_DEVICE_TYPE_CPU;
 }
 
+static double compiling_seconds(const cn_workload *work) {
+    return (double)work->programs * (is_cpu() ? 1.5 : 0.1);
+}
+
 static void start_device(void *is_forced) {
+    warm_ups++;
     was_started = true;
     is_child = false;
     clnum_context *created;
@@ -146,21 +153,27 @@ static bool can_link(void) {
            (action.sa_handler != SIG_IGN && !(action.sa_flags & SA_NOCLDWAIT));
 }
 
+/* A cost that comes once, of starting or of compiling, is paid when as much could have been saved. */
 static clnum_context *choose(const cn_workload *work, cn_history *history, bool has_host,
                              cn_decision *decision) {
     const size_t size = MIN((size_t)log2(1 + work->operations) / 2, CN_SIZE_CLASSES - 1);
     bool forced = cn_offload_mode() == CN_ALWAYS || !has_host;
-    *decision = (cn_decision){&history->host[size], work->operations, now()};
+    *decision = (cn_decision){&history->host[size], work->operations, now(), warm_ups};
     const double savings = forced ? INFINITY : savings_of(work, history->host[size], history->device[size]);
     /* Rather than wait for another thread's call, this one uses the host. */
     if (savings <= 0 || (forced ? pthread_mutex_lock(&lock) : pthread_mutex_trylock(&lock)) != 0)
         return nullptr;
     missed_savings += savings;
-    if (!was_started && missed_savings > starting_seconds && !cn_on_driver_thread(start_device, &forced))
+    history->missed_savings += savings;
+    if (!was_started && missed_savings > starting_seconds + compiling_seconds(work) &&
+        !cn_on_driver_thread(start_device, &forced))
         note_trouble(no_thread);
     decision->start = now();
+    decision->warm_ups = warm_ups;
+    const bool is_compiled = history->device[size] != 0;
     if (context && (forced || savings_of(work, history->host[size], history->device[size]) > 0) &&
-        (!has_host || can_link())) {
+        (is_compiled || history->missed_savings > compiling_seconds(work)) && (!has_host || can_link())) {
+        history->missed_savings = is_compiled ? history->missed_savings : 0;
         decision->record = &history->device[size];
         return context;
     }
@@ -211,6 +224,7 @@ static void run_and_record(void *argument) {
     if (!call->succeeded)
         note_trouble(clnum_error_message());
     const double before = *call->decision->record, each = seconds_an_operation(call->decision);
+    warm_ups += before == 0;
     *call->decision->record = !call->succeeded ? INFINITY
                               : before == 0    ? -1
                               : before < 0     ? each
@@ -226,8 +240,9 @@ bool cn_run_on_device(cn_decision *decision, cn_device_task *task, void *argumen
     return call.succeeded;
 }
 
+/* LAPACK calls BLAS, so the host's time may hold a warm-up. */
 void cn_host_finished(const cn_decision *decision) {
-    if (!decision->record)
+    if (!decision->record || decision->warm_ups != warm_ups)
         return;
     fenv_t callers;
     set_aside(&callers);

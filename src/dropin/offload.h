@@ -12,17 +12,20 @@
 enum { CN_SIZE_CLASSES = 32 };
 typedef struct cn_history {
     _Atomic double host[CN_SIZE_CLASSES], device[CN_SIZE_CLASSES];
+    double missed_savings; /* since kernels were last compiled for such calls */
 } cn_history;
 
 typedef struct cn_workload {
     double operations, bytes;
     double host_efficiency; /* the share of its cores' peak that a host library can reach at best */
     bool is_double, is_quick;
+    size_t launches, programs; /* of a long schedule: its latency in launches, and what it must compile */
 } cn_workload;
 
 typedef struct cn_decision {
     _Atomic double *record; /* where the call's time goes, or null */
     double operations, start;
+    unsigned warm_ups; /* their count at the start */
 } cn_decision;
 
 /* OpenCL does not survive fork(). */
