@@ -123,22 +123,25 @@ static unsigned as_column_major(const char *name, unsigned bad) {
     return bad;
 }
 
-void cn_tell_xerbla(const cn_blas_call *call, unsigned bad) {
-    const cn_blas_entry *entry = call->entry;
-    if (!entry->naming->is_fortran) {
-        RowMajorStrg = call->order == CN_ROW_MAJOR;
-        cblas_xerbla(
-            1 + __builtin_ctz(RowMajorStrg ? as_column_major(entry->signature->generic_name, bad) : bad),
-            entry->routine.name, "");
-        RowMajorStrg = 0;
-        return;
-    }
+void cn_tell_fortran_xerbla(const cn_blas_signature *signature, int position) {
     char name[8];
-    snprintf(name, sizeof name, "%-6s", entry->signature->name);
+    snprintf(name, sizeof name, "%-6s", signature->name);
     for (char *letter = name; *letter; letter++)
         *letter = (char)toupper(*letter);
     /* The handler may read 64 bits. */
-    xerbla_(name, (int[2]){__builtin_ctz(bad)}, strlen(name));
+    xerbla_(name, (int[2]){position}, strlen(name));
+}
+
+void cn_tell_xerbla(const cn_blas_call *call, unsigned bad) {
+    const cn_blas_entry *entry = call->entry;
+    if (entry->naming->is_fortran) {
+        cn_tell_fortran_xerbla(entry->signature, __builtin_ctz(bad));
+        return;
+    }
+    RowMajorStrg = call->order == CN_ROW_MAJOR;
+    cblas_xerbla(1 + __builtin_ctz(RowMajorStrg ? as_column_major(entry->signature->generic_name, bad) : bad),
+                 entry->routine.name, "");
+    RowMajorStrg = 0;
 }
 
 static clnum_scalar scalar_of(const cn_blas_entry *entry, const void *given, char complex_letter,

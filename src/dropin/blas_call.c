@@ -2,14 +2,6 @@
 #include "dropin/blas_task.h"
 
 #include <assert.h>
-#include <errno.h>
-#include <stdlib.h>
-
-const char *cn_host_library(const char *symbol, const char **named) {
-    (void)symbol;
-    *named = secure_getenv("CLNUM_HOST_BLAS");
-    return "libblas.so.3";
-}
 
 /* The reference does nothing for these. */
 static bool is_idle(const cn_request *request) {
@@ -51,7 +43,7 @@ static clnum_status run(clnum_context *context, void *argument) {
     return cn_run_on_host_arrays(context, task, &call->result);
 }
 
-static bool try_device(cn_blas_call *call, double operations, bool has_host) {
+static bool try_device(cn_blas_call *call, double operations, bool has_host, cn_decision *decision) {
     static cn_history histories[CN_BLAS_COPY_MATRIX][CLNUM_CF64 + 1];
     cn_request request;
     /* What is legal is for the host to say. Level 1 refuses nothing. */
@@ -67,9 +59,8 @@ static bool try_device(cn_blas_call *call, double operations, bool has_host) {
         for (size_t i = 0; i < request.count; i++)
             work.bytes += (double)(request.views[i].matrix.rows * request.views[i].matrix.columns *
                                    cn_blas_bytes(request.type) * (1U + cn_request_writes(&request, i)));
-        if (!cn_choose_device(&work, &histories[request.operation][request.type], has_host,
-                              &call->decision) ||
-            !cn_run_on_device(&call->decision, run, &(device_call){request, call}))
+        if (!cn_choose_device(&work, &histories[request.operation][request.type], has_host, decision) ||
+            !cn_run_on_device(decision, run, &(device_call){request, call}))
             return false;
         call->result.real += request.operation == CN_BLAS_IAMAX && call->entry->naming->is_fortran;
     }
@@ -78,54 +69,11 @@ static bool try_device(cn_blas_call *call, double operations, bool has_host) {
     return true;
 }
 
-[[gnu::noinline]] static cn_function *offer(cn_blas_entry *entry, cn_frame *frame, cn_binding *binding,
-                                            double operations) {
-    if (binding->host && cn_is_probing())
-        return binding->host;
-    const int error_number = errno;
-    const unsigned conventions = cn_conventions_of(entry, binding);
-    cn_blas_call call = conventions & CN_UNDERSTOOD ? cn_gather(entry, frame, conventions) : (cn_blas_call){};
-    const bool done = call.entry && try_device(&call, operations, binding->host);
-    cn_count(&entry->routine, done);
-    errno = error_number;
-    if (done) {
-        cn_put_result(&call, frame, conventions);
-        return nullptr;
-    }
-    if (!binding->host)
-        cn_give_up_without_host(entry->routine.name);
-    if (!call.decision.record || cn_offload_mode() != CN_AUTO)
-        return binding->host;
-    /* To time the host, the call must come back here. It is of level 3, so it has no result. */
-    cn_call_with_frame(binding->host, frame, call.words);
-    cn_host_finished(&call.decision);
-    return nullptr;
-}
-
-/* Other libraries' constructors may call before ours have read the settings. */
-static bool has_settings;
-
-[[gnu::constructor]] static void note_settings(void) {
-    has_settings = true;
-}
-
-[[gnu::used]] cn_function *cn_blas_dispatch(cn_blas_entry *entry, cn_frame *frame) {
-    cn_binding *binding = cn_bind(entry, frame->caller);
-    cn_function *function = binding->host ? binding->host : entry->substitute;
-    if (entry->signature) {
-        const cn_mode mode = cn_offload_mode();
-        /* Levels 1 and 2 cannot repay a transfer. */
-        const bool may_gain = entry->signature->level == 3 && (mode != CN_NEVER || !function);
-        const double operations = may_gain ? cn_operations_of(entry, frame) : 0;
-        if (!function || mode == CN_ALWAYS || operations >= CN_LEAST_OPERATIONS)
-            return offer(entry, frame, binding, operations);
-        if (cn_is_reporting() && !cn_is_probing())
-            cn_count(&entry->routine, false);
-        if (may_gain || cn_is_reporting())
-            return function;
-    }
-    /* Nothing is left to decide for later calls. */
-    if (has_settings && cn_is_universal(binding))
-        entry->target = function;
-    return function;
+bool cn_serve_blas(cn_offer *offer, double operations) {
+    cn_blas_call call = cn_gather(offer->entry, offer->frame, offer->conventions);
+    offer->words = call.words;
+    if (!try_device(&call, operations, offer->host, &offer->decision))
+        return false;
+    cn_put_result(&call, offer->frame, offer->conventions);
+    return true;
 }

@@ -8,15 +8,27 @@
 
 enum { CN_ROW_MAJOR = 101, CN_COLUMN_MAJOR, CN_RIGHT_SIDE = 142 };
 
+/* A call that the device may take, in conventions that are understood. */
+typedef struct cn_offer {
+    const cn_blas_entry *entry;
+    cn_frame *frame;
+    cn_function *host;
+    unsigned conventions;
+    cn_decision decision;
+    size_t words; /* to be set: its integer and pointer arguments, with the hidden ones */
+} cn_offer;
+
+/* blas_call.c: returns whether the call is done. */
+bool cn_serve_blas(cn_offer *offer, double operations);
+
 typedef struct cn_blas_call {
     const cn_blas_entry *entry;
     int order;
     int64_t numbers[10]; /* flags, sizes, leading dimensions and increments, in the order of the arguments */
     void *arrays[3], *result_place;
     const void *alpha, *beta, *rotm;
-    size_t words; /* its integer and pointer arguments, with the hidden ones */
+    size_t words;
     clnum_scalar result;
-    cn_decision decision;
 } cn_blas_call;
 
 /* blas_gather.c: the work of a call of level 3, from the low halves of its sizes, which every library has in
@@ -29,6 +41,7 @@ void cn_put_result(const cn_blas_call *call, cn_frame *frame, unsigned conventio
  * the reference refuses or, in level 1, that libraries take in different ways. */
 unsigned cn_read_call(const cn_blas_call *call, cn_request *request);
 void cn_tell_xerbla(const cn_blas_call *call, unsigned bad);
+void cn_tell_fortran_xerbla(const cn_blas_signature *signature, int position);
 
 static inline size_t cn_blas_bytes(clnum_type type) {
     return type == CLNUM_F32 ? 4 : type == CLNUM_CF64 ? 16 : 8;
@@ -50,6 +63,10 @@ static inline void cn_set_real(void *numbers, clnum_type type, size_t index, dou
         memcpy((double *)numbers + index, &value, sizeof value);
     else
         memcpy((float *)numbers + index, &(float){(float)value}, sizeof(float));
+}
+
+static inline int64_t cn_integer_at(const void *integers, bool is_wide, size_t index) {
+    return is_wide ? ((const int64_t *)integers)[index] : ((const int32_t *)integers)[index];
 }
 
 /* Programs may replace these. */

@@ -4,7 +4,9 @@
 
 #include "dropin/blas_frame.h"
 
-/* A routine in one type, as in blas_routines.txt. */
+enum { CN_LAPACK_LEVEL = 4 };
+
+/* A routine in one type, as in blas_routines.txt or lapack_routines.txt. */
 typedef struct cn_blas_signature {
     const char *name, *generic_name, *arguments;
     clnum_type type;
@@ -57,7 +59,7 @@ typedef struct cn_blas_entry {
     CN_ASSEMBLY(#exported, CN_JUMP_THROUGH("cn_entry_" #exported))
 // NOLINTEND(misc-use-internal-linkage)
 
-/* blas_call.c: the function that takes the call, or null if it is done. */
+/* blas_dispatch.c: the function that takes the call, or null if it is done. */
 cn_function *cn_blas_dispatch(cn_blas_entry *entry, cn_frame *frame);
 
 /* blas_binding.c */

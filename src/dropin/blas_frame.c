@@ -52,13 +52,18 @@ CN_ASSEMBLY("cn_trampoline",
 // clang-format on
 __asm__(".hidden cn_trampoline");
 
-void cn_call_with_frame(cn_function *function, const cn_frame *frame, size_t count) {
+cn_arguments cn_arguments_of(const cn_frame *frame, size_t count) {
+    cn_arguments arguments = {.reals = {frame->vectors[0][0], frame->vectors[1][0]}};
+    for (size_t i = 0; i < count; i++)
+        arguments.words[i] = cn_word(frame, i);
+    return arguments;
+}
+
+void cn_call_with(cn_function *function, const cn_arguments *arguments) {
     typedef uint64_t word;
     typedef void longest(double, double, word, word, word, word, word, word, word, word, word, word, word,
-                         word, word, word, word);
-    word w[15] = {};
-    for (size_t i = 0; i < count; i++)
-        w[i] = cn_word(frame, i);
-    ((longest *)function)(frame->vectors[0][0], frame->vectors[1][0], w[0], w[1], w[2], w[3], w[4], w[5],
-                          w[6], w[7], w[8], w[9], w[10], w[11], w[12], w[13], w[14]);
+                         word, word, word, word, word, word, word);
+    const word *w = arguments->words;
+    ((longest *)function)(arguments->reals[0], arguments->reals[1], w[0], w[1], w[2], w[3], w[4], w[5], w[6],
+                          w[7], w[8], w[9], w[10], w[11], w[12], w[13], w[14], w[15], w[16], w[17]);
 }

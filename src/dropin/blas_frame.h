@@ -44,7 +44,16 @@ static inline void *cn_pointer(const cn_frame *frame, size_t index) {
     return (void *)cn_word(frame, index); // NOLINT(performance-no-int-to-ptr)
 }
 
-/* Calls `function` with the frame's first `count` words and two reals, and comes back. */
-void cn_call_with_frame(cn_function *function, const cn_frame *frame, size_t count);
+/* Arguments to pass on: as many as the longest routine has. */
+typedef struct cn_arguments {
+    double reals[2];
+    uint64_t words[18];
+} cn_arguments;
+
+/* The frame's first `count` words and two reals. */
+cn_arguments cn_arguments_of(const cn_frame *frame, size_t count);
+
+/* Calls `function`, and comes back. */
+void cn_call_with(cn_function *function, const cn_arguments *arguments);
 
 #endif

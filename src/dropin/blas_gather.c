@@ -4,8 +4,7 @@
 static int64_t integer_at(const cn_blas_entry *entry, const cn_frame *frame, size_t index, bool is_wide) {
     if (!entry->naming->is_fortran)
         return is_wide ? (int64_t)cn_word(frame, index) : (int32_t)cn_word(frame, index);
-    const void *place = cn_pointer(frame, index);
-    return is_wide ? *(const int64_t *)place : *(const int32_t *)place;
+    return cn_integer_at(cn_pointer(frame, index), is_wide, 0);
 }
 
 static int flag_at(const cn_blas_entry *entry, const cn_frame *frame, size_t index) {

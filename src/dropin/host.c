@@ -27,6 +27,7 @@ static void complain(const char *named, void *library) {
         const char *variable, *witness;
         atomic_bool has_complained;
     } settings[] = {{"CLNUM_HOST_BLAS", .witness = "dgemm_"},
+                    {"CLNUM_HOST_LAPACK", .witness = "dgetrf_"},
                     {"CLNUM_HOST_FFTW", .witness = "fftw_execute"},
                     {"CLNUM_HOST_FFTWF", .witness = "fftwf_execute"}};
     char cause[512];
