@@ -14,10 +14,17 @@ for name in scipy_cblas_dgemm64_ scipy_cblas_zdotc_sub64_ scipy_cblas_dsyrk64_ s
     grep -q "clnum: $name device=[1-9]" "$work/output" || fail "$name did not run on the device"
 done
 
+in_each_mode "$wheels/bin/python" "$sources/tests/lapack_numpy.py"
+for name in scipy_{dpotrf,dgetrf,dgesv,dgeqrf,dorgqr,dsyevd,zungqr,zheevd}_64_ scipy_{dpotrs,dgetrf,dgetrs,dsygvd}_; do
+    grep -q "clnum: $name device=[1-9]" "$work/output" || fail "$name did not run on the device"
+done
+
 # The system's NumPy calls the plain names, and replaces xerbla_.
 if /usr/bin/python3 -c 'import numpy' 2>/dev/null; then
     in_each_mode /usr/bin/python3 "$sources/tests/blas_numpy.py"
     grep -q 'clnum: cblas_dgemm device=[1-9]' "$work/output" || fail "cblas_dgemm did not run on the device"
+    in_each_mode /usr/bin/python3 "$sources/tests/lapack_numpy.py"
+    grep -q 'clnum: dgesv device=[1-9]' "$work/output" || fail "dgesv did not run on the device"
 fi
 
 [[ ${packages[*]} == *mkl* ]] || exit 0
