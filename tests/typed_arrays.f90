@@ -30,9 +30,28 @@ program typed_arrays
     call expect(clnum_gemm_run_host(plan, clnum_scalar(1), pairs(1:4), pairs(5:8), clnum_scalar(0), pairs(9:12)), '')
     if (abs(pairs(12) - 2) > 0) stop 3
     call clnum_plan_release(plan)
+    call cholesky()
     call clnum_context_release(context)
     print '(a)', 'all as expected'
 contains
+    subroutine cholesky()
+        real(c_float) :: a(2, 2), b(3)
+        integer(c_int32_t) :: info
+        a = reshape([4, 2, 2, 10], [2, 2])
+        b = [8, 7, 22]
+        info = -1
+        call expect(clnum_solve_plan(context, clnum_solve_desc(routine=CLNUM_POTRF, n=2), plan), '')
+        call expect(clnum_solve_run_host(plan, wide, info=info), "a: the array is of cf64, but the plan's is of f32")
+        call expect(clnum_solve_run_host(plan, a), 'info')
+        call expect(clnum_solve_run_host(plan, a, info=info), '')
+        call clnum_plan_release(plan)
+        call expect(clnum_solve_plan(context, clnum_solve_desc(routine=CLNUM_POTRS, n=2, k=1), plan), '')
+        call expect(clnum_solve_run_host(plan, a, b(1:1)), 'b: the array has 1 elements')
+        call expect(clnum_solve_run_host(plan, a, b(1:3:2)), '')
+        call clnum_plan_release(plan)
+        if (info /= 0 .or. .not. all(abs(b - [1, 7, 2]) < 1e-5)) stop 6
+    end subroutine
+
     subroutine through_assumed_size(input)
         complex(c_float), intent(in) :: input(8, *)
         call expect(clnum_run_host(plan, input, y), '')
