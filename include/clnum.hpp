@@ -416,6 +416,24 @@ struct gemm_desc {
     plan_options options{};
 };
 
+struct solve_layout {
+    std::optional<size_t> leading{}, batch_stride{};
+};
+
+struct solve_desc {
+    clnum_solver routine = CLNUM_POTRF;
+    size_t n = 0;
+    std::optional<size_t> m{};
+    size_t k = 0;
+    clnum_triangle triangle = CLNUM_LOWER;
+    clnum_transposition op = CLNUM_AS_IS;
+    clnum_side side = CLNUM_LEFT;
+    bool values_only = false;
+    solve_layout a{}, b{};
+    size_t batch = 1;
+    plan_options options{};
+};
+
 struct lines {
     std::optional<ptrdiff_t> stride{}, line_stride{};
 };
@@ -458,6 +476,10 @@ template <class T, size_t room> void fill(T (&to)[room], const std::vector<T> &f
 
 inline ptrdiff_t to_c(std::optional<ptrdiff_t> stride) {
     return stride ? clnum_stride(*stride) : 0;
+}
+
+inline size_t to_c(std::optional<size_t> count) {
+    return count ? clnum_count(*count) : 0;
 }
 
 inline clnum_layout to_c(const layout &given) {
@@ -554,6 +576,26 @@ template <class T> clnum_gemm_desc to_c(const gemm_desc &desc) {
             {}};
 }
 
+template <class T> clnum_solve_desc to_c(const solve_desc &desc) {
+    static_assert(type_of<real<T>> == CLNUM_F32 || type_of<real<T>> == CLNUM_F64,
+                  "solvers are of float or double, real or complex");
+    clnum_solve_desc c{};
+    c.type = type_of<T>;
+    c.routine = desc.routine;
+    c.n = desc.n;
+    c.m = to_c(desc.m);
+    c.k = desc.k;
+    c.triangle = desc.triangle;
+    c.op = desc.op;
+    c.side = desc.side;
+    c.values_only = desc.values_only;
+    c.a = {to_c(desc.a.leading), to_c(desc.a.batch_stride)};
+    c.b = {to_c(desc.b.leading), to_c(desc.b.batch_stride)};
+    c.batch = clnum_count(desc.batch);
+    c.options = to_c(desc.options);
+    return c;
+}
+
 template <class In, class Out, class Mark> clnum_scan_desc to_c(const scan_desc<Out> &desc) {
     const bool custom = desc.op == CLNUM_CUSTOM, mapped = !desc.map.empty(),
                finds_index = desc.op == CLNUM_ARGMIN || desc.op == CLNUM_ARGMAX;
@@ -647,6 +689,22 @@ template <class In, class Out> struct fft_host_arrays {
     std::span<Out> output_imaginary{};
     std::span<const std::complex<detail::real<In>>> filter{};
     std::span<std::byte> hook_data{};
+};
+
+template <class T> struct solve_arrays {
+    array<T> a{}, b{};
+    array<std::int32_t> pivots{};
+    array<T> tau{};
+    array<detail::real<T>> values{};
+    array<std::int32_t> info{};
+};
+
+template <class T> struct solve_host_arrays {
+    std::span<T> a{}, b{};
+    std::span<std::int32_t> pivots{};
+    std::span<T> tau{};
+    std::span<detail::real<T>> values{};
+    std::span<std::int32_t> info{};
 };
 
 template <class In, class Out, class Mark> struct scan_arrays {
@@ -774,6 +832,24 @@ template <number T> struct gemm_plan : plan {
     void run_host(scalar<T> alpha, std::span<const T> a, std::span<const T> b, scalar<T> beta,
                   std::span<T> c) const {
         check(clnum_gemm_run_host(get(), alpha, checked("a", a), checked("b", b), beta, checked("c", c)));
+    }
+};
+
+/** A singular or indefinite matrix throws nothing: read `info`. */
+template <number T> struct solve_plan : plan {
+    solve_plan(const context &owner, const solve_desc &desc)
+        : plan(clnum_solve_plan, owner, detail::to_c<T>(desc)) {}
+
+    void run(const solve_arrays<T> &arrays, const run_options &options = {}) const {
+        const clnum_solve_arrays c{arrays.a, arrays.b, arrays.pivots, arrays.tau, arrays.values, arrays.info};
+        detail::enqueue<T>(options, clnum_solve_run, get(), &c);
+    }
+    void run_host(const solve_host_arrays<T> &arrays) const {
+        const clnum_solve_host_arrays c{
+            checked_if_given("a", arrays.a),           checked_if_given("b", arrays.b),
+            checked_if_given("pivots", arrays.pivots), checked_if_given("tau", arrays.tau),
+            checked_if_given("values", arrays.values), checked_if_given("info", arrays.info)};
+        check(clnum_solve_run_host(get(), &c));
     }
 };
 

@@ -50,6 +50,10 @@ static_assert(takes<clnum::copy, buffer<float>, buffer<float>> &&
               !takes<clnum::copy, buffer<float>, buffer<double>>);
 static_assert(takes<clnum::nrm2, buffer<cfloat>, buffer<float>> &&
               !takes<clnum::nrm2, buffer<cfloat>, buffer<cfloat>>);
+template <class Values>
+constexpr bool holds_eigenvalues =
+    requires(clnum::solve_plan<cfloat> plan, Values values) { plan.run({.values = values}); };
+static_assert(holds_eigenvalues<buffer<float>> && !holds_eigenvalues<buffer<cfloat>>);
 
 void expect(bool holds, source_location place = source_location::current()) {
     if (!holds)
@@ -195,6 +199,38 @@ void products(const clnum::context &context) {
     });
 }
 
+void solvers(const clnum::context &context) {
+    using clnum::solve_desc;
+    using solver = clnum::solve_plan<float>;
+    /* Two upper triangles, of which the second is indefinite. Nines are not part of either. */
+    floats factors{4, 9, 9, 2, 10, 9, 1, 9, 9, 2, 1};
+    ints info{-1, -1};
+    const solver factor(
+        context, {.routine = CLNUM_POTRF, .n = 2, .triangle = CLNUM_UPPER, .a = {.leading = 3}, .batch = 2});
+    refused("info: the array has 1",
+            [&] { factor.run_host({.a = factors, .info = std::span(info).first(1)}); });
+    refused("info", [&] { factor.run_host({.a = factors}); });
+    factor.run_host({.a = factors, .info = info});
+    expect(info == ints{0, 2});
+    expect_near(floats(factors.begin(), factors.begin() + 6), {2, 9, 9, 1, 3, 9});
+
+    /* A batch stride of zero repeats the first factor. */
+    const buffer b(context, floats{8, 22, 4, 2});
+    solver(context, {.routine = CLNUM_POTRS,
+                     .n = 2,
+                     .k = 1,
+                     .triangle = CLNUM_UPPER,
+                     .a = {.leading = 3, .batch_stride = 0},
+                     .batch = 2})
+        .run({.a = buffer(context, factors), .b = b});
+    expect_near(b.read(), {1, 2, 1, 0});
+
+    refuses<solver>(context, solve_desc{.n = 2, .m = 0}, "not 0 x 2");
+    refuses<solver>(context, solve_desc{.op = CLNUM_ADJOINT}, "op: ");
+    refuses<solver>(context, solve_desc{.side = CLNUM_RIGHT}, "side: ");
+    refuses<solver>(context, solve_desc{.values_only = true}, "values_only: ");
+}
+
 void reduction_by_keys(const clnum::context &context) {
     const clnum::reduce_plan<short, int, float> plan(context,
                                                      {.length = 4, .initial = 1, .segments = CLNUM_BY_KEYS});
@@ -301,6 +337,20 @@ void more_blas(const clnum::context &context) {
     expect_near(results.read(), {15, 6});
 }
 
+void more_solvers(const clnum::context &context) {
+    using solver = clnum::solve_plan<float>;
+    ints pivots(2), info(1);
+    floats a{1, 2, 3, 4}, tau(1), values(2);
+    solver(context, {.routine = CLNUM_GETRF, .n = 2}).run_host({.a = a, .pivots = pivots, .info = info});
+    expect(pivots == ints{2, 2});
+    a = {3, 4};
+    solver(context, {.routine = CLNUM_GEQRF, .n = 1, .m = 2}).run_host({.a = a, .tau = tau, .info = info});
+    expect_near(tau, {1.6F});
+    a = {2, 1, 1, 2};
+    solver(context, {.routine = CLNUM_SYEVD, .n = 2}).run_host({.a = a, .values = values, .info = info});
+    expect_near(values, {1, 3});
+}
+
 void own_kernel(const clnum::context &context) {
     const clnum::kernel built = context.build<cfloat>("kernel void f(global element *x) { x->y = 2; }", "f");
     const buffer data(context, cfloats{1});
@@ -318,10 +368,11 @@ void own_kernel(const clnum::context &context) {
 int main() try {
     const clnum::context context;
     lifetimes();
-    for (auto test : {bad_descriptors, buffers, transforms, beside_opencl_hpp, products, reduction_by_keys})
+    for (auto test :
+         {bad_descriptors, buffers, transforms, beside_opencl_hpp, products, solvers, reduction_by_keys})
         test(context);
     if (std::getenv("TEST_COUNT"))
-        for (auto test : {more_transforms, more_scans, more_blas, own_kernel})
+        for (auto test : {more_transforms, more_scans, more_blas, more_solvers, own_kernel})
             test(context);
     std::puts("all as expected");
 } catch (const std::exception &error) {
