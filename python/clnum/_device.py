@@ -115,19 +115,26 @@ class Queue:
             check(status)
         return _event_of(done[0], False)
 
+    def _empty(self, view: View, like: Any) -> Any:
+        # The constructor's checks would cost more than all the rest of the call.
+        _, shape, strides, dtype, _, _ = view
+        return Array(None, shape, dtype, allocator=like.allocator, strides=strides, _fast=True, _size=math.prod(shape),
+                     _context=self.opencl, _queue=like.queue or self.queue)
+
     def run(self, schedule: Schedule, arrays: Sequence[Any], out: Any) -> Any:
         if out is None:
-            # The constructor's checks would cost more than all the rest of the call.
-            _, shape, strides, dtype, _, _ = schedule.result
-            out = Array(None, shape, dtype, allocator=arrays[0].allocator, strides=strides, _fast=True,
-                        _size=math.prod(shape), _context=self.opencl, _queue=arrays[0].queue or self.queue)
+            out = self._empty(schedule.result, arrays[0])
+        results, marked = [out], [(out.events, out.events[:])]
+        for view in schedule.further_results:
+            results.append(self._empty(view, arrays[0]))
+            marked.append((results[-1].events, []))
+        returned = tuple(results) if schedule.further_results else out
         if not schedule.steps:
-            return out
-        marked = [(out.events, out.events[:])]
+            return returned
         if not self.in_order:  # whatever next writes an input must wait until it has been read
             marked += [(array.events, array.events[:]) for array in arrays if array.events is not out.events]
         slots, wait, implied = [], [], self.implied
-        for array in (*arrays, out):
+        for array in (*arrays, *results):
             slots.append((array.base_data, array.offset))
             for event in array.events:
                 if event not in implied:
@@ -145,7 +152,7 @@ class Queue:
             self.implied = (done,) + implied[:7]
             for array in arrays if had_to_wait else ():
                 drop_complete(array.events)
-        return out
+        return returned
 
     def shortcut(self, schedule: Schedule) -> Shortcut | None:
         """`run` and `key` for the commonest case, at half their cost: one launch, in order, with no waiting."""

@@ -69,11 +69,12 @@ class _Prepared(NamedTuple):
 
 
 def _prepare(build: Any, opencl: cl.Context, device: cl.Device, step: Copy) -> _Prepared:
-    source, target, divisor = step
+    source, target, divisor, addend, lower = step
     settings = _settings("FROM", source) | _settings("TO", target) | {"DIVIDES": int(divisor is not None)}
     kernel = build("".join(f"#define {name} {value}\n" for name, value in settings.items()))
-    loops = merge_axes([source, target], slowest_first(target, range(target.ndim)))
-    rows = [(target.size, len(loops), divisor or 0), *((n, *strides) for n, strides in reversed(loops))]
+    height = target._replace(strides=(0,) * (target.ndim - 2) + (-1, 1) if lower else (0,) * target.ndim)
+    loops = merge_axes([source, target, height], slowest_first(target, range(target.ndim)))
+    rows = [(target.size, len(loops), divisor or 0, addend), *((n, *strides) for n, strides in reversed(loops))]
     table = np.array(rows, np.int64)
     group = min(256, kernel.get_work_group_info(cl.kernel_work_group_info.WORK_GROUP_SIZE, device))
     buffer = cl.Buffer(opencl, cl.mem_flags.READ_ONLY | cl.mem_flags.COPY_HOST_PTR, hostbuf=table)

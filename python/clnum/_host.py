@@ -23,7 +23,15 @@ def _window(view: View, origins: Sequence[Any]) -> NDArray[Any]:
 
 def _copy(step: Copy, origins: Sequence[Any]) -> None:
     source = _window(step.source, origins)
-    np.copyto(_window(step.target, origins), source if step.divisor is None else source / step.divisor, "unsafe")
+    if step.divisor is not None:
+        source = source / step.divisor
+    if step.addend:
+        source = source + step.addend
+    np.copyto(_window(step.target, origins), np.tril(source) if step.lower else source, "unsafe")
+
+
+def _empty(view: View) -> NDArray[Any]:
+    return np.ndarray(view.shape, view.dtype, strides=view.strides if view.size else None)
 
 
 class Host:
@@ -44,12 +52,15 @@ class Host:
         return self.context, overlap, *[(array.shape, array.strides, array.dtype) for array in arrays]
 
     def run(self, schedule: Schedule, arrays: Sequence[NDArray[Any]], out: NDArray[Any] | None) -> Any:
-        result = np.empty(schedule.result.shape, schedule.result.dtype) if out is None else out
+        result = _empty(schedule.result) if out is None else out
+        further = [_empty(view) for view in schedule.further_results]
         temporaries = [(np.zeros if zeroed else np.empty)(nbytes, np.uint8) for nbytes, zeroed in schedule.temporaries]
-        origins = [ffi.cast("char *", _address(array)) for array in (*arrays, result, *temporaries)]
+        origins = [ffi.cast("char *", _address(array)) for array in (*arrays, result, *further, *temporaries)]
         for step in schedule.steps:
             if isinstance(step, Launch):
                 check(step.job.run_host(step.plan, *[origins[view.slot] + view.offset for view in step.views]))
             else:
                 _copy(step, origins)
+        if further:
+            return result, *further
         return result[()] if out is None and result.ndim == 0 else result

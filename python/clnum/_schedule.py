@@ -31,11 +31,13 @@ class Launch(NamedTuple):
 
 
 class Copy(NamedTuple):
-    """target = source / divisor, converted as by `astype`."""
+    """target = source / divisor + addend, converted as by `astype`; if `lower`, as by `tril` too."""
 
     source: View
     target: View
     divisor: int | None
+    addend: int
+    lower: bool
 
 
 class Temporary(NamedTuple):
@@ -54,7 +56,7 @@ class Overlap(Enum):
 
 
 class Schedule:
-    """Slots number the inputs, then the result, then the temporaries."""
+    """Slots number the inputs, then the results, then the temporaries."""
 
     result: View
 
@@ -64,6 +66,7 @@ class Schedule:
             element_type(view.dtype)
         self.context, self.effort, self.inputs, self.out, self.overlap = context, effort, inputs, out, overlap
         self.steps: list[Launch | Copy] = []
+        self.further_results: list[View] = []
         self.temporaries: list[Temporary] = []
         self.last_use = 0
         self._plans: list[Any] = []
@@ -88,14 +91,24 @@ class Schedule:
             raise TypeError(f"cannot cast the result from {dtype} to the dtype of out, {self.result.dtype}")
         return self.result
 
+    def declare_results(self, *kinds: tuple[Sequence[int], DType], fortran: bool = False) -> list[View]:
+        """The views of a tuple of arrays to be returned, before any temporary. `fortran` orders the first."""
+        views = [View.dense(len(self.inputs) + i, *kind) for i, kind in enumerate(kinds)]
+        if fortran:
+            slot, shape, _, dtype, _, _ = views[0]
+            views[0] = View.dense(slot, shape[::-1], dtype).take_axes(reversed(range(len(shape))))
+        self.result, *self.further_results = views
+        return views
+
     def temporary(self, shape: Sequence[int], dtype: DType, zeroed: bool = False) -> View:
-        view = View.dense(len(self.inputs) + 1 + len(self.temporaries), shape, dtype)
+        view = View.dense(len(self.inputs) + 1 + len(self.further_results) + len(self.temporaries), shape, dtype)
         self.temporaries.append(Temporary(max(view.size, 1) * dtype.itemsize, zeroed))
         return view
 
-    def copy(self, source: View, target: View, divisor: int | None = None) -> None:
+    def copy(self, source: View, target: View, divisor: int | None = None, *, addend: int = 0,
+             lower: bool = False) -> None:
         if source.size:
-            self.steps.append(Copy(source, target, divisor))
+            self.steps.append(Copy(source, target, divisor, addend, lower))
 
     def stage(self, view: View, dtype: DType, shape: Sequence[int] | None = None) -> View:
         """A dense copy, padded with zeros to `shape`."""

@@ -42,6 +42,16 @@ class View(NamedTuple):
         steps = [stride for n, stride in zip(self.shape, self.strides, strict=True) if n > 1]
         return all(step % self.dtype.itemsize == 0 for step in (self.misalignment, *steps))
 
+    @property
+    def is_dense(self) -> bool:
+        """Whether the elements follow one another in C order."""
+        return self.size <= 1 or merge_axes([self], range(self.ndim)) == [(self.size, (self.dtype.itemsize,))]
+
+    @property
+    def mT(self) -> Self:
+        """With the last two axes exchanged."""
+        return self.move_last([self.ndim - 2])
+
     def stride_field(self, stride: int) -> int:
         """A stride in bytes as a descriptor takes it."""
         return int(lib.clnum_stride(stride // self.dtype.itemsize))

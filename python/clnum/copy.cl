@@ -47,18 +47,21 @@ static void store(global uchar *address, number value) {
 #endif
 }
 
-/* `table` holds the numbers of elements and of loops, the divisor, and then for each loop, fastest first, its
- * length and its two strides in bytes. */
+/* `table` holds the numbers of elements and of loops, the divisor and the addend. Then come the loops,
+ * fastest first: each has its length, its two strides in bytes, and its step in `height`, the distance above
+ * the diagonal. What lies above that becomes zero. */
 kernel void copy(global const uchar *source, long from, global uchar *target, long to, constant long *table) {
     ulong rest = get_global_id(0);
     if (rest >= (ulong)table[0])
         return;
-    constant long *loop = table + 3;
-    for (long i = 1; i < table[1]; i++, loop += 3) {
+    constant long *loop = table + 4;
+    long height = 0;
+    for (long i = 1; i < table[1]; i++, loop += 4) {
         const ulong outer = rest / loop[0];
         const long index = rest - outer * loop[0];
         from += index * loop[1];
         to += index * loop[2];
+        height += index * loop[3];
         rest = outer;
     }
     source += from + (long)rest * loop[1];
@@ -69,6 +72,10 @@ kernel void copy(global const uchar *source, long from, global uchar *target, lo
     re /= table[2];
     im /= FROM_PARTS == 2 ? table[2] : 1;
 #endif
+    if (table[3])
+        re += table[3];
+    if (height + (long)rest * loop[3] > 0)
+        re = im = 0;
     store(target, TO_KIND == BOOL ? re != 0 || im != 0 : re);
     if (TO_PARTS == 2)
         store(target + sizeof(TO_PART), im);
