@@ -1,9 +1,9 @@
-"""FFT, matrix products, scans and reductions on any OpenCL device.
+"""FFT, matrix products, solvers, scans and reductions on any OpenCL device.
 
 Functions have NumPy's or SciPy's names and arguments. Given NumPy's arrays, they wait and return one. Given
 pyopencl's, they enqueue the work on the array's queue and return an array that carries its event.
 """
-from . import _library, fft, signal
+from . import _library, fft, linalg, signal
 from ._cache import CacheInfo, cache_clear, cache_info, configure, current_device
 from ._context import Device, devices
 from ._convolution import convolve, correlate
@@ -18,6 +18,7 @@ __all__ = [
     "ArgumentError", "CacheInfo", "DTypeError", "Device", "DeviceMemoryError", "Error", "ForkError", "NoDeviceError",
     "Plan", "UnsupportedError", "all", "any", "argmax", "argmin", "cache_clear", "cache_info", "configure", "convolve",
     "correlate", "cummax", "cummin", "cumprod", "cumsum", "cumulative_prod", "cumulative_sum", "current_device",
-    "devices", "dot", "fft", "fftconvolve", "matmul", "max", "mean", "min", "plan", "prod", "signal", "sum", "vecdot",
+    "devices", "dot", "fft", "fftconvolve", "linalg", "matmul", "max", "mean", "min", "plan", "prod", "signal", "sum",
+    "vecdot",
 ]
 __version__ = _library.text(_library.lib.clnum_version())

@@ -142,5 +142,7 @@ def plan(function: Callable[..., Any], /, *arguments: Any, out: Any = None, **op
     """Plans `function(*arguments, out=out, **options)` without reading or writing the arrays."""
     if not getattr(function, "__module__", "").startswith(f"{__package__}."):
         raise TypeError(f"only clnum's functions can be planned, not {function!r}")
+    if function.__module__ == f"{__package__}.linalg":
+        raise TypeError(f"{function.__name__} has no plan to hold; the solvers' plans are only cached")
     made: Plan = function(*arguments, out=_PlanOnly(out), **options)
     return made

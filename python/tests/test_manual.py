@@ -17,6 +17,7 @@ RESULTS = {
         ("gram", lambda names: names["frames"] @ names["frames"].mT),
         ("blurred", lambda names: scipy.signal.fftconvolve(names["frames"], names["box"], "same", axes=(1, 2))),
         ("starts", lambda _: np.array([0, 3, 3, 5, 10])),
+        ("weights", lambda names: np.linalg.solve(names["matrices"], np.ones(5, np.float32))),
         ("cosines", lambda names: scipy.fft.dctn(names["frames"], axes=(1, 2))),
         ("result", lambda names: scipy.fft.fft2(names["frames"])),
         ("field", lambda names: names["frames"].astype(np.complex64)),

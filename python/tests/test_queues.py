@@ -7,6 +7,7 @@ import numpy as np
 import pyopencl as cl
 import pytest
 import scipy.fft
+import scipy.linalg
 from pyopencl.array import Array, to_device
 from pyopencl.tools import ImmediateAllocator, MemoryPool
 from support import assert_same, fetch, move, random
@@ -46,6 +47,20 @@ def test_a_call_waits_for_its_input(n, queue, other_queue, gate):
     open_later(gate)
     assert result.queue == other_queue
     assert_same(result.with_queue(queue).get(), scipy.fft.fft(X, n))
+
+
+def test_an_unchecked_solver_only_enqueues(queue, other_queue, gate):
+    matrix = random((5, 5))
+    source, a = to_device(queue, matrix), to_device(other_queue, np.eye(5, dtype=np.float32))
+    clnum.linalg.lu_factor(a)
+    a.add_event(cl.enqueue_copy(queue, a.data, source.data, wait_for=[gate]))
+    results = clnum.linalg.lu_factor(a, check=False)
+    pending = [any(event.command_execution_status != COMPLETE for event in result.events) for result in results]
+    open_later(gate)
+    assert pending == [True, True]
+    for result, expected in zip(results, scipy.linalg.lu_factor(matrix), strict=True):
+        assert result.queue == other_queue
+        assert_same(result.with_queue(queue).get(), expected)
 
 
 def test_a_call_waits_for_earlier_writes_of_out(queue, other_queue, gate):
