@@ -75,12 +75,14 @@ bin_PROGRAMS = clnum
 clnum_SOURCES = tools/anonymous.c tools/clnum.c tools/info.c tools/report.c
 clnum_LDADD = libtools.la
 
-noinst_PROGRAMS = examples/first_fft examples/poisson examples/conjugate_gradient examples/cell_list
+noinst_PROGRAMS = examples/first_fft examples/poisson examples/conjugate_gradient examples/cell_list \
+    examples/schroedinger
 EXAMPLE_LIBS = libclnum.la -lOpenCL -lm
 examples_first_fft_LDADD = $(EXAMPLE_LIBS)
 examples_poisson_LDADD = $(EXAMPLE_LIBS)
 examples_conjugate_gradient_LDADD = $(EXAMPLE_LIBS)
 examples_cell_list_LDADD = $(EXAMPLE_LIBS)
+examples_schroedinger_LDADD = $(EXAMPLE_LIBS)
 
 ## Tests. They share one cache of binaries, apart from the user's.
 
