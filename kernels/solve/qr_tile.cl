@@ -114,19 +114,25 @@ INLINE void make_reflector(tile *own, int j, local findings *found) {
             }
         }
     }
-    struct {
-        element alpha;
-        squares sums;
-    } column = {};
+    element alpha = 0;
+    squares sums = {0, 0, 0};
     if (owns) {
         UNROLL for (int i = 0; i < DEPTH; i++) {
-            add_squares(&column.sums, is_below(i, j) ? x[i] : 0);
-            column.alpha = is_on(i, j) ? x[i] : column.alpha;
+            add_squares(&sums, is_below(i, j) ? x[i] : 0);
+            alpha = is_on(i, j) ? x[i] : alpha;
         }
     }
-    sum_in_team((real *)&column, PARTS + 3, owns, &own->room->sums);
+    const real2 parts = (real2)(alpha);
+    real all[] = {sums.plain, sums.scaled_up, sums.scaled_down, parts.x, parts.y};
+    sum_in_team(all, 3 + PARTS, owns, &own->room->sums);
     if (owns) {
-        const reflector h = reflector_of(column.alpha, column.sums);
+
+#if CLNUM_COMPLEX
+        alpha = (element)(all[3], all[4]);
+#else
+        alpha = all[3];
+#endif
+        const reflector h = reflector_of(alpha, (squares){all[0], all[1], all[2]});
         UNROLL for (int i = 0; i < DEPTH; i++) {
             const element v = multiply(h.inverse, x[i] * h.scale);
             published(own, j)[row_of(i)] = is_below(i, j) ? v : is_on(i, j) ? ONE : 0;
