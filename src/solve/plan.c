@@ -138,20 +138,15 @@ static clnum_status add_routine(const cn_solver *solver, const clnum_solve_desc 
     case CLNUM_GETRF: return cn_schedule_getrf(solver, a, pivots, info);
     case CLNUM_GETRS: return cn_schedule_getrs(solver, desc->op, a, pivots, b);
     case CLNUM_GETRI: return cn_schedule_getri(solver, a, pivots, info);
-
     case CLNUM_GEQRF: return cn_schedule_geqrf(solver, a, tau, info);
     case CLNUM_ORGQR: return cn_schedule_orgqr(solver, a, problem->k, tau);
     case CLNUM_ORMQR: return cn_schedule_ormqr(solver, desc->side, desc->op != CLNUM_AS_IS, a, tau, b);
     case CLNUM_GELS: return cn_schedule_gels(solver, a, b, info);
-
     case CLNUM_SYEVD: return cn_schedule_syevd(solver, a, desc->triangle, !desc->values_only, values, info);
     case CLNUM_SYGVD:
         return cn_schedule_sygvd(solver, a, b, desc->triangle, !desc->values_only, values, info);
-
-    default:
-        (void)pivots, (void)tau, (void)values;
-        return CN_FAIL(CLNUM_ERROR_UNSUPPORTED, "not written yet");
     }
+    unreachable();
 }
 
 /* The products within name themselves, and apply their own tuning, in the same fields. */
