@@ -18,5 +18,6 @@ src/dropin/host.c #include "runtime/util.h"
 src/runtime/plan.c #include "../api/planning.h"
 src/scan/scan.c cn_include(&source, "fft/step.cl");
 kernels/arch/warp.cl #include "scan/job.cl"
-src/solve/lu.c #include "blas/blas.h"
+src/blas/gemm.c #include "solve/solve.h"
+src/unlisted/plan.c #include "blas/blas.h"
 END
