@@ -171,7 +171,7 @@ START_TEST(the_self_test_notices_a_group_that_stalls) {
     cl_kernel kernel;
     cl_mem buffer;
     OK(clnum_kernel_build(context, CLNUM_U32,
-                          "#define TESTS_PRIMITIVES 1\n"
+                          "#define TESTS_PRIMITIVES 1\n#define WAITS 1\n"
                           "#define PASSED 0x600d\n#define THREADS 128\n#define LOCAL_BYTES 4096\n"
                           "#include \"common/common.cl\"\n#include \"arch/self_test.cl\"",
                           "test_primitives", &kernel));
