@@ -18,11 +18,15 @@ static const char *const signatures[] = {
     [CLNUM_GELS] = "TMNK01W5", [CLNUM_SYEVD] = "JUN04W+WW5", [CLNUM_SYGVD] = "IJUN014W+WW5"};
 
 static void *find_routine(const cn_problem *problem) {
+    const char *name = cn_solver_names[problem->solve.routine];
+    /* Orthogonal becomes unitary, and symmetric Hermitian. */
+    const bool is_renamed = cn_types[problem->type].complex_valued && strchr("os", *name);
     char symbol[16];
-    snprintf(symbol, sizeof symbol, "%c%s_", "sdcz"[problem->type - CLNUM_F32],
-             cn_solver_names[problem->solve.routine]);
-    if (cn_types[problem->type].complex_valued && strchr("os", symbol[1]))
-        memcpy(symbol + 1, symbol[1] == 'o' ? "un" : "he", 2);
+    snprintf(symbol, sizeof symbol, "%c%.2s%s_", "sdcz"[problem->type - CLNUM_F32],
+             !is_renamed    ? name
+             : *name == 'o' ? "un"
+                            : "he",
+             name + 2);
     return dlsym(RTLD_DEFAULT, symbol);
 }
 

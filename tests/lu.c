@@ -159,7 +159,7 @@ static void report_nan(const lu_run *run, cn_complex *all) {
 
 static void check_case(lu_case is) {
     lu_run run = begin(is);
-    cn_complex *all = malloc(is.m * is.n * is.batch * sizeof *all);
+    cn_complex *all = calloc(is.m * is.n * is.batch, sizeof *all);
     const bool wide = cn_is_double(is.type);
     /* The reciprocal of the last overflows. */
     const int powers[] = {0, wide ? 1014 : 118, wide ? -1040 : -135};
@@ -207,7 +207,7 @@ static void check_exchanges(clnum_context *context, size_t n, size_t batch, clnu
     const cl_int bad[] = {0, -1, (cl_int)n + 1, INT32_MIN, INT32_MAX};
     float *a = calloc(n * (n + 2 * K) * batch, sizeof *a), *b = a + n * n * batch,
           *expected = b + n * K * batch;
-    cl_int *pivots = malloc(n * batch * sizeof *pivots);
+    cl_int *pivots = calloc(n * batch, sizeof *pivots);
     for (size_t i = 0; i < n * batch; i++) {
         a[i * n + i % n] = 1;
         pivots[i] = one_in(5) ? RANDOM_OF(bad) : 1 + (cl_int)random_below(n);

@@ -3,7 +3,7 @@
 #include "runtime/chips.h"
 #include "support.h"
 
-constexpr clnum_solver SOLVERS = CLNUM_SYGVD + 1;
+static constexpr clnum_solver SOLVERS = CLNUM_SYGVD + 1;
 enum { ITEMS = 3, SPOILED = 1 };
 
 typedef struct solve_case {
