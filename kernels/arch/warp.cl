@@ -86,10 +86,18 @@ INLINE state from_below(state value, uint distance) {
 #if CLNUM_PTX
     SHUFFLE(value, "up", distance, "0");
 #elif defined word_from_below
-    state_words moved = {value};
-    UNROLL for (int i = 0; i < STATE_WORDS; i++) {
-        moved.words[i] = word_from_below(moved.words[i], distance);
+    /* Intel's compiler would leave doubles in memory if they were read as words. */
+    union {
+        state value;
+        uint words[STATE_WORDS];
+        ulong pairs[DIVIDE_UP(STATE_WORDS, 2)];
+    } moved = {value};
+    UNROLL for (int i = 0; i < STATE_WORDS / 2; i++) {
+        const uint high = word_from_below((uint)(moved.pairs[i] >> 32), distance);
+        moved.pairs[i] = upsample(high, word_from_below((uint)moved.pairs[i], distance));
     }
+    if (STATE_WORDS % 2)
+        moved.words[STATE_WORDS - 1] = word_from_below(moved.words[STATE_WORDS - 1], distance);
     value = moved.value;
 #endif
     return value;
