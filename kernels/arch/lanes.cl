@@ -12,8 +12,8 @@ INLINE uint union_in_warp(uint own, local uint *room) {
     return own;
 }
 
-/* At most once in a kernel. */
-INLINE uint union_in_group(uint own, local uint of_warps[THREADS / 32], local uint *room) {
+/* At most once in a kernel. `of_warps` has a word for each warp. */
+INLINE uint union_in_group(uint own, local uint *of_warps, local uint *room) {
     own = union_in_warp(own, room);
     if (thread_index() % 32 == 0)
         of_warps[thread_index() / 32] = own;

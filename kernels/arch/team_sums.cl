@@ -12,17 +12,14 @@ typedef struct team_room {
 } team_room;
 
 #if CLNUM_PTX
-INLINE uint word_of_partner(uint word, uint mask) {
-    asm volatile("shfl.sync.bfly.b32 %0, %0, %1, 31, -1;" : "+r"(word) : "r"(mask));
-    return word;
-}
+#include "arch/lanes.cl"
 
 INLINE real real_of_partner(real value, uint mask) {
 #if CLNUM_DOUBLE
     return as_double(
-        (uint2)(word_of_partner(as_uint2(value).x, mask), word_of_partner(as_uint2(value).y, mask)));
+        (uint2)(from_partner(as_uint2(value).x, mask, 0), from_partner(as_uint2(value).y, mask, 0)));
 #else
-    return as_float(word_of_partner(as_uint(value), mask));
+    return as_float(from_partner(as_uint(value), mask, 0));
 #endif
 }
 #endif
